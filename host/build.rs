@@ -1,0 +1,26 @@
+//! Compiles the embedded components ahead of time, since the cache of a CI runner is cold.
+
+#[path = "src/sandbox/config.rs"]
+mod config;
+
+use std::path::PathBuf;
+use std::{env, fs};
+
+use config::AddressSpace;
+
+fn main() -> wasmtime::Result<()> {
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    for (space, suffix) in [(AddressSpace::Ample, "ample"), (AddressSpace::Limited(0), "limited")] {
+        let mut config = config::for_address_space(space);
+        // Naming the target turns off the build machine's own CPU features.
+        config.target(&env::var("TARGET")?)?;
+        let engine = wasmtime::Engine::new(&config)?;
+        for name in ["node-pools", "rego"] {
+            let component = format!("policies/dist/{name}.wasm");
+            println!("cargo::rerun-if-changed={component}");
+            let compiled = engine.precompile_component(&fs::read(component)?)?;
+            fs::write(out.join(format!("{name}.{suffix}.cwasm")), compiled)?;
+        }
+    }
+    Ok(())
+}

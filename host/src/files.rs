@@ -1,0 +1,67 @@
+//! Reading files within a limit, replacing them whole, and naming them.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{self, Component, Path, PathBuf};
+
+pub fn too_large(limit: u64) -> io::Error {
+    io::Error::other(format!("larger than the limit of {} MiB", limit >> 20))
+}
+
+pub fn read_limited(reader: impl Read, expected: u64, limit: u64) -> io::Result<Vec<u8>> {
+    if expected > limit {
+        return Err(too_large(limit));
+    }
+    let mut bytes = Vec::new();
+    bytes.try_reserve_exact(expected as usize + 1)?;
+    reader.take(limit + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > limit { Err(too_large(limit)) } else { Ok(bytes) }
+}
+
+pub fn read(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+    let file = File::open(path)?;
+    read_limited(&file, file.metadata()?.len(), limit)
+}
+
+/// Readers see the old content or the new, never a part. Links and the file's mode are kept.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let path = path.canonicalize().or_else(|_| path::absolute(path))?;
+    let directory = path.parent().unwrap_or(&path);
+    fs::create_dir_all(directory)?;
+    let mut temporary = tempfile::Builder::new().prefix(".poolguard").make_in(directory, |path| File::create_new(path))?;
+    temporary.write_all(bytes)?;
+    if let Ok(existing) = fs::metadata(&path) {
+        temporary.as_file().set_permissions(existing.permissions())?;
+    }
+    temporary.persist(path)?;
+    Ok(())
+}
+
+/// `path` without `.` and `dir/..`.
+pub fn tidy(path: &Path) -> PathBuf {
+    let mut tidy = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if tidy.file_name().is_some() => drop(tidy.pop()),
+            _ => tidy.push(part),
+        }
+    }
+    tidy
+}
+
+/// A path as reports show it.
+pub fn display(path: &Path) -> String {
+    tidy(path).to_string_lossy().replace(path::MAIN_SEPARATOR, "/")
+}
+
+/// `path` as seen from the directory `base`.
+pub fn relative(path: &Path, base: &Path) -> String {
+    let absolute = |path: &Path| path::absolute(Path::new(".").join(path)).ok().map(|path| tidy(&path));
+    let relative = absolute(path).zip(absolute(base)).and_then(|(path, base)| pathdiff::diff_paths(path, base));
+    display(relative.as_deref().unwrap_or(path))
+}
+
+pub fn directory_of(file: &Path) -> &Path {
+    file.parent().filter(|parent| *parent != "").unwrap_or(Path::new("."))
+}

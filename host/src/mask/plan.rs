@@ -1,0 +1,153 @@
+//! Finds and masks everything that a plan calls sensitive.
+
+use std::borrow::Cow;
+
+use rustc_hash::FxHashMap;
+
+use super::marks::{Marks, UNMARKED, WHOLE, may_mark};
+use super::{QUOTED_PLACEHOLDER, Secrets};
+use crate::attribute::Step;
+use crate::plan::address;
+use crate::plan::skim::{Change, ConfigModule, Skim};
+use crate::raw_json;
+use crate::text::{self, Span, span_of};
+
+const MAX_BLOCK_DEPTH: usize = 64;
+
+pub struct PlanMask {
+    /// By address. A value that is marked in any section is hidden in all of them.
+    marks: FxHashMap<String, Marks>,
+    pub secrets: Secrets,
+}
+
+impl PlanMask {
+    pub fn new(plan: &Skim) -> Self {
+        let mut marks = FxHashMap::<String, Marks>::default();
+        let of_changes = plan.all_changes().flat_map(|entry| entry.change.masks().map(|mask| (&entry.address, mask)));
+        let of_state = plan.state_resources().map(|resource| (&resource.address, resource.sensitive_values.0));
+        for (address, mask) in of_changes.chain(of_state).filter(|(_, mask)| may_mark(mask)) {
+            marks.entry(address.to_string()).or_default().add(mask);
+        }
+        let mut mask = Self { marks, secrets: Secrets::default() };
+        let mut secrets = Secrets::default();
+        let mut learn = |json| secrets.learn(json);
+        for entry in plan.all_changes() {
+            for side in [entry.change.before.0, entry.change.after.0] {
+                mask.of(&entry.address).visit(side, &mut learn);
+            }
+        }
+        for change in plan.output_changes.values() {
+            [change.before.0, change.after.0].into_iter().for_each(|side| output_marks(change).visit(side, &mut learn));
+        }
+        mask.visit_single_values(plan, &mut learn);
+        mask.secrets = secrets;
+        mask
+    }
+
+    fn of(&self, address: &str) -> &Marks {
+        if self.marks.is_empty() { &UNMARKED } else { self.marks.get(address).unwrap_or(&UNMARKED) }
+    }
+
+    pub fn is_marked(&self, address: &str, path: &[Step]) -> bool {
+        self.of(address).touch(path)
+    }
+
+    /// Visits the sensitive values outside changes: in state, outputs and variables.
+    fn visit_single_values<'a>(&self, plan: &Skim<'a>, visit: &mut impl FnMut(&'a str)) {
+        for resource in plan.state_resources() {
+            self.of(&resource.address).visit(resource.values.0, visit);
+        }
+        for output in plan.states().flat_map(|state| state.outputs.values()).filter(|output| output.sensitive) {
+            WHOLE.visit(output.value.0, visit);
+        }
+        let root = &plan.configuration.root_module;
+        for (name, variable) in &plan.variables {
+            if root.variables.get(name).is_some_and(|declared| declared.sensitive) {
+                WHOLE.visit(variable.value.0, visit);
+            }
+        }
+        visit_sensitive_declarations(root, visit);
+    }
+
+    /// The masked `before` and `after` of a resource's change or drift.
+    pub fn change<'a>(&self, address: &str, change: &Change<'a>) -> Result<[Cow<'a, str>; 2], String> {
+        self.pair(self.of(address), change)
+    }
+
+    fn pair<'a>(&self, marks: &Marks, change: &Change<'a>) -> Result<[Cow<'a, str>; 2], String> {
+        let sides = [change.before.0, change.after.0];
+        if marks.is_empty() && sides.iter().all(|side| matches!(self.secrets.scrub(side), Cow::Borrowed(_))) {
+            return Ok(sides.map(Cow::Borrowed));
+        }
+        let (mut before, mut after) = (raw_json::parse(sides[0])?, raw_json::parse(sides[1])?);
+        marks.mask_pair(&mut before, &mut after, &self.secrets);
+        Ok([before, after].map(|side| side.to_string().into()))
+    }
+
+    /// The whole plan, masked. `plan` is the skim of `json`.
+    pub fn document(&self, json: &str, plan: &Skim) -> Result<String, String> {
+        let mut edits = Vec::<(Span, Cow<str>)>::new();
+        let of_outputs: Vec<_> = plan.output_changes.values().map(|change| (output_marks(change), change)).collect();
+        let of_resources = plan.all_changes().map(|entry| (self.of(&entry.address), &entry.change));
+        for (marks, change) in of_resources.chain(of_outputs.iter().map(|(marks, change)| (marks, *change))) {
+            for (side, masked) in [change.before.0, change.after.0].into_iter().zip(self.pair(marks, change)?) {
+                if side != "null" && matches!(masked, Cow::Owned(_)) {
+                    edits.push((span_of(json, side), masked));
+                }
+            }
+        }
+        let mut hide = |value| edits.push((span_of(json, value), QUOTED_PLACEHOLDER.into()));
+        self.visit_single_values(plan, &mut hide);
+        // These are hidden in place only: a region is no secret wherever else it occurs.
+        WHOLE.visit_constants(plan.configuration.provider_config.0, MAX_BLOCK_DEPTH, &mut hide);
+        let mut by_block = FxHashMap::<String, Marks>::default();
+        for (address, marks) in &self.marks {
+            by_block.entry(address::without_keys(address)).or_default().absorb(marks);
+        }
+        visit_marked_constants(&plan.configuration.root_module, "", &by_block, &mut hide);
+        let masked = text::splice(json, edits);
+        Ok(match self.secrets.scrub(&masked) {
+            Cow::Owned(scrubbed) => scrubbed,
+            Cow::Borrowed(_) => masked,
+        })
+    }
+}
+
+fn output_marks(change: &Change) -> Marks {
+    let mut marks = Marks::default();
+    change.masks().for_each(|mask| marks.add(mask));
+    marks
+}
+
+/// Visits the defaults and constant inputs of sensitive variables, and constant sensitive outputs.
+fn visit_sensitive_declarations<'a>(module: &ConfigModule<'a>, visit: &mut impl FnMut(&'a str)) {
+    for variable in module.variables.values().filter(|variable| variable.sensitive) {
+        WHOLE.visit(variable.default.0, visit);
+    }
+    for output in module.outputs.values().filter(|output| output.sensitive) {
+        WHOLE.visit_constants(output.expression.0, 1, visit);
+    }
+    for call in module.module_calls.values() {
+        for (name, _) in call.module.variables.iter().filter(|(_, variable)| variable.sensitive) {
+            WHOLE.visit_constants(raw_json::field(call.expressions.0, name).unwrap_or("null"), 1, visit);
+        }
+        visit_sensitive_declarations(&call.module, visit);
+    }
+}
+
+/// Visits the constants that the configuration gives to attributes that the plan marks.
+fn visit_marked_constants<'a>(
+    module: &ConfigModule<'a>,
+    prefix: &str,
+    marks: &FxHashMap<String, Marks>,
+    visit: &mut impl FnMut(&'a str),
+) {
+    for resource in module.resources.iter().filter(|_| !marks.is_empty()) {
+        if let Some(marks) = marks.get(&format!("{prefix}{}", resource.address)) {
+            marks.visit_constants(resource.expressions.0, MAX_BLOCK_DEPTH, visit);
+        }
+    }
+    for (name, call) in &module.module_calls {
+        visit_marked_constants(&call.module, &format!("{prefix}module.{name}."), marks, visit);
+    }
+}

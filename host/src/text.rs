@@ -1,0 +1,165 @@
+//! A file's text, however it was saved, and positions in it.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io;
+use std::ops::{Deref, Range};
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE};
+use memmap2::{Mmap, MmapOptions};
+
+use crate::files;
+
+pub type Span = Range<usize>;
+
+/// The largest input, in bytes.
+pub const MAX_BYTES: u64 = 1 << 30;
+/// Below this, reading a file is as quick as mapping it.
+const MAP_FROM: u64 = 1 << 20;
+/// Positions are counted from checkpoints this far apart, so a minified file costs no more.
+const CHECKPOINT: usize = 1 << 10;
+
+enum Bytes {
+    Owned(Vec<u8>),
+    Mapped(Mmap),
+}
+
+impl Deref for Bytes {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        match self {
+            Self::Owned(bytes) => bytes,
+            Self::Mapped(bytes) => bytes,
+        }
+    }
+}
+
+pub struct Text {
+    pub path: PathBuf,
+    /// Valid UTF-8 from `start` on.
+    bytes: Bytes,
+    start: usize,
+    /// The encoding that the file's byte order mark names.
+    marked: Option<&'static Encoding>,
+    /// Some bytes were not text, and are replaced.
+    pub is_lossy: bool,
+    checkpoints: OnceLock<Vec<Position>>,
+}
+
+/// A line and a column in characters, both from 1.
+#[derive(Clone, Copy)]
+pub struct Position {
+    pub line: usize,
+    pub column: usize,
+}
+
+impl Text {
+    pub fn read(path: &Path) -> io::Result<Self> {
+        let file = File::open(path)?;
+        let bytes = match file.metadata()?.len() {
+            // SAFETY: the map is only read. A writer that truncates the file meanwhile ends the
+            // process with SIGBUS, which does not read as a pass.
+            MAP_FROM..=MAX_BYTES => Bytes::Mapped(unsafe { MmapOptions::new().populate().map(&file)? }),
+            size => Bytes::Owned(files::read_limited(file, size, MAX_BYTES)?),
+        };
+        Ok(Self::decode(path, bytes))
+    }
+
+    pub fn new(path: &Path, bytes: Vec<u8>) -> Self {
+        Self::decode(path, Bytes::Owned(bytes))
+    }
+
+    fn decode(path: &Path, bytes: Bytes) -> Self {
+        let marked = Encoding::for_bom(&bytes).map(|(encoding, _)| encoding);
+        let (text, _, is_lossy) = UTF_8.decode(&bytes);
+        let (start, bytes) = match text {
+            Cow::Borrowed(text) => (bytes.len() - text.len(), bytes),
+            Cow::Owned(text) => (0, Bytes::Owned(text.into_bytes())),
+        };
+        Self { path: path.into(), bytes, start, marked, is_lossy, checkpoints: OnceLock::new() }
+    }
+
+    /// `text` in this file's encoding.
+    pub fn encode(&self, text: &str) -> Vec<u8> {
+        let Some(encoding) = self.marked else {
+            return text.into();
+        };
+        let text = format!("\u{feff}{text}");
+        match encoding {
+            _ if encoding == UTF_8 => text.into(),
+            _ if encoding == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            _ => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        }
+    }
+
+    pub fn position(&self, offset: usize) -> Position {
+        let checkpoints = self.checkpoints.get_or_init(|| {
+            let mut position = Position { line: 1, column: 1 };
+            let starts = (0..=self.len()).step_by(CHECKPOINT);
+            let advance = |start| {
+                let next = self.advance(position, start..self.len().min(start + CHECKPOINT));
+                std::mem::replace(&mut position, next)
+            };
+            starts.map(advance).collect()
+        });
+        let offset = offset.min(self.len());
+        self.advance(checkpoints[offset / CHECKPOINT], offset - offset % CHECKPOINT..offset)
+    }
+
+    fn advance(&self, from: Position, over: Span) -> Position {
+        let bytes = self.as_bytes();
+        let characters = |span: Span| bytes[span].iter().filter(|byte| **byte & 0xC0 != 0x80).count();
+        let breaks = memchr::memchr2_iter(b'\n', b'\r', &bytes[over.clone()]).map(|at| over.start + at);
+        let breaks = breaks.filter(|at| !bytes[*at..].starts_with(b"\r\n"));
+        match breaks.enumerate().last() {
+            Some((earlier, at)) => Position { line: from.line + earlier + 1, column: 1 + characters(at + 1..over.end) },
+            None => Position { column: from.column + characters(over), ..from },
+        }
+    }
+}
+
+impl Deref for Text {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        // SAFETY: `decode` validated or produced these bytes.
+        unsafe { std::str::from_utf8_unchecked(&self.bytes[self.start..]) }
+    }
+}
+
+/// Where `part`, which must be a slice of `whole`, is in it.
+pub fn span_of(whole: &str, part: &str) -> Span {
+    let start = part.as_ptr() as usize - whole.as_ptr() as usize;
+    start..start + part.len()
+}
+
+pub fn line_start(text: &str, offset: usize) -> usize {
+    text[..offset].rfind('\n').map_or(0, |at| at + 1)
+}
+
+/// The end of the line that holds `offset`, before its line break.
+pub fn line_end(text: &str, offset: usize) -> usize {
+    memchr::memchr2(b'\r', b'\n', &text.as_bytes()[offset..]).map_or(text.len(), |at| offset + at)
+}
+
+/// The line break that `text` uses.
+pub fn newline(text: &str) -> &'static str {
+    if text[line_end(text, 0)..].starts_with("\r\n") { "\r\n" } else { "\n" }
+}
+
+/// `text` with each span replaced. A span that overlaps an earlier one is left out.
+pub fn splice<T: AsRef<str>>(text: &str, mut edits: Vec<(Span, T)>) -> String {
+    edits.sort_by_key(|(span, _)| span.start);
+    let (mut spliced, mut done) = (String::with_capacity(text.len()), 0);
+    for (span, replacement) in edits {
+        if span.start >= done {
+            spliced += &text[done..span.start];
+            spliced += replacement.as_ref();
+            done = span.end;
+        }
+    }
+    spliced + &text[done..]
+}

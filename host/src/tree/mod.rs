@@ -1,0 +1,105 @@
+//! A YAML or JSON document that knows where each of its values is written.
+
+mod json;
+mod yaml;
+
+use std::borrow::Cow;
+
+use serde_json::Value;
+
+pub use json::parse as parse_json;
+pub use yaml::{Document, parse as parse_yaml, split as split_yaml};
+
+use crate::attribute::Step;
+use crate::text::Span;
+
+/// How deep a document may be nested. Policies can parse this much.
+const MAX_DEPTH: usize = 120;
+
+fn too_deep() -> String {
+    format!("nested deeper than the limit of {MAX_DEPTH} levels")
+}
+
+#[derive(Clone)]
+pub struct Node<'a> {
+    pub span: Span,
+    pub kind: Kind<'a>,
+    /// Written with brackets or braces.
+    pub is_flow: bool,
+    /// An anchor, or what an alias or a merge key stands for. An edit of it has other readers.
+    pub is_shared: bool,
+    /// Where the alias is, if one stands here. `span` is then its anchor's.
+    pub alias: Option<Span>,
+}
+
+#[derive(Clone)]
+pub enum Kind<'a> {
+    String(Cow<'a, str>),
+    /// Null, a boolean or a number.
+    Literal(Value),
+    List(Vec<Node<'a>>),
+    Map(Vec<Entry<'a>>),
+}
+
+#[derive(Clone)]
+pub struct Entry<'a> {
+    pub key: Cow<'a, str>,
+    pub key_span: Span,
+    pub value: Node<'a>,
+}
+
+impl<'a> Node<'a> {
+    fn new(span: Span, kind: Kind<'a>, is_flow: bool) -> Self {
+        Self { span, kind, is_flow, is_shared: false, alias: None }
+    }
+
+    /// The text that stands for this node in its parent.
+    pub fn written(&self) -> Span {
+        self.alias.clone().unwrap_or_else(|| self.span.clone())
+    }
+
+    pub fn entries(&self) -> &[Entry<'a>] {
+        if let Kind::Map(entries) = &self.kind { entries } else { &[] }
+    }
+
+    pub fn items(&self) -> &[Node<'a>] {
+        if let Kind::List(items) = &self.kind { items } else { &[] }
+    }
+
+    /// Of repeated keys the last one counts, as it does for Kubernetes.
+    pub fn entry(&self, key: &str) -> Option<&Entry<'a>> {
+        self.entries().iter().rfind(|entry| entry.key == key)
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Self> {
+        self.entry(key).map(|entry| &entry.value)
+    }
+
+    pub fn child(&self, step: &Step) -> Option<&Self> {
+        match step {
+            Step::Key(key) => self.get(key),
+            Step::Index(index) => self.items().get(*index),
+        }
+    }
+
+    pub fn as_str(&self) -> Option<&str> {
+        if let Kind::String(text) = &self.kind { Some(text) } else { None }
+    }
+
+    pub fn is_null(&self) -> bool {
+        matches!(self.kind, Kind::Literal(Value::Null))
+    }
+
+    pub fn is_scalar(&self) -> bool {
+        matches!(self.kind, Kind::String(_) | Kind::Literal(_))
+    }
+
+    pub fn to_value(&self) -> Value {
+        match &self.kind {
+            Kind::String(text) => text.as_ref().into(),
+            Kind::Literal(value) => value.clone(),
+            Kind::List(items) => items.iter().map(Self::to_value).collect(),
+            Kind::Map(entries) => entries.iter().map(|entry| (entry.key.as_ref(), entry.value.to_value())).collect(),
+        }
+    }
+}

@@ -1,0 +1,32 @@
+use poolguard_sdk::layout::Layout;
+use poolguard_sdk::{Edit, Remedy, Resource, json};
+
+use super::declared;
+use crate::providers::terraform::eks;
+use crate::providers::{Provider, Reader, add};
+
+pub const PROVIDER: Provider = Provider {
+    name: "ACK",
+    types: &["eks.services.k8s.aws/Nodegroup"],
+    summary: "Enforces `desiredSize` unless an annotation hands it to the autoscaler.",
+    read,
+};
+
+const LAYOUT: Layout = Layout { name: &["name"], ..eks::LAYOUT };
+const MANAGED_BY: &str = "eks.services.k8s.aws/desired-size-managed-by";
+const AUTOSCALER: &str = "external-autoscaler";
+
+fn read(object: &Resource, reader: &mut Reader) {
+    let annotation = format!("metadata.annotations[\"{MANAGED_BY}\"]");
+    let mut pool = declared::pool(&LAYOUT, object, "spec", object.after().camel_case().get("spec"));
+    pool.count.exempt = (object.after().get(&annotation).text() == Some(AUTOSCALER)).into();
+    pool.count.remedy = Remedy {
+        help: format!(
+            "Keep `desiredSize`, which EKS needs on create, and add:\n\n\
+             metadata:\n  annotations:\n    {MANAGED_BY}: {AUTOSCALER}"
+        ),
+        fix: vec![Edit::set(annotation, &json!(AUTOSCALER))],
+    };
+    declared::compare_count(&mut pool, object.after().get("status.desiredSize").number());
+    add(reader, pool);
+}

@@ -1,0 +1,131 @@
+use poolguard_sdk::path::{self, Step};
+use poolguard_sdk::{Attr, Edit, Field, Pool, Remedy, Resource, Value, json};
+
+use crate::providers::{ALL, Provider, Reader};
+
+pub const PROVIDER: Provider = Provider {
+    name: "Crossplane Composition",
+    types: &["apiextensions.crossplane.io/Composition"],
+    summary: "Pools in patch-and-transform `resources`. A patched field is set, to an unknown value.",
+    read,
+};
+
+/// No list in a pool is this long; a larger index would only make a huge document.
+const MAX_INDEX: usize = 1000;
+
+fn read(composition: &Resource, reader: &mut Reader) {
+    let steps = composition.after().get("spec.pipeline").items().len();
+    let inputs = (0..steps).map(|step| format!("spec.pipeline[{step}].input"));
+    for holder in inputs.chain(["spec".into()]) {
+        for index in 0..composition.after().get(&holder).get("resources").items().len() {
+            read_entry(composition, &holder, &format!("{holder}.resources[{index}]"), reader);
+        }
+    }
+}
+
+/// A field of the base that a patch writes, and where that patch is.
+struct Patch<'a> {
+    target: &'a str,
+    path: String,
+}
+
+fn read_entry(composition: &Resource, holder: &str, entry: &str, reader: &mut Reader) {
+    let root = composition.after();
+    let patches = patches(root, holder, entry);
+    let mut base = root.get(entry).get("base").json().clone();
+    for patch in &patches {
+        write_unknown(&mut base, path::steps(patch.target));
+    }
+    let Some(object) = composition.embedded(base) else { return };
+    let Some(provider) = ALL.iter().find(|provider| provider.claims(&object)) else { return };
+    let known = reader.found.pools.len();
+    (provider.read)(&object, reader);
+    for pool in &mut reader.found.pools[known..] {
+        nest(pool, &format!("{entry}.base"), &patches);
+        if let (Some(state), Some(name)) = (&mut pool.after, root.get(entry).get("name").text()) {
+            state.name = Some(name.into());
+        }
+    }
+}
+
+fn patches<'a>(root: Attr<'a>, holder: &str, entry: &str) -> Vec<Patch<'a>> {
+    let listed = |owner: String| {
+        let patches = root.get(&owner).get("patches").items().enumerate();
+        patches.map(move |(index, patch)| (patch, format!("{owner}.patches[{index}]")))
+    };
+    let expanded = listed(entry.into()).flat_map(|(patch, path)| {
+        let set = patch.get("patchSetName").text().and_then(|name| {
+            root.get(holder).get("patchSets").items().position(|set| set.get("name").text() == Some(name))
+        });
+        match set {
+            Some(index) => listed(format!("{holder}.patchSets[{index}]")).collect(),
+            None => vec![(patch, path)],
+        }
+    });
+    let writes = |(patch, path): (Attr<'a>, String)| {
+        let reads_pool = patch.get("type").text().is_some_and(|kind| kind.contains("To"));
+        let field = ["toFieldPath", "fromFieldPath"].into_iter().find(|f| patch.get(f).text().is_some())?;
+        let target = patch.get(field).text().filter(|_| !reads_pool)?;
+        Some(Patch { target, path: path::join(&path, field) })
+    };
+    expanded.filter_map(writes).collect()
+}
+
+fn write_unknown<'a>(mut place: &mut Value, steps: impl Iterator<Item = Step<'a>>) {
+    for step in steps.take(64) {
+        place = match (step, place) {
+            (Step::Index(0), block @ Value::Object(_)) => block,
+            (Step::Index(index @ ..MAX_INDEX), place) => {
+                let mut items = place.as_array().cloned().unwrap_or_default();
+                items.resize(items.len().max(index + 1), Value::Null);
+                *place = items.into();
+                &mut place[index]
+            }
+            (Step::Field(key) | Step::Key(key), place) => {
+                let block = if place[0].is_object() { &mut place[0] } else { place };
+                if block.is_null() {
+                    *block = json!({});
+                }
+                let Value::Object(entries) = block else { return };
+                entries.entry(key).or_insert(Value::Null)
+            }
+            _ => return,
+        };
+    }
+    *place = Attr::placeholder();
+}
+
+/// Moves a pool's paths from its base to the Composition. A patched field points at its patch.
+fn nest(pool: &mut Pool, base: &str, patches: &[Patch]) {
+    fn fields(path: &str) -> impl Iterator<Item = Step<'_>> {
+        path::steps(path).filter(|step| *step != Step::Index(0))
+    }
+    let patch_of = |path: &str| patches.iter().find(|patch| fields(patch.target).eq(fields(path)));
+    let relocate = |path: &mut String| {
+        *path = patch_of(path).map_or_else(|| path::join(base, path), |patch| patch.path.clone());
+    };
+    let nest_fix = |remedy: &mut Remedy| {
+        for edit in &mut remedy.fix {
+            if let Edit::SetField(Field { path, .. }) | Edit::RemoveField(path) = edit {
+                *path = path::join(base, path);
+            }
+        }
+    };
+    for count in pool.initial_count.iter_mut().chain([&mut pool.count]) {
+        if patch_of(&count.path).is_some() {
+            let target = count.path.replacen("forProvider", "initProvider", 1);
+            count.remedy = Remedy::advice(format!("Patch the starting size instead:\n\ntoFieldPath: {target}"));
+        }
+        relocate(&mut count.path);
+        nest_fix(&mut count.remedy);
+    }
+    for hazard in &mut pool.hazards {
+        relocate(&mut hazard.path);
+        nest_fix(&mut hazard.remedy);
+    }
+    let paths = &mut pool.paths;
+    [&mut paths.min, &mut paths.max, &mut paths.name, &mut paths.version, &mut paths.start]
+        .into_iter()
+        .for_each(relocate);
+    pool.path = path::join(base, &pool.path);
+}

@@ -1,0 +1,47 @@
+use poolguard_sdk::layout::Layout;
+use poolguard_sdk::{Answer, CountAttribute, Hazard, HazardKind, Remedy, Resource};
+
+use super::declared::{self, last_applied_sets};
+use crate::providers::terraform::gke;
+use crate::providers::{Provider, Reader, add};
+
+pub const PROVIDER: Provider = Provider {
+    name: "Config Connector",
+    types: &["container.cnrm.cloud.google.com/ContainerNodePool"],
+    summary: "Enforces a count that came in through a client-side apply.",
+    read,
+};
+
+const LAYOUT: Layout = Layout { name: &["resourceID"], cluster: "clusterRef.name", ..gke::LAYOUT };
+const STATE_INTO_SPEC: &str = r#"metadata.annotations["cnrm.cloud.google.com/state-into-spec"]"#;
+const INITIAL_COUNT: &str = "spec.initialNodeCount";
+
+fn read(object: &Resource, reader: &mut Reader) {
+    let spec = object.after().camel_case().get("spec");
+    let mut pool = declared::pool(&LAYOUT, object, "spec", spec);
+    pool.count.exempt = (!last_applied_sets(object, &pool.count.path)).into();
+    pool.count.remedy = Remedy::advice(
+        "Remove `spec.nodeCount`. So that a new pool does not start empty, give it `spec.initialNodeCount`.",
+    );
+    let initial = object.after().get(INITIAL_COUNT);
+    if let Some(after) = &mut pool.after {
+        after.count = initial.number().times(after.zones).or(after.count);
+    }
+    pool.initial_count = Some(CountAttribute {
+        configured: initial.is_set(),
+        exempt: if last_applied_sets(object, INITIAL_COUNT) { Answer::Unknown } else { Answer::Yes },
+        doubt: Some("after a client-side apply, a resize by hand stops Config Connector from reconciling".into()),
+        after: initial.number(),
+        remedy: Remedy::advice("Remove `spec.initialNodeCount` once the pool exists."),
+        ..CountAttribute::unset(INITIAL_COUNT)
+    });
+    if object.after().get(STATE_INTO_SPEC).text() == Some("merge") {
+        let detail = "Config Connector copies the live count into the spec, and enforces it if the \
+                      object is exported and applied again";
+        let help = "Create pools with:\n\ncnrm.cloud.google.com/state-into-spec: absent";
+        let copied = Hazard::new(HazardKind::LateInitialised, STATE_INTO_SPEC, detail, help);
+        pool.hazards.push(Hazard { certain: false, ..copied });
+    }
+    pool.hazards.extend(gke::mixed_limits(spec, &pool));
+    add(reader, pool);
+}

@@ -1,0 +1,200 @@
+//! What Crossplane's upjet providers share: `forProvider`, `initProvider` and management policies.
+//! They embed the Terraform providers, so they use those layouts in camel case.
+
+use poolguard_sdk::layout::Layout;
+use poolguard_sdk::{
+    Action, Answer, Attr, CountAttribute, Edit, Hazard, HazardKind, Number, Pool, Remedy, Resource,
+    Value, json, path,
+};
+
+use super::declared;
+
+const POLICIES: &str = "spec.managementPolicies";
+
+/// Whether the provider's version has a fault, and what to say about that.
+pub enum Affected {
+    Yes(&'static str),
+    Perhaps(&'static str),
+    No,
+}
+
+/// A pool in a managed resource.
+pub struct Managed<'a> {
+    pub object: &'a Resource,
+    pub layout: &'a Layout,
+    /// Where the pool is under `forProvider`.
+    pub block: &'a str,
+    /// Whether late initialisation copies the live count.
+    pub copies_count: Affected,
+}
+
+pub fn is_namespaced(object: &Resource) -> bool {
+    object.kind.contains(".m.upbound.io/")
+}
+
+pub fn for_provider(object: &Resource) -> Attr<'_> {
+    object.after().camel_case().get("spec.forProvider")
+}
+
+impl Managed<'_> {
+    fn side(&self, side: &str) -> Attr<'_> {
+        self.object.after().camel_case().get(side).get(self.block)
+    }
+
+    /// `attribute` under `side`, with its blocks in the shape that `forProvider` uses.
+    fn path(&self, side: &str, attribute: &str) -> String {
+        path::join(side, &for_provider(self.object).written_path(&path::join(self.block, attribute)))
+    }
+
+    fn allows(&self, policy: &str) -> Answer {
+        let policies = self.object.after().get(POLICIES);
+        if self.object.after().get(r#"metadata.annotations["crossplane.io/paused"]"#).text() == Some("true") {
+            Answer::No
+        } else if policies.is_unknown() {
+            Answer::Unknown
+        } else {
+            let grants = |entry: Attr| entry.text().is_some_and(|entry| entry == "*" || entry == policy);
+            (policies.json().is_null() || policies.items().any(grants)).into()
+        }
+    }
+
+    /// The pool. `exempt` says that something other than the policies keeps its count unenforced.
+    pub fn pool(&self, exempt: bool) -> Pool {
+        let (wanted, observed) = (self.side("spec.forProvider"), self.side("status.atProvider"));
+        let merged = declared::overlay(self.side("spec.initProvider").json(), wanted.json());
+        let spec = Attr::new(&merged, &Value::Null).camel_case();
+        let prefix = self.path("spec.forProvider", "");
+        let mut pool = declared::pool(self.layout, self.object, &prefix, spec);
+        if !self.block.is_empty() {
+            pool.path = prefix.clone();
+        }
+        pool.count = self.count_attribute(self.layout.count);
+        if exempt {
+            pool.count.exempt = Answer::Yes;
+        }
+        if let Some(after) = &mut pool.after {
+            let reference = ["clusterRef.name", "clusterNameRef.name", "kubernetesClusterIdRef.name"];
+            let referenced = reference.iter().find_map(|path| spec.get(path).text());
+            after.cluster.name = after.cluster.name.take().or(referenced.map(String::from));
+            after.count = spec.optional(self.layout.initial_count).number().times(after.zones).or(after.count);
+        }
+        if observed.get(self.layout.count).number().known().is_some() {
+            self.compare(&mut pool, wanted, observed);
+            pool.hazards.extend(self.layout.rolling_update(&prefix, observed, wanted));
+        }
+        if !exempt {
+            pool.hazards.extend(self.late_initialisation(&pool));
+        }
+        if self.allows("Update").is_no() && (pool.before.is_some() || self.allows("Create").is_no()) {
+            pool.action = Action::NoOp;
+            pool.hazards.retain(|hazard| hazard.kind == HazardKind::LateInitialised);
+        }
+        pool
+    }
+
+    fn compare(&self, pool: &mut Pool, wanted: Attr, observed: Attr) {
+        let Some(after) = &mut pool.after else { return };
+        let live = self.layout.state(observed, after.zones);
+        let has_bounds = |side: Attr| self.layout.state(side, live.zones).max != Number::Unset;
+        if has_bounds(wanted) {
+            let enforced = self.layout.state(wanted, live.zones);
+            (after.min, after.max) = (enforced.min.or(live.min), enforced.max);
+        } else if after.max != Number::Unset {
+            // Bounds that are only under `initProvider` are not enforced.
+            (after.min, after.max, after.autoscaled) = (live.min, live.max, live.autoscaled);
+        }
+        after.zones = after.zones.known().map_or(live.zones, Number::Known);
+        declared::compare(pool, live, observed.get(self.layout.count).number());
+    }
+
+    /// A count under `forProvider`, whose remedy is to move it to `initProvider`.
+    pub fn count_attribute(&self, attribute: &str) -> CountAttribute {
+        let value = self.side("spec.forProvider").get(attribute);
+        let exempt = !self.allows("Update");
+        CountAttribute {
+            configured: value.is_set(),
+            exempt,
+            doubt: (exempt == Answer::Unknown).then(|| "a patch sets its management policies".into()),
+            after: value.number(),
+            remedy: self.move_to_init_provider(attribute, value),
+            ..CountAttribute::unset(self.path("spec.forProvider", attribute))
+        }
+    }
+
+    fn move_to_init_provider(&self, attribute: &str, value: Attr) -> Remedy {
+        let Layout { count, initial_count, .. } = *self.layout;
+        let start = if initial_count.is_empty() { count } else { initial_count };
+        let (from, to) = (self.path("spec.forProvider", attribute), self.path("spec.initProvider", start));
+        let has_start = |side, attribute| self.side(side).get(attribute).is_set().is_yes();
+        let is_replaced = has_start("spec.initProvider", start)
+            || has_start("spec.initProvider", count)
+            || attribute != start && has_start("spec.forProvider", start);
+        let mut remedy = Remedy { help: format!("Remove `{from}`."), fix: vec![Edit::RemoveField(from)] };
+        if !is_replaced {
+            let size = value.number().known().map_or("COUNT".into(), |size| size.to_string());
+            remedy.help += &format!(" Give the starting size where it is used once:\n\n{}", yaml(&to, &size));
+            remedy.fix.push(Edit::set(to, value.json()));
+        }
+        if attribute == count && !matches!(self.copies_count, Affected::No) && self.allows("LateInitialize").is_yes() {
+            let policies = self.without_late_initialisation();
+            remedy.help += &format!("\n\n{}", policies.help);
+            remedy.fix.extend(policies.fix);
+        }
+        remedy
+    }
+
+    fn without_late_initialisation(&self) -> Remedy {
+        let listed = self.object.after().get(POLICIES).items();
+        let listed: Vec<_> = listed.filter_map(Attr::text).collect();
+        let position = listed.iter().position(|policy| *policy == "LateInitialize");
+        let (kept, edit) = match position.filter(|_| !listed.contains(&"*")) {
+            Some(index) => (
+                [&listed[..index], &listed[index + 1..]].concat(),
+                Edit::RemoveField(format!("{POLICIES}[{index}]")),
+            ),
+            None => {
+                let kept = vec!["Observe", "Create", "Update", "Delete"];
+                let edit = Edit::set(POLICIES, &json!(kept));
+                (kept, edit)
+            }
+        };
+        let snippet = yaml(POLICIES, &format!("[{}]", kept.join(", ")));
+        Remedy { help: format!("Leave `LateInitialize` out of the policies:\n\n{snippet}"), fix: vec![edit] }
+    }
+
+    fn late_initialisation(&self, pool: &Pool) -> Option<Hazard> {
+        let (Affected::Yes(why) | Affected::Perhaps(why)) = self.copies_count else {
+            return None;
+        };
+        let (copies, enforces) = (self.allows("LateInitialize"), self.allows("Update"));
+        if copies.is_no() || !pool.count.configured.is_no() {
+            return None;
+        }
+        let then = if enforces.is_no() { "but does not enforce it" } else { "and then enforces it" };
+        let is_listed = self.object.after().get(POLICIES).is_set().is_yes();
+        let remedy = self.without_late_initialisation();
+        Some(Hazard {
+            kind: HazardKind::LateInitialised,
+            path: if is_listed { POLICIES.into() } else { "spec.forProvider".into() },
+            detail: format!("Crossplane copies the live count into `{}` {then} ({why})", pool.count.path),
+            certain: matches!(self.copies_count, Affected::Yes(_)) && copies.is_yes() && enforces.is_yes(),
+            remedy: if copies.is_yes() { remedy } else { Remedy::advice(remedy.help) },
+        })
+    }
+}
+
+/// The YAML that sets `path` to `value`.
+fn yaml(path: &str, value: &str) -> String {
+    let mut text = String::new();
+    let (mut indent, mut dash) = (0, "");
+    for step in path::steps(path) {
+        match step {
+            path::Step::Field(key) | path::Step::Key(key) => {
+                text += &format!("\n{:indent$}{dash}{key}:", "");
+                (indent, dash) = (indent + 2 + dash.len(), "");
+            }
+            path::Step::Index(_) => dash = "- ",
+        }
+    }
+    format!("{} {value}", text.trim_start())
+}

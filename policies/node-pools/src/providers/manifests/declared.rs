@@ -1,0 +1,72 @@
+//! What every controller's manifest has in common: a declared pool, and perhaps a live one.
+
+use poolguard_sdk::layout::{Autoscaling, Layout};
+use poolguard_sdk::{Action, Answer, Attr, Number, Origin, Pool, PoolState, Resource, Value};
+
+/// The pool that `spec`, found at `prefix`, declares. Its count is taken to be enforced.
+pub fn pool(layout: &Layout, object: &Resource, prefix: &str, spec: Attr) -> Pool {
+    let mut pool = layout.outline(object, prefix, spec);
+    let mut state = layout.state(spec, Number::Unknown);
+    state.name = state.name.or_else(|| object.after().get("metadata.name").text().map(String::from));
+    if matches!(layout.autoscaling, Autoscaling::RoomBetweenBounds) {
+        state.autoscaled = state.autoscaled.unless_unknown(Answer::Yes);
+    }
+    state.count = layout.starting_size(state.count, state.min);
+    pool.after = Some(state);
+    pool.count.configured = spec.get(layout.count).is_set();
+    pool.count.after = spec.get(layout.count).number();
+    pool.hazards.extend(layout.inert_bounds(prefix, spec, |path| spec.get(path).is_set()));
+    pool
+}
+
+/// Turns a declared pool into an update of the `live` one, whose count attribute holds `count`.
+pub fn compare(pool: &mut Pool, live: PoolState, count: Number) {
+    let is_enforced = pool.count.configured.is_yes() && pool.count.exempt.is_no();
+    pool.count.before = count;
+    pool.count.changes = match (count, pool.count.after) {
+        _ if !is_enforced => Answer::No,
+        (Number::Known(live), Number::Known(wanted)) => (live != wanted).into(),
+        _ => Answer::Unknown,
+    };
+    if let Some(after) = &mut pool.after {
+        after.count = if is_enforced { pool.count.after.times(after.zones) } else { live.count };
+    }
+    pool.action = Action::Update;
+    pool.before = Some(live);
+}
+
+/// Like [`compare`], for a status that shows the count and nothing else.
+pub fn compare_count(pool: &mut Pool, count: Number) {
+    if let (Some(after), Number::Known(_)) = (pool.after.clone(), count) {
+        let unknown = Number::Unknown;
+        compare(pool, PoolState { count, min: unknown, max: unknown, version: None, ..after }, count);
+    }
+}
+
+/// Whether someone's file sets `path`. In an object from a cluster, others may have written it.
+pub fn last_applied_sets(object: &Resource, path: &str) -> bool {
+    const ANNOTATION: &str = r#"metadata.annotations["kubectl.kubernetes.io/last-applied-configuration"]"#;
+    let sets = |json: &str| {
+        let applied: Value = serde_json::from_str(json).unwrap_or_default();
+        Attr::new(&applied, &Value::Null).get(path).is_set().is_yes()
+    };
+    object.origin == Origin::File || object.after().get(ANNOTATION).text().is_some_and(sets)
+}
+
+/// `over` laid on `base`. Blocks are merged, whether they are objects or lists of one.
+pub fn overlay(base: &Value, over: &Value) -> Value {
+    match (base, over) {
+        (_, Value::Null) => base.clone(),
+        (Value::Object(base), Value::Object(over)) => {
+            let mut merged = base.clone();
+            for (key, value) in over {
+                merged.insert(key.clone(), overlay(base.get(key).unwrap_or(&Value::Null), value));
+            }
+            merged.into()
+        }
+        (Value::Array(base), Value::Array(over)) if base.len() == 1 && over.len() == 1 => {
+            vec![overlay(&base[0], &over[0])].into()
+        }
+        _ => over.clone(),
+    }
+}

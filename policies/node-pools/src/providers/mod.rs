@@ -1,0 +1,94 @@
+//! One file per provider. To add one, write its file and list it here.
+
+mod public_modules;
+mod unrecognised;
+
+mod manifests {
+    pub mod ack;
+    pub mod azure_service_operator;
+    pub mod cluster_api;
+    pub mod composition;
+    pub mod config_connector;
+    mod crossplane;
+    pub mod crossplane_aws;
+    pub mod crossplane_azure;
+    pub mod crossplane_gcp;
+    mod declared;
+    pub mod eksctl;
+}
+
+mod terraform {
+    pub mod aks;
+    pub mod alibaba;
+    pub mod asg;
+    pub mod digitalocean;
+    pub mod eks;
+    pub mod exoscale;
+    pub mod gke;
+    pub mod ionos;
+    pub mod linode;
+    pub mod oci;
+    pub mod openstack;
+    pub mod ovh;
+    pub mod scaleway;
+    pub mod vultr;
+}
+
+use poolguard_sdk::layout::{ClusterLayout, Layout};
+use poolguard_sdk::{Pool, Resource};
+
+use crate::settings::Settings;
+
+type Provider = poolguard_sdk::Provider<Settings>;
+type Reader<'a> = poolguard_sdk::Reader<'a, Settings>;
+
+pub const ALL: &[Provider] = &[
+    terraform::gke::PROVIDER,
+    terraform::eks::PROVIDER,
+    terraform::asg::PROVIDER,
+    terraform::aks::PROVIDER,
+    terraform::vultr::PROVIDER,
+    terraform::ionos::PROVIDER,
+    terraform::digitalocean::PROVIDER,
+    terraform::linode::PROVIDER,
+    terraform::scaleway::PROVIDER,
+    terraform::ovh::PROVIDER,
+    terraform::oci::PROVIDER,
+    terraform::exoscale::PROVIDER,
+    terraform::alibaba::PROVIDER,
+    terraform::openstack::PROVIDER,
+    manifests::crossplane_gcp::PROVIDER,
+    manifests::crossplane_aws::PROVIDER,
+    manifests::crossplane_azure::PROVIDER,
+    manifests::composition::PROVIDER,
+    manifests::config_connector::PROVIDER,
+    manifests::cluster_api::PROVIDER,
+    manifests::eksctl::PROVIDER,
+    manifests::ack::PROVIDER,
+    manifests::azure_service_operator::PROVIDER,
+    // Last, since its patterns also match the types above.
+    unrecognised::PROVIDER,
+];
+
+/// Records a pool, with what the settings and the public modules say about it.
+fn add(reader: &mut Reader, mut pool: Pool) {
+    let marked = reader.settings.marks_autoscaled(&pool.address);
+    for state in pool.before.iter_mut().chain(&mut pool.after) {
+        state.autoscaled = marked.unless_unknown(state.autoscaled);
+    }
+    public_modules::apply(&mut pool);
+    reader.found.pools.push(pool);
+}
+
+/// Records a cluster, and the pools in its `block` blocks.
+fn add_cluster_with_pools(reader: &mut Reader, resource: &Resource, layout: &Layout, block: &str) {
+    add_cluster(reader, resource, layout);
+    for pool in layout.inline_pools(resource, block, &ClusterLayout::by_id(layout.provider)) {
+        add(reader, pool);
+    }
+}
+
+/// Records a cluster that pools refer to by id.
+fn add_cluster(reader: &mut Reader, resource: &Resource, layout: &Layout) {
+    reader.found.clusters.push(ClusterLayout::by_id(layout.provider).cluster(resource));
+}

@@ -1,0 +1,53 @@
+use poolguard_sdk::layout::{Autoscaling, Layout, Start};
+use poolguard_sdk::{Answer, Attr, Behaviour, Outcome, Pool};
+
+use crate::providers::{Provider, Reader, add};
+
+pub const PROVIDER: Provider = Provider {
+    name: "AWS Auto Scaling group",
+    types: &["aws_autoscaling_group"],
+    summary: "A pool only if it is tagged for the cluster autoscaler. Resizes to fit new bounds.",
+    read: |resource, reader| add_if_pool(reader, resource.after(), LAYOUT.pool(resource)),
+};
+
+pub const LAYOUT: Layout = Layout {
+    provider: "asg",
+    count: "desired_capacity",
+    min: "min_size",
+    max: "max_size",
+    autoscaling: Autoscaling::Custom(has_discovery_tag),
+    start: Start::Minimum,
+    region: "region",
+    resize_command: "aws autoscaling set-desired-capacity --auto-scaling-group-name POOL \
+                     --desired-capacity COUNT",
+    behaviour: Behaviour {
+        count_outside_bounds: Outcome::Refused,
+        min_above_live: Outcome::Resized,
+        max_below_live: Outcome::Resized,
+        unique_names: true,
+        ..Behaviour::DEFAULT
+    },
+    ..Layout::DEFAULT
+};
+
+/// The autoscaler looks at the key alone, so a value of "false" is still discovered.
+fn has_discovery_tag(group: Attr) -> Answer {
+    let is_discovery = |tag: Attr| {
+        let name = tag.get("key").text().and_then(|key| key.strip_prefix("k8s.io/cluster-autoscaler/"));
+        name.is_some_and(|name| !name.contains('/'))
+    };
+    let tags = group.get("tag");
+    if tags.is_unknown() { Answer::Unknown } else { tags.items().any(is_discovery).into() }
+}
+
+/// An untagged group may not hold Kubernetes nodes at all.
+pub fn add_if_pool(reader: &mut Reader, group: Attr, mut pool: Pool) {
+    let is_tagged = pool.before.iter().chain(&pool.after).any(|state| state.autoscaled.is_yes());
+    if is_tagged || reader.settings.marks_autoscaled(&pool.address).is_yes() {
+        let overrides = group.get("mixed_instances_policy[0].launch_template[0].override");
+        let is_weighted = overrides.items().any(|entry| entry.get("weighted_capacity").number().non_zero().known() > Some(1));
+        let counts_instances = group.get("desired_capacity_type").text().is_none_or(|unit| unit == "units");
+        pool.behaviour.counts_nodes = counts_instances && !is_weighted;
+        add(reader, pool);
+    }
+}

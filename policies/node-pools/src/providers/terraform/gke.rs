@@ -1,0 +1,138 @@
+use poolguard_sdk::layout::{Autoscaling, ClusterLayout, Layout, Start};
+use poolguard_sdk::{
+    Action, Answer, Attr, Behaviour, Cluster, Hazard, HazardKind, Number, Outcome, Pool, Resource, path,
+};
+
+use crate::providers::{Provider, Reader, add};
+
+pub const PROVIDER: Provider = Provider {
+    name: "GKE",
+    types: &["google_container_node_pool", "google_container_cluster"],
+    summary: "Counts are per zone. A pool with no count starts empty.",
+    read,
+};
+
+pub const LAYOUT: Layout = Layout {
+    provider: "gke",
+    count: "node_count",
+    initial_count: "initial_node_count",
+    min: "autoscaling[0].min_node_count",
+    max: "autoscaling[0].max_node_count",
+    total_bounds: ["autoscaling[0].total_min_node_count", "autoscaling[0].total_max_node_count"],
+    zones: "node_locations",
+    autoscaling: Autoscaling::Block("autoscaling"),
+    start: Start::Empty,
+    cluster: "cluster",
+    region: "location",
+    account: "project",
+    labels: "node_config[0].labels",
+    machine_type: "node_config[0].machine_type",
+    version: "version",
+    rolled_by: &[
+        "version",
+        "node_config[0].machine_type",
+        "node_config[0].disk_type",
+        "node_config[0].disk_size_gb",
+        "node_config[0].image_type",
+    ],
+    resize_command: "gcloud container clusters resize CLUSTER --node-pool POOL --num-nodes COUNT",
+    behaviour: Behaviour { min_above_live: Outcome::Accepted, unique_names: true, ..Behaviour::DEFAULT },
+    ..Layout::DEFAULT
+};
+
+const CLUSTER: ClusterLayout =
+    ClusterLayout { provider: "gke", identity: "name", region: "location", account: "project" };
+
+fn read(resource: &Resource, reader: &mut Reader) {
+    if resource.kind == "google_container_node_pool" {
+        return add(reader, refine(resource, LAYOUT.pool(resource)));
+    }
+    let cluster = CLUSTER.cluster(resource);
+    reader.found.clusters.push(Cluster {
+        action: after_deletion_policy(resource),
+        protected: cluster.protected || deletion_policy(resource) == Some("PREVENT"),
+        initial_count: Some(resource.count_attribute("initial_node_count")),
+        ..cluster
+    });
+    for pool in LAYOUT.inline_pools(resource, "node_pool", &CLUSTER) {
+        if is_inline(resource, &pool) && !is_throwaway(resource, &pool) {
+            add(reader, refine(resource, pool));
+        }
+    }
+}
+
+/// `node_pool` also mirrors the cluster's standalone pools, which no plan of the cluster changes.
+fn is_inline(cluster: &Resource, pool: &Pool) -> bool {
+    let planned = cluster.after().get(&pool.path);
+    if cluster.action == Action::Delete || cluster.action.creates() && planned.is_set().is_yes() {
+        return true;
+    }
+    if cluster.action == Action::Update && planned.differs_from(cluster.before().get(&pool.path)).is_yes() {
+        return planned.is_set().is_yes();
+    }
+    cluster.is_set("node_pool").is_yes()
+        && !cluster.is_set(&pool.path).is_no()
+        && !cluster.is_planned_as_set(&path::join(&pool.path, "name")).is_no()
+}
+
+/// The default pool, where it is there only to be removed or to stay empty.
+fn is_throwaway(cluster: &Resource, pool: &Pool) -> bool {
+    let is_removed = cluster.after().get("remove_default_node_pool").flag().is_yes();
+    let is_empty = pool.planned() == Number::Known(0) && pool.autoscaled().is_no();
+    pool.name() == Some("default-pool") && (is_removed || is_empty && pool.live().non_zero() == Number::Unset)
+}
+
+fn deletion_policy(resource: &Resource) -> Option<&str> {
+    resource.before().get("deletion_policy").text()
+}
+
+fn after_deletion_policy(resource: &Resource) -> Action {
+    match (deletion_policy(resource), resource.action) {
+        (Some("ABANDON"), Action::Delete) => Action::Forget,
+        (Some("ABANDON"), action) if action.replaces() => Action::CreateAndForget,
+        (_, action) => action,
+    }
+}
+
+fn refine(resource: &Resource, mut pool: Pool) -> Pool {
+    let planned = resource.after().get(&pool.path);
+    if pool.action == resource.action {
+        pool.action = after_deletion_policy(resource);
+    }
+    if deletion_policy(resource) == Some("PREVENT") {
+        let detail = "`deletion_policy` is \"PREVENT\", so the provider refuses the delete";
+        let help = "Apply `deletion_policy = \"DELETE\"` first, or keep the pool.";
+        pool.hazards.push(Hazard::new(HazardKind::Protected, "deletion_policy", detail, help));
+    }
+    if [planned, resource.after()].iter().any(|side| side.get("ignore_node_count_changes").flag().is_yes()) {
+        forget_live_count(&mut pool);
+    }
+    let is_non_zero = |path: &str| planned.get(path).number().non_zero().known().is_some();
+    if pool.action.creates() && is_non_zero(LAYOUT.count) && is_non_zero(LAYOUT.initial_count) {
+        let detail = "GKE refuses a new pool with both `initial_node_count` and `node_count`";
+        let help = "Remove `node_count` from an autoscaled pool, or `initial_node_count` from a fixed one.";
+        pool.hazards.push(Hazard::new(HazardKind::Refused, &pool.count.path, detail, help));
+    }
+    pool.hazards.extend(mixed_limits(planned, &pool));
+    pool
+}
+
+/// With `ignore_node_count_changes` the refresh keeps the stored count, so there is no fight.
+fn forget_live_count(pool: &mut Pool) {
+    pool.count.exempt = Answer::Yes;
+    if let Some(before) = &mut pool.before {
+        before.count = Number::Unknown;
+    }
+    if pool.count.changes.is_yes() {
+        pool.count.changes = Answer::Unknown;
+    } else if let Some(after) = pool.after.as_mut().filter(|_| !pool.action.creates()) {
+        after.count = Number::Unknown;
+    }
+}
+
+pub fn mixed_limits(attributes: Attr, pool: &Pool) -> Option<Hazard> {
+    let is_used = |path: &&str| attributes.get(path).number().non_zero().known().is_some();
+    let is_mixed = [LAYOUT.min, LAYOUT.max].iter().any(is_used) && LAYOUT.total_bounds.iter().any(is_used);
+    let detail = "GKE refuses per-zone limits beside total limits";
+    is_mixed.then(|| Hazard::new(HazardKind::Refused, &pool.paths.max, detail, "Keep one pair and remove the other."))
+}

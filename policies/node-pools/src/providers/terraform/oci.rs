@@ -1,0 +1,33 @@
+use poolguard_sdk::{Attr, Resource};
+use poolguard_sdk::layout::{Layout, Start};
+
+use crate::providers::{Provider, add, add_cluster};
+
+pub const PROVIDER: Provider = Provider {
+    name: "OCI",
+    types: &["oci_containerengine_node_pool", "oci_containerengine_cluster"],
+    summary: "Has no bounds, so only drift of the count shows that a pool is autoscaled.",
+    read: |resource, reader| match resource.kind.as_str() {
+        "oci_containerengine_cluster" => add_cluster(reader, resource, &LAYOUT),
+        _ if counts_per_subnet(resource) => add(reader, PER_SUBNET.pool(resource)),
+        _ => add(reader, LAYOUT.pool(resource)),
+    },
+};
+
+const LAYOUT: Layout = Layout {
+    provider: "oci",
+    count: "node_config_details[0].size",
+    cluster: "cluster_id",
+    labels: "initial_node_labels",
+    machine_type: "node_shape",
+    ..Layout::DEFAULT
+};
+
+const PER_SUBNET: Layout =
+    Layout { count: "quantity_per_subnet", zones: "subnet_ids", start: Start::Unknown, ..LAYOUT };
+
+/// The API fills in both forms, so the configuration decides which one is in use.
+fn counts_per_subnet(pool: &Resource) -> bool {
+    let has_size = |side: Attr| !side.get(LAYOUT.count).is_set().is_no();
+    pool.is_set(PER_SUBNET.count).is_yes() || !has_size(pool.before()) && !has_size(pool.after())
+}

@@ -1,0 +1,28 @@
+use poolguard_sdk::layout::{Autoscaling, Layout};
+use poolguard_sdk::{Behaviour, Outcome};
+
+use crate::providers::{Provider, add, add_cluster};
+
+pub const PROVIDER: Provider = Provider {
+    name: "Scaleway",
+    types: &["scaleway_k8s_pool", "scaleway_k8s_cluster"],
+    summary: "Never resets an autoscaled pool's size. The live count is `current_size`.",
+    read: |resource, reader| match resource.kind.as_str() {
+        "scaleway_k8s_cluster" => add_cluster(reader, resource, &LAYOUT),
+        _ => add(reader, LAYOUT.pool(resource)),
+    },
+};
+
+const LAYOUT: Layout = Layout {
+    provider: "scaleway",
+    count: "size",
+    live_count: "current_size",
+    min: "min_size",
+    max: "max_size",
+    default_bound: None,
+    autoscaling: Autoscaling::Switch(&["autoscaling"]),
+    cluster: "cluster_id",
+    machine_type: "node_type",
+    behaviour: Behaviour { count_differs: Outcome::Accepted, unique_names: true, ..Behaviour::DEFAULT },
+    ..Layout::DEFAULT
+};

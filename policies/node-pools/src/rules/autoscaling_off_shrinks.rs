@@ -1,0 +1,25 @@
+use poolguard_sdk::{Action, Finding, Pool, Severity};
+
+use super::wording::{live_to_planned, on_module_call, per_zone};
+use super::{Context, Rule};
+
+pub const RULE: Rule = Rule::for_pools("autoscaling-off-shrinks", Severity::Error, check)
+    .one_off()
+    .summary("The apply turns autoscaling off, and the fixed count is below the live one.")
+    .docs(
+        r#"The count in the configuration was a starting size while the autoscaler ran. With autoscaling off
+it becomes the size, and the extra nodes go at once.
+
+Turn autoscaling off at the live count, and lower the count in a later apply."#,
+    );
+
+fn check(pool: &Pool, _: &Context) -> Option<Finding> {
+    let turns_off = pool.before.as_ref()?.autoscaled.is_yes() && pool.autoscaled().is_no();
+    if pool.action != Action::Update || !turns_off || !pool.planned().is_below(pool.live()) {
+        return None;
+    }
+    let size = per_zone(pool, pool.live().known()?);
+    let message = format!("turning autoscaling off shrinks the pool: {}", live_to_planned(pool));
+    let help = format!("Fix the size at {size}{} for this apply, and lower it later.", on_module_call(pool));
+    Some(pool.finding(message).at(&pool.count.path).help(help))
+}

@@ -1,0 +1,56 @@
+//! Questions that several rules ask.
+
+use poolguard_sdk::{Action, Answer, Number, Outcome, Pool, Remedy};
+
+/// Whether the pool runs nodes now. A count of 0 over several zones is a rounded-down mean.
+pub fn has_live_nodes(pool: &Pool) -> Answer {
+    let Some(before) = &pool.before else {
+        return Answer::No;
+    };
+    match before.count {
+        Number::Known(0) if before.zones.known() > Some(1) => Answer::Unknown,
+        Number::Known(count) => (count > 0).into(),
+        _ if before.min.known() > Some(0) || pool.count.before.known() > Some(0) => Answer::Yes,
+        _ => Answer::Unknown,
+    }
+}
+
+/// Whether the apply moves the count just far enough to be within the bounds.
+pub fn is_smallest_move_into_bounds(pool: &Pool) -> bool {
+    let (live, planned) = (pool.live(), pool.planned());
+    let nearest = if live.is_below(pool.min()) { pool.min() } else { pool.max() };
+    let step = pool.after.as_ref().and_then(|after| after.zones.known()).unwrap_or(1);
+    let distance = planned.known().zip(nearest.known()).map(|(planned, bound)| planned.abs_diff(bound));
+    pool.excludes(live) && !pool.excludes(planned) && distance.is_some_and(|distance| distance < step)
+}
+
+/// Whether the provider refuses this update for the count that it sends.
+pub fn refuses_new_count(pool: &Pool) -> bool {
+    let refuses_change = pool.behaviour.count_differs == Outcome::Refused && pool.autoscaled().is_yes();
+    let refuses_value = pool.behaviour.count_outside_bounds == Outcome::Refused && pool.excludes(pool.planned());
+    pool.count.changes.is_yes() && (refuses_change || refuses_value)
+}
+
+/// The bound as it was, if this update may have moved it. A status may not show the old bounds.
+pub fn old_bound(pool: &Pool, bound: impl Fn(&poolguard_sdk::PoolState) -> Number) -> Option<Number> {
+    pool.before.as_ref().filter(|_| pool.action == Action::Update).map(bound)
+}
+
+/// The remedy for a pinned count. It is only advice where applying it would swallow an intended
+/// change, or keep a count that the new bounds exclude.
+pub fn unpin(pool: &Pool) -> Remedy {
+    let count = &pool.count;
+    let was_autoscaled = pool.before.as_ref().is_some_and(|before| before.autoscaled.is_yes());
+    let is_edit = count.drifted() && count.stored != count.after || !was_autoscaled;
+    let bounds_may_refuse = pool.behaviour.count_outside_bounds == Outcome::Refused
+        && [pool.min(), pool.max()].contains(&Number::Unknown);
+    let is_safe = match count.changes {
+        Answer::No => true,
+        Answer::Yes => !is_edit && !bounds_may_refuse && pool.live().known().is_some() && !pool.excludes(pool.live()),
+        Answer::Unknown => false,
+    };
+    if is_safe {
+        return count.remedy.clone();
+    }
+    Remedy::advice(format!("If this change of the count is intended, apply it first. {}", count.remedy.help))
+}

@@ -1,0 +1,31 @@
+use poolguard_sdk::{Finding, Origin, Pool, Severity, path};
+
+use super::{Context, Rule, wording};
+
+pub const RULE: Rule = Rule::for_pools("initial-count-not-ignored", Severity::Warning, check)
+    .summary("A GKE pool sets its initial count, and nothing exempts it.")
+    .docs(
+        r#"After one resize in the console or with `gcloud`, the unchanged configuration plans a replacement.
+Ignore the attribute in Terraform, or move it to `initProvider` in Crossplane, whose GCP provider
+stops enforcing it in v1.8.0. On Config Connector this is a note.
+
+The cluster's own `initial_node_count`, which sizes a default pool that is then removed, is fine."#,
+    );
+
+fn check(pool: &Pool, _: &Context) -> Option<Finding> {
+    let count = pool.initial_count.as_ref().filter(|_| pool.after.is_some())?;
+    if count.configured.is_no() || count.exempt.is_yes() || count.forces_replacement {
+        return None;
+    }
+    if !count.configured.is_yes() || !count.exempt.is_no() {
+        return Some(wording::undecided(pool, count));
+    }
+    let consequence = match (pool.origin, pool.path.is_empty()) {
+        (Origin::Plan, true) => "replace the pool",
+        (Origin::Plan, false) => "replace the cluster",
+        _ => "stop it from reconciling",
+    };
+    let caveat = count.doubt.as_ref().map_or(String::new(), |doubt| format!("; {doubt}"));
+    let message = format!("`{}` is enforced, so a resize by hand will {consequence}{caveat}", path::leaf(&count.path));
+    Some(pool.finding(message).at(&count.path).remedy(&count.remedy))
+}

@@ -1,0 +1,51 @@
+use poolguard_sdk::{Action, Finding, HazardKind, Number, Outcome, Pool, Severity};
+
+use super::{Rule, wording};
+
+pub const RULE: Rule = Rule::for_pools("invalid-bounds", Severity::Error, |pool, _| find(pool))
+    .summary("The bounds cannot work, or the provider refuses them or a new pool's count.")
+    .docs(
+        r#"The plan succeeds, and the apply fails or the autoscaler skips the pool. This covers a minimum above
+the maximum, a bound that is not a whole number, a Cluster API minimum with no maximum, a new pool
+whose count is outside its bounds, and equal bounds or a minimum of 0 where those are refused.
+
+A manifest may describe a pool that already runs, so a starting size outside the bounds is a note."#,
+    );
+
+pub fn fires(pool: &Pool) -> bool {
+    find(pool).is_some_and(|finding| finding.severity.is_none())
+}
+
+fn find(pool: &Pool) -> Option<Finding> {
+    wording::hazard(pool, HazardKind::MalformedBounds, "").or_else(|| bad_bounds(pool)).or_else(|| bad_start(pool))
+}
+
+fn bad_bounds(pool: &Pool) -> Option<Finding> {
+    let (min, max) = (pool.min(), pool.max());
+    let are_new = pool.action.creates() || pool.before.as_ref().is_none_or(|old| (old.min, old.max) != (min, max));
+    let refuses = |outcome| outcome == Outcome::Refused && are_new && pool.action != Action::NoOp;
+    let (message, help) = if max.is_below(min) {
+        (format!("the minimum, {min}, is above the maximum, {max}"), "Lower the minimum or raise the maximum")
+    } else if pool.has_equal_bounds() && refuses(pool.behaviour.equal_bounds) {
+        (format!("the provider refuses a minimum and a maximum that are both {min}"), "Raise the maximum, or remove autoscaling")
+    } else if min == Number::Known(0) && refuses(pool.behaviour.zero_min) {
+        ("the provider refuses a minimum of 0".into(), "Set the minimum to 1 or more")
+    } else {
+        return None;
+    };
+    Some(pool.finding(message).at(&pool.paths.min).help(format!("{help}{}.", wording::on_module_call(pool))))
+}
+
+fn bad_start(pool: &Pool) -> Option<Finding> {
+    let may_be_new = pool.action.creates() || pool.action == Action::Apply;
+    if !may_be_new || pool.behaviour.count_outside_bounds != Outcome::Refused || !pool.excludes(pool.planned()) {
+        return None;
+    }
+    let (count, min, max) = (wording::nodes(pool, pool.planned()), pool.min(), pool.max());
+    let finding = pool
+        .finding(format!("a new pool of {count} is refused, since its bounds are {min} to {max}"))
+        .at(&pool.paths.start)
+        .help(format!("Set `{}` within the bounds{}.", pool.start_input, wording::on_module_call(pool)));
+    let is_sent = pool.action.creates() || pool.count.configured.is_yes() && pool.count.exempt.is_no();
+    Some(if is_sent { finding } else { finding.severity(Severity::Note) })
+}

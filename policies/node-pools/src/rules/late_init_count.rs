@@ -1,0 +1,29 @@
+use poolguard_sdk::{Finding, HazardKind, Pool, Severity};
+
+use super::{Context, Rule, autoscaler_reverted, count_not_ignored, wording};
+
+pub const RULE: Rule = Rule::for_pools("late-init-count", Severity::Warning, check)
+    .summary("The controller will copy the live count into the spec and enforce it.")
+    .docs(
+        r#"Crossplane fills unset `forProvider` fields from the cloud. The copied count is invisible in Git,
+outlives a provider upgrade, and is enforced against the autoscaler at every poll.
+
+GCP providers do this before v1.8.0, Azure providers before v2.1.0, and AWS providers always for an
+Auto Scaling group. A manifest does not give the version, so this is a note where its API version
+leaves that open, and where the count is copied but not enforced.
+
+```yaml
+spec:
+  managementPolicies: [Observe, Create, Update, Delete]
+```"#,
+    );
+
+fn check(pool: &Pool, _: &Context) -> Option<Finding> {
+    let is_certain = pool.hazard(HazardKind::LateInitialised)?.certain;
+    let is_covered = autoscaler_reverted::fires(pool) || count_not_ignored::fires(pool);
+    if !pool.autoscaled().is_yes() || pool.has_equal_bounds() || is_covered {
+        return None;
+    }
+    let finding = wording::hazard(pool, HazardKind::LateInitialised, "")?;
+    Some(if is_certain { finding } else { finding.severity(Severity::Note) })
+}

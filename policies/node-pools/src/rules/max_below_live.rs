@@ -1,0 +1,40 @@
+use poolguard_sdk::{Finding, Number, Outcome, Pool, Severity};
+
+use super::facts::{old_bound, refuses_new_count};
+use super::wording::{nodes, resize_by_hand};
+use super::{Context, Rule};
+
+pub const RULE: Rule = Rule::for_pools("max-below-live", Severity::Warning, check)
+    .one_off()
+    .summary("An update lowers the maximum below the count that will be kept.")
+    .docs(
+        r#"EKS, IONOS and OVH refuse this, which makes it an error. An Auto Scaling group and DigitalOcean
+remove the extra nodes at once. For the others the outcome is not established.
+
+Scale the pool down first, at a pace that its workloads can take."#,
+    );
+
+pub fn fires(pool: &Pool) -> bool {
+    let is_lowered = |old: Number| old.known().is_none() || pool.max().is_below(old);
+    old_bound(pool, |old| old.max).is_some_and(is_lowered)
+        && pool.max().is_below(pool.planned())
+        && !pool.max().is_below(pool.min())
+}
+
+fn check(pool: &Pool, _: &Context) -> Option<Finding> {
+    let max = pool.max().known().filter(|_| fires(pool))?;
+    let outcome = if refuses_new_count(pool) { Outcome::Refused } else { pool.behaviour.max_below_live };
+    let (consequence, severity) = match outcome {
+        Outcome::Refused => (", so the apply will fail", Severity::Error),
+        _ if old_bound(pool, |old| old.max) == Some(Number::Unknown) => ("", Severity::Note),
+        Outcome::Resized => (", so the extra ones are removed", Severity::Warning),
+        Outcome::Accepted | Outcome::Unverified => ("", Severity::Warning),
+    };
+    let message = format!("the maximum falls to {max}, below the {} kept{consequence}", nodes(pool, pool.planned()));
+    let zones = pool.after.as_ref()?.zones.known().unwrap_or(1).max(1);
+    let help = match pool.count.changes.is_yes() {
+        true => format!("Lower the count to at most {max}, or keep a higher maximum."),
+        false => resize_by_hand(pool, max - max % zones),
+    };
+    Some(pool.finding(message).at(&pool.paths.max).severity(severity).help(help))
+}

@@ -1,0 +1,42 @@
+use poolguard_sdk::{Finding, Number, Outcome, Pool, Severity};
+
+use super::facts::{old_bound, refuses_new_count};
+use super::wording::{nodes, resize_by_hand};
+use super::{Context, Rule};
+
+pub const RULE: Rule = Rule::for_pools("min-above-live", Severity::Error, check)
+    .one_off()
+    .summary("An update raises the minimum above the count that will be kept.")
+    .docs(
+        r#"EKS, IONOS and OVH refuse this, after the plan has succeeded. Raising the count in the
+configuration does not help while it is ignored. Scale the pool by hand first, or lift the ignore
+for one apply, with the count set to the larger of the live count and the new minimum.
+
+Elsewhere it is a note. An Auto Scaling group and DigitalOcean grow to fit. GKE, AKS and Cluster API
+accept it and add no nodes until pods need them."#,
+    );
+
+pub fn fires(pool: &Pool) -> bool {
+    let is_raised = |old: Number| old.known().is_none() || old.is_below(pool.min());
+    old_bound(pool, |old| old.min).is_some_and(is_raised)
+        && pool.planned().is_below(pool.min())
+        && !pool.max().is_below(pool.min())
+}
+
+fn check(pool: &Pool, _: &Context) -> Option<Finding> {
+    let min = pool.min().known().filter(|_| fires(pool))?;
+    let outcome = if refuses_new_count(pool) { Outcome::Refused } else { pool.behaviour.min_above_live };
+    let (consequence, severity) = match outcome {
+        Outcome::Refused => (", so the apply will fail", Severity::Error),
+        Outcome::Resized => (", so the pool will grow to fit", Severity::Note),
+        Outcome::Accepted => ("; no node is added until pods need one", Severity::Note),
+        Outcome::Unverified => ("", Severity::Note),
+    };
+    let message = format!("the minimum rises to {min}, above the {} kept{consequence}", nodes(pool, pool.planned()));
+    let finding = pool.finding(message).at(&pool.paths.min).severity(severity);
+    Some(match outcome {
+        Outcome::Resized => finding,
+        _ if pool.count.changes.is_yes() => finding.help(format!("Raise the count to at least {min}.")),
+        _ => finding.help(resize_by_hand(pool, min)),
+    })
+}

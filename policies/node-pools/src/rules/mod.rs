@@ -1,0 +1,68 @@
+//! One file per rule, each with its documentation. Rules know the neutral pool and no provider.
+
+mod apply_will_fail;
+mod autoscaler_reverted;
+mod autoscaling_off_shrinks;
+mod cluster_replace;
+mod count_not_ignored;
+mod floating_launch_template;
+mod ignore_too_broad;
+mod inert_bounds;
+mod initial_count_not_ignored;
+mod initial_count_replace;
+mod invalid_bounds;
+mod late_init_count;
+mod max_below_live;
+mod min_above_live;
+mod pool_address_moved;
+mod pool_destroy;
+mod replace_capacity_gap;
+mod replace_destroys_first;
+mod replace_name_collision;
+mod unknown_pool_type;
+mod update_rolls_nodes;
+mod version_downgrade;
+
+mod facts;
+mod wording;
+
+use poolguard_sdk::{Action, Pool};
+
+use crate::settings::Settings;
+
+type Rule = poolguard_sdk::Rule<Settings>;
+type Context<'a> = poolguard_sdk::Context<'a, Settings>;
+
+pub const ALL: &[Rule] = &[
+    autoscaler_reverted::RULE,
+    count_not_ignored::RULE,
+    ignore_too_broad::RULE,
+    late_init_count::RULE,
+    autoscaling_off_shrinks::RULE,
+    min_above_live::RULE,
+    max_below_live::RULE,
+    invalid_bounds::RULE,
+    inert_bounds::RULE,
+    initial_count_replace::RULE,
+    initial_count_not_ignored::RULE,
+    replace_destroys_first::RULE,
+    replace_capacity_gap::RULE,
+    replace_name_collision::RULE,
+    cluster_replace::RULE,
+    pool_destroy::RULE,
+    pool_address_moved::RULE,
+    apply_will_fail::RULE,
+    update_rolls_nodes::RULE,
+    version_downgrade::RULE,
+    floating_launch_template::RULE,
+    unknown_pool_type::RULE,
+];
+
+/// An inline or unchanged pool of a replaced cluster, which `cluster-replace` covers.
+pub fn goes_with_its_cluster(pool: &Pool, context: &Context) -> bool {
+    let is_inline = !pool.path.is_empty();
+    is_inline && pool.action.replaces()
+        || context.cluster_of(pool).is_some_and(|cluster| {
+            cluster.action.replaces() && (pool.action == Action::NoOp || cluster.resource_id == pool.resource_id)
+        })
+}

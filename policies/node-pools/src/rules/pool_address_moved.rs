@@ -1,0 +1,51 @@
+use std::collections::BTreeMap;
+
+use poolguard_sdk::{Action, Edit, Finding, Pool, Remedy, Severity};
+
+use super::wording::nodes;
+use super::{Context, Rule};
+
+pub const RULE: Rule = Rule::for_inputs("pool-address-moved", Severity::Error, &[], check)
+    .one_off()
+    .summary("One address deletes the pool that another creates.")
+    .docs(
+        r#"A renamed resource, module or `for_each` key is planned as an unrelated delete and create. The pool
+loses its nodes, or the create collides with it. Tell Terraform that it is the same pool:
+
+```hcl
+moved {
+  from = google_container_node_pool.old
+  to   = google_container_node_pool.new
+}
+```
+
+The finding is on the new address, and `poolguard fix` writes the block."#,
+    );
+
+/// Each deleted pool, with the created one of the same cluster and name.
+pub fn moves<'a>(context: &Context<'a>) -> impl Iterator<Item = (&'a Pool, &'a Pool)> {
+    let standalone = context.inventory.pools.iter().filter(|pool| pool.path.is_empty());
+    let identity = |pool: &'a Pool| Some((&pool.provider, pool.cluster_name(), pool.name()?));
+    let mut created = BTreeMap::<_, Vec<&Pool>>::new();
+    for pool in standalone.clone().filter(|pool| pool.action == Action::Create) {
+        created.entry(identity(pool)).or_default().push(pool);
+    }
+    standalone.filter(|pool| pool.action == Action::Delete).filter_map(move |old| {
+        let cluster = &old.before.as_ref()?.cluster;
+        let namesakes = created.get(&Some(identity(old)?))?.iter();
+        let in_same_cluster = namesakes.filter(|new| new.after.as_ref().is_some_and(|new| new.cluster.matches(cluster)));
+        Some((old, *in_same_cluster.min_by_key(|new| &new.address)?))
+    })
+}
+
+fn check(context: &Context) -> Vec<Finding> {
+    let report = |(old, new): (&Pool, &Pool)| {
+        let (from, to) = (&old.address, &new.address);
+        let remedy = Remedy {
+            help: format!("Keep the running pool:\n\nmoved {{\n  from = {from}\n  to   = {to}\n}}"),
+            fix: vec![Edit::MovedFrom(from.clone())],
+        };
+        new.finding(format!("this creates the same pool that `{from}` deletes, with {}", nodes(old, old.live()))).remedy(&remedy)
+    };
+    moves(context).map(report).collect()
+}

@@ -1,0 +1,35 @@
+use std::collections::BTreeSet;
+
+use poolguard_sdk::{Action, Finding, HazardKind, Pool, Severity};
+
+use super::facts::has_live_nodes;
+use super::{Context, Rule, pool_address_moved, wording};
+
+pub const RULE: Rule = Rule::for_inputs("pool-destroy", Severity::Warning, &[], check)
+    .one_off()
+    .summary("A pool with live nodes is deleted for good.")
+    .docs(
+        r#"Its pods need room elsewhere. Drain it, or scale it to zero, in an earlier apply. It is an error
+where the provider will refuse the delete.
+
+GKE reports the mean over zones, rounded down, so a count of 0 may hide a few nodes and gives a
+note. Forgetting a pool, abandoning it, and cleaning up a deposed one are not reported."#,
+    );
+
+fn check(context: &Context) -> Vec<Finding> {
+    let moved: BTreeSet<_> = pool_address_moved::moves(context).map(|(old, _)| old.resource_id).collect();
+    let deleted = context.inventory.pools.iter().filter(|pool| pool.action == Action::Delete);
+    deleted.filter(|pool| !moved.contains(&pool.resource_id)).filter_map(report).collect()
+}
+
+fn report(pool: &Pool) -> Option<Finding> {
+    if let Some(refusal) = wording::hazard(pool, HazardKind::Protected, "") {
+        return Some(refusal.severity(Severity::Error));
+    }
+    let has_nodes = has_live_nodes(pool);
+    let finding = match has_nodes.is_yes() {
+        true => pool.finding(format!("the pool is deleted with {} running", wording::nodes(pool, pool.live()))),
+        false => pool.finding("the pool is deleted, and its count may hide running nodes").severity(Severity::Note),
+    };
+    (!has_nodes.is_no()).then(|| finding.help("Check that its pods fit elsewhere, and drain it first."))
+}

@@ -1,0 +1,38 @@
+use poolguard_sdk::{Finding, Pool, Severity};
+
+use super::facts::has_live_nodes;
+use super::wording::{live_to_planned, on_module_call, per_zone};
+use super::{Context, Rule};
+
+pub const RULE: Rule = Rule::for_pools("replace-capacity-gap", Severity::Error, check)
+    .one_off()
+    .summary("A replacement starts with fewer nodes than are live.")
+    .docs(
+        r#"`ignore_changes` does nothing on create, so the successor starts at the configured size, however
+large the old pool had grown. With no count, a GKE pool starts empty, and most others start at their
+minimum. The old pool goes before the autoscaler can catch up.
+
+Raise the starting size for this apply. The help gives the number."#,
+    );
+
+fn check(pool: &Pool, _: &Context) -> Option<Finding> {
+    if !pool.action.replaces() || has_live_nodes(pool).is_no() {
+        return None;
+    }
+    let (Some(live), Some(planned)) = (pool.live().known(), pool.planned().known()) else {
+        let message = format!("the replacement may start with less than is live: {}", live_to_planned(pool));
+        return Some(pool.finding(message).at(&pool.paths.start).severity(Severity::Note));
+    };
+    if planned >= live {
+        return None;
+    }
+    let room = if pool.max().is_below(pool.live()) { ", and raise the maximum to match" } else { "" };
+    let help = format!(
+        "Start it at the live size{}{room}:\n\n{} = {}",
+        on_module_call(pool),
+        pool.start_input,
+        per_zone(pool, live)
+    );
+    let message = format!("the replacement starts smaller than the live pool: {}", live_to_planned(pool));
+    Some(pool.finding(message).at(&pool.paths.start).help(help))
+}

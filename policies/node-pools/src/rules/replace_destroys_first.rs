@@ -1,0 +1,40 @@
+use poolguard_sdk::{Action, Finding, Pool, Severity};
+
+use super::facts::has_live_nodes;
+use super::wording::{nodes, on_module_call, replacement_cause};
+use super::{Context, Rule};
+
+pub const RULE: Rule = Rule::for_pools("replace-destroys-first", Severity::Error, check)
+    .one_off()
+    .summary("A pool with live nodes is deleted before its successor exists.")
+    .docs(
+        r#"Every pod on the pool is evicted, with nowhere to go until the new pool is ready. Create the
+successor first. Where names must be unique it needs a generated name, too.
+
+```hcl
+lifecycle {
+  create_before_destroy = true
+}
+```"#,
+    );
+
+fn check(pool: &Pool, _: &Context) -> Option<Finding> {
+    let has_nodes = has_live_nodes(pool);
+    if pool.action != Action::DeleteThenCreate || has_nodes.is_no() {
+        return None;
+    }
+    let cause = replacement_cause(&pool.replace_paths, pool.reason.as_deref());
+    let lost = if has_nodes.is_yes() { nodes(pool, pool.live()) } else { "any nodes that it has".into() };
+    let help = match (&pool.remote_module, pool.behaviour.unique_names) {
+        (Some(_), _) => format!("Add a pool under a new name{}, and remove this one in a later apply.", on_module_call(pool)),
+        (None, needs_new_name) => format!(
+            "Create the successor first{}:\n\nlifecycle {{\n  create_before_destroy = true\n}}",
+            if needs_new_name { ", under a new or generated name" } else { "" }
+        ),
+    };
+    let finding = pool
+        .finding(format!("the pool is deleted, with {lost}, before its successor exists, because {cause}"))
+        .at(pool.replace_paths.first().unwrap_or(&pool.path))
+        .help(help);
+    Some(if has_nodes.is_yes() { finding } else { finding.severity(Severity::Note) })
+}

@@ -1,0 +1,24 @@
+use poolguard_sdk::{Action, Finding, Pool, Severity};
+
+use super::wording::on_module_call;
+use super::{Context, Rule};
+
+pub const RULE: Rule = Rule::for_pools("replace-name-collision", Severity::Error, check)
+    .one_off()
+    .summary("The successor is created first, under a name that the old pool still has.")
+    .docs(
+        r#"GKE, EKS, Auto Scaling groups, AKS and Scaleway need unique names, so the create fails and the apply
+stops halfway. Give the successor another name, or have one generated with `name_prefix` or
+`node_group_name_prefix`."#,
+    );
+
+fn check(pool: &Pool, _: &Context) -> Option<Finding> {
+    let (before, after) = (pool.before.as_ref()?, pool.after.as_ref()?);
+    let overlaps = matches!(pool.action, Action::CreateThenDelete | Action::CreateAndForget);
+    let name = after.name.as_ref().filter(|_| after.name == before.name)?;
+    (overlaps && pool.behaviour.unique_names && before.cluster.matches(&after.cluster)).then(|| {
+        pool.finding(format!("the successor is created while the old pool still has the name `{name}`, so the apply will fail"))
+            .at(&pool.paths.name)
+            .help(format!("Give it a new name, or a generated one{}.", on_module_call(pool)))
+    })
+}

@@ -1,0 +1,18 @@
+use poolguard_sdk::{Finding, Severity, Unrecognised};
+
+use super::{Context, Rule};
+
+pub const RULE: Rule = Rule::for_inputs("unknown-pool-type", Severity::Note, &[], check)
+    .summary("A resource looks like a node pool, and no provider reads it.")
+    .docs(
+        r#"No rule was run on this resource. A policy can add a provider for its type, and then every rule
+covers it."#,
+    );
+
+fn check(context: &Context) -> Vec<Finding> {
+    let report = |resource: &Unrecognised| {
+        let message = format!("`{}` looks like a node pool, but no provider reads it, so it was not checked", resource.type_);
+        Finding::new(resource.resource_id, message)
+    };
+    context.inventory.unrecognised.iter().map(report).collect()
+}

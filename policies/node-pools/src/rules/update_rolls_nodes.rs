@@ -1,0 +1,23 @@
+use poolguard_sdk::{Finding, HazardKind, Pool, Severity};
+
+use super::{Context, Rule, version_downgrade, wording};
+
+pub const RULE: Rule = Rule::for_pools("update-rolls-nodes", Severity::Note, check)
+    .one_off()
+    .summary("An in-place update recycles every node.")
+    .docs(
+        r#"The plan says "update", and every pod on the pool is restarted elsewhere.
+
+| Provider | Attributes |
+|---|---|
+| EKS | `version`, `release_version`, `launch_template[0].version` |
+| GKE | `version`, the machine type, the disk type or size, the image type |
+| AKS | `orchestrator_version`, and anything that rotates the pool |
+| Linode | an inline pool's `type` or `disk_encryption` |"#,
+    );
+
+fn check(pool: &Pool, _: &Context) -> Option<Finding> {
+    pool.hazard(HazardKind::RollsNodes).filter(|_| version_downgrade::versions(pool).is_none())?;
+    let consequence = format!(", so the update recycles {}", wording::nodes(pool, pool.live()));
+    wording::hazard(pool, HazardKind::RollsNodes, &consequence)
+}

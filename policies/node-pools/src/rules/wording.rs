@@ -1,0 +1,86 @@
+//! Phrases that several rules use.
+
+use poolguard_sdk::{Answer, CountAttribute, Finding, HazardKind, Number, Pool, Severity, path};
+
+/// "7 nodes".
+pub fn nodes(pool: &Pool, count: Number) -> String {
+    let unit = if pool.behaviour.counts_nodes { "node" } else { "capacity unit" };
+    match count {
+        Number::Known(1) => format!("1 {unit}"),
+        Number::Known(count) => format!("{count} {unit}s"),
+        _ => format!("an unknown number of {unit}s"),
+    }
+}
+
+/// "7 nodes → 2".
+pub fn live_to_planned(pool: &Pool) -> String {
+    let zones = pool.after.as_ref().and_then(|after| after.zones.known()).filter(|zones| *zones > 1);
+    let spread = zones.map_or(String::new(), |zones| format!(", over {zones} zones"));
+    format!("{} → {}{spread}", nodes(pool, pool.live()), pool.planned())
+}
+
+/// Why something is replaced, as a clause.
+pub fn replacement_cause(paths: &[String], reason: Option<&str>) -> String {
+    match reason {
+        _ if !paths.is_empty() => format!("`{}` changes", paths.join("`, `")),
+        Some("replace_because_tainted") => "it is tainted".into(),
+        Some("replace_by_request") => "`-replace` asks for it".into(),
+        Some("replace_by_triggers") => "`replace_triggered_by` fires".into(),
+        _ => "the plan asks for it".into(),
+    }
+}
+
+/// " on `module.eks` (source)" for a pool that users can change only through a module call.
+pub fn on_module_call(pool: &Pool) -> String {
+    let call = pool.remote_module.as_ref();
+    call.map_or(String::new(), |call| format!(" on `{}` ({})", call.address, call.source))
+}
+
+/// What to give a per-zone attribute so that the pool has at least `total` nodes.
+pub fn per_zone(pool: &Pool, total: u32) -> u32 {
+    total.div_ceil(pool.latest().and_then(|state| state.zones.known()).unwrap_or(1).max(1))
+}
+
+/// How to bring a running pool to `total` nodes outside the configuration.
+pub fn resize_by_hand(pool: &Pool, total: u32) -> String {
+    let advice = format!("Scale the pool to {total} first, then apply");
+    let Some(command) = &pool.resize_command else {
+        return advice + ".";
+    };
+    let fill = |word: &str| match word {
+        "CLUSTER" => shell_word(pool.cluster_name(), word),
+        "POOL" => shell_word(pool.name(), word),
+        _ => word.replace("COUNT", &per_zone(pool, total).to_string()),
+    };
+    format!("{advice}:\n\n{}", command.split(' ').map(fill).collect::<Vec<_>>().join(" "))
+}
+
+/// A name goes into a command only if a shell would read it as plain text.
+fn shell_word(name: Option<&str>, placeholder: &str) -> String {
+    let is_plain = |name: &&str| {
+        !name.starts_with('-') && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
+    };
+    name.filter(is_plain).unwrap_or(placeholder).into()
+}
+
+/// The finding for a hazard that the provider found, with `consequence` after its detail.
+pub fn hazard(pool: &Pool, kind: HazardKind, consequence: &str) -> Option<Finding> {
+    let hazard = pool.hazard(kind)?;
+    let finding = pool.finding(format!("{}{consequence}", hazard.detail)).at(&hazard.path);
+    Some(match &pool.remote_module {
+        Some(_) => finding.help(format!("Change the inputs{}. {}", on_module_call(pool), hazard.remedy.help)),
+        None => finding.remedy(&hazard.remedy),
+    })
+}
+
+/// The note for a count that may or may not be enforced.
+pub fn undecided(pool: &Pool, count: &CountAttribute) -> Finding {
+    let name = path::leaf(&count.path);
+    let note = |message: String| pool.finding(message).at(&count.path).severity(Severity::Note);
+    match (&count.doubt, count.exempt) {
+        (Some(doubt), Answer::Unknown) => note(format!("`{name}` is set, and {doubt}")).help(&count.remedy.help),
+        (None, Answer::Unknown) => note(format!("`{name}` may be enforced")).needs_source(),
+        _ => note(format!("`{name}` is enforced unless it comes to null, which could not be decided"))
+            .help(&count.remedy.help),
+    }
+}

@@ -1,0 +1,151 @@
+//! A set of Rego files with their data, ready to evaluate.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use anyhow::{Result, anyhow};
+use regorus::unstable::{Module, Rule, RuleHead};
+use regorus::{Engine, Value};
+use serde::Deserialize;
+use serde_json::json;
+
+use crate::exports::poolguard::policy::evaluation;
+use crate::{builtins, log, pools, types};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Options {
+    /// The packages whose rules run; all of them if absent.
+    namespaces: Option<Vec<String>>,
+    data: serde_json::Map<String, serde_json::Value>,
+    settings: serde_json::Value,
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct RuleName {
+    pub package: String,
+    pub name: String,
+}
+
+impl RuleName {
+    pub fn id(&self) -> String {
+        format!("{}.{}", self.package, self.name)
+    }
+}
+
+pub struct Program {
+    engine: Engine,
+    options: Options,
+    /// Every rule that is not a function.
+    pub rules: BTreeSet<RuleName>,
+    reads_pools: bool,
+    /// What `data` holds beyond the user's files. Changing it makes regorus prepare again.
+    context: serde_json::Value,
+}
+
+impl Program {
+    pub fn load(options: &str, files: Vec<types::File>) -> Result<Self> {
+        let mut engine = Engine::new();
+        // As in OPA, a builtin that is given a wrong type is undefined.
+        engine.set_strict_builtin_errors(false);
+        engine.set_gather_prints(true);
+        builtins::add_missing(&mut engine)?;
+        let (mut rules, mut functions) = (BTreeSet::new(), BTreeSet::new());
+        for file in &files {
+            let package = add_file(&mut engine, file)?.trim_start_matches("data.").to_owned();
+            for (name, is_function) in engine.get_modules().last().into_iter().flat_map(|module| heads(module)) {
+                if is_function {
+                    functions.insert(name);
+                } else {
+                    rules.insert(RuleName { package: package.clone(), name });
+                }
+            }
+        }
+        for source in engine.get_policies()? {
+            builtins::check_calls(&source, &functions)?;
+        }
+        let reads_pools = files.iter().any(|file| file.text.contains("poolguard"));
+        let options = serde_json::from_str(options)?;
+        let mut program = Self { engine, options, rules, reads_pools, context: json!(null) };
+        program.set_context("", Vec::new())?;
+        // Preparing finds unsafe variables and the like before any input is read.
+        program.engine.eval_query("true".into(), false)?;
+        Ok(program)
+    }
+
+    pub fn runs(&self, package: &str) -> bool {
+        self.options.namespaces.as_ref().is_none_or(|names| names.iter().any(|name| name == package))
+    }
+
+    /// Makes `document` the `input`, with its pools and its file in `data`.
+    pub fn bind(&mut self, file: &str, inventory: &types::Inventory, document: types::Document) -> Result<()> {
+        let position = |id| inventory.pools.partition_point(|pool| pool.resource_id < id);
+        let first = document.first_resource;
+        let held = &inventory.pools[position(first)..position(first + document.resource_count)];
+        self.set_context(file, held.iter().filter(|_| self.reads_pools).map(pools::to_json).collect())?;
+        self.engine.set_input_json(&document.json)
+    }
+
+    fn set_context(&mut self, file: &str, pools: Vec<serde_json::Value>) -> Result<()> {
+        let path = Path::new(file);
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let dir = path.parent().filter(|dir| *dir != "").unwrap_or(Path::new("."));
+        let context = json!({
+            "conftest": {"file": {"name": name, "dir": dir}},
+            "poolguard": {"pools": pools, "settings": self.options.settings},
+        });
+        if context != self.context {
+            self.engine.clear_data();
+            self.engine.add_data(Value::deserialize(&context)?)?;
+            self.engine.add_data(Value::deserialize(&self.options.data)?)?;
+            self.context = context;
+        }
+        Ok(())
+    }
+
+    pub fn eval(&mut self, rule: &RuleName) -> Result<Value> {
+        self.engine.eval_rule(format!("data.{}", rule.id()))
+    }
+
+    pub fn query(&mut self, path: &[String]) -> Result<evaluation::Value> {
+        let leads_to = |rule: &RuleName| rule.id().split('.').zip(path).all(|(ours, asked)| ours == asked);
+        if path.is_empty() || !self.rules.iter().any(leads_to) {
+            return Ok(evaluation::Value::NoSuchPath);
+        }
+        let steps: String = path.iter().map(|step| format!("[{}]", json!(step))).collect();
+        let results = self.engine.eval_query(format!("value := data{steps}"), false)?;
+        Ok(match results.result.first().map(|result| &result.bindings["value"]) {
+            None | Some(Value::Undefined) => evaluation::Value::Undefined,
+            Some(value) => evaluation::Value::Json(serde_json::to_string(value)?),
+        })
+    }
+
+    pub fn flush_prints(&mut self) {
+        self.engine.take_prints().unwrap_or_default().iter().for_each(|line| log::debug(line));
+    }
+}
+
+/// Reads a file as Rego v1 or else v0, and returns its package.
+fn add_file(engine: &mut Engine, file: &types::File) -> Result<String> {
+    let mut add = |is_v0| {
+        engine.set_rego_v0(is_v0);
+        engine.add_policy(file.path.clone(), file.text.clone())
+    };
+    add(false).or_else(|v1| {
+        // A v1 complaint about a missing keyword only says that the file is v0.
+        add(true).map_err(|v0| anyhow!(if v1.to_string().contains("keyword is required") { v0 } else { v1 }))
+    })
+}
+
+/// The name of each rule, and whether it is a function.
+fn heads(module: &Module) -> impl Iterator<Item = (String, bool)> {
+    module.policy.iter().map(|rule| {
+        let (reference, is_function) = match rule.as_ref() {
+            Rule::Spec { head: RuleHead::Func { refr, .. }, .. } => (refr, true),
+            Rule::Spec { head: RuleHead::Compr { refr, .. } | RuleHead::Set { refr, .. }, .. } => (refr, false),
+            Rule::Default { refr, args, .. } => (refr, !args.is_empty()),
+        };
+        let name = reference.span().text().split('[').next().unwrap_or_default();
+        (name.trim().to_owned(), is_function)
+    })
+}

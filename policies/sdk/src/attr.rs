@@ -1,0 +1,178 @@
+//! Reading attributes without mistaking an unknown or masked value for a missing one.
+
+use std::borrow::Cow;
+
+use serde_json::Value;
+
+use crate::path::{self, Step};
+use crate::{Answer, Number};
+
+const MASKED: &str = "(sensitive)";
+const MASKED_CHANGED: &str = "(sensitive, changed)";
+
+/// A place in a resource's attributes. It need not exist.
+///
+/// A single block reads the same as an object or as a list of one: `block[0].field` finds both.
+#[derive(Clone, Copy, Debug)]
+pub struct Attr<'a> {
+    value: &'a Value,
+    unknown: &'a Value,
+    /// The unknown or masked value is a block around this place.
+    within_hidden: bool,
+    camel_case: bool,
+}
+
+impl<'a> Attr<'a> {
+    /// A place with no value.
+    pub const ABSENT: Attr<'static> = Attr::new(&Value::Null, &Value::Null);
+
+    /// `unknown` mirrors `value`, with `true` at the places that are not known.
+    pub const fn new(value: &'a Value, unknown: &'a Value) -> Self {
+        Self { value, unknown, within_hidden: false, camel_case: false }
+    }
+
+    /// A value to write into a document for "set, but not known".
+    pub fn placeholder() -> Value {
+        MASKED.into()
+    }
+
+    /// Reads Terraform's `node_count` as `nodeCount`, as the controllers built on it spell it.
+    pub fn camel_case(self) -> Self {
+        Self { camel_case: true, ..self }
+    }
+
+    /// The place at `path` below this one.
+    pub fn get(self, path: &str) -> Self {
+        path::steps(path).fold(self, Self::step)
+    }
+
+    /// Like [`get`](Self::get), but an empty path, which a layout uses for "none", is absent.
+    pub fn optional(self, path: &str) -> Self {
+        if path.is_empty() { Self::ABSENT } else { self.get(path) }
+    }
+
+    fn step(self, step: Step) -> Self {
+        if self.is_unknown() {
+            return Self { within_hidden: true, ..self };
+        }
+        let down = |value: &'a Value| match step {
+            Step::Index(0) if value.is_object() => value,
+            Step::Index(index) => &value[index],
+            Step::Field(field) => &value.get(0).unwrap_or(value)[self.spell(field).as_ref()],
+            Step::Key(key) => &value[key],
+        };
+        Self { value: down(self.value), unknown: down(self.unknown), ..self }
+    }
+
+    fn spell(self, field: &str) -> Cow<'_, str> {
+        if !self.camel_case || !field.contains('_') {
+            return field.into();
+        }
+        let mut words = field.split('_');
+        let mut camel = words.next().unwrap_or_default().to_owned();
+        for mut letters in words.map(str::chars) {
+            camel.extend(letters.next().map(|first| first.to_ascii_uppercase()));
+            camel.extend(letters);
+        }
+        camel.into()
+    }
+
+    /// `path` as this document writes it: in its case, and with `[0]` only on real lists.
+    pub fn written_path(self, path: &str) -> String {
+        let (mut written, mut place) = (String::new(), self);
+        for step in path::steps(path) {
+            match step {
+                Step::Index(0) if self.camel_case && !place.value.is_array() => {}
+                Step::Index(index) => written += &format!("[{index}]"),
+                Step::Key(key) => written += &format!("[\"{key}\"]"),
+                Step::Field(field) => written = path::join(&written, &self.spell(field)),
+            }
+            place = place.step(step);
+        }
+        written
+    }
+
+    /// Whether the value is masked, or known only after the apply.
+    pub fn is_unknown(self) -> bool {
+        *self.unknown == true || matches!(self.value.as_str(), Some(MASKED | MASKED_CHANGED))
+    }
+
+    /// Whether there is a value here, known or not. An empty list is no value.
+    pub fn is_set(self) -> Answer {
+        if self.within_hidden {
+            return Answer::Unknown;
+        }
+        let empty = self.value.is_null() || self.value.as_array().is_some_and(Vec::is_empty);
+        (self.is_unknown() || !empty).into()
+    }
+
+    /// A whole number, also when written as a string. Other values are unknown.
+    pub fn number(self) -> Number {
+        let number = match self.value {
+            _ if self.is_unknown() => None,
+            Value::Null => return Number::Unset,
+            Value::String(text) if text.is_empty() => return Number::Unset,
+            Value::String(text) => text.parse().ok(),
+            other => other.as_f64().filter(|n| f64::from(*n as u32) == *n).map(|n| n as u32),
+        };
+        number.map_or(Number::Unknown, Number::Known)
+    }
+
+    /// A known string that is not empty.
+    pub fn text(self) -> Option<&'a str> {
+        self.value.as_str().filter(|text| !text.is_empty() && !self.is_unknown())
+    }
+
+    /// Whether the value is `true`.
+    pub fn flag(self) -> Answer {
+        if self.is_unknown() { Answer::Unknown } else { (*self.value == true).into() }
+    }
+
+    /// The items of a known list.
+    pub fn items(self) -> impl ExactSizeIterator<Item = Self> {
+        let length = self.value.as_array().filter(|_| !self.is_unknown()).map_or(0, Vec::len);
+        (0..length).map(move |index| self.step(Step::Index(index)))
+    }
+
+    /// The entries of a known map.
+    pub fn entries(self) -> impl Iterator<Item = (&'a str, Self)> {
+        let keys = self.value.as_object().into_iter().flat_map(|map| map.keys());
+        keys.map(move |key| (key.as_str(), self.step(Step::Key(key))))
+    }
+
+    /// The JSON here, with placeholders for masked values and nothing for unknown ones.
+    pub fn json(self) -> &'a Value {
+        self.value
+    }
+
+    /// Whether this planned value differs from `before`. Null and a zero value count as equal,
+    /// since providers store one for the other.
+    pub fn differs_from(self, before: Attr) -> Answer {
+        match self.value {
+            _ if *self.unknown == true => Answer::Unknown,
+            Value::String(text) if text == MASKED => Answer::No,
+            _ if self.is_unknown() && self.within_hidden => Answer::Unknown,
+            Value::Array(items) if items.len() == before.items().len() => (self.items())
+                .zip(before.items())
+                .fold(Answer::No, |differs, (new, old)| differs.or(new.differs_from(old))),
+            Value::Object(_) => {
+                self.entries().chain(before.entries()).fold(Answer::No, |differs, (key, _)| {
+                    let key = Step::Key(key);
+                    differs.or(self.step(key).differs_from(before.step(key)))
+                })
+            }
+            new => (new != before.value && !(is_zero(new) && is_zero(before.value))).into(),
+        }
+    }
+}
+
+fn is_zero(value: &Value) -> bool {
+    match value {
+        Value::Null => true,
+        Value::Bool(flag) => !flag,
+        Value::Number(number) => number.as_f64() == Some(0.0),
+        Value::String(text) => text.is_empty(),
+        Value::Array(items) => items.is_empty(),
+        Value::Object(entries) => entries.is_empty(),
+    }
+}

@@ -1,0 +1,97 @@
+//! A pool's bounds, whether they are in force, and what can be wrong with them.
+
+use super::{Autoscaling, Layout};
+use crate::{Answer, Attr, Hazard, HazardKind, Number, Outcome, path};
+
+impl Layout {
+    fn uses_total_bounds(&self, attributes: Attr) -> bool {
+        attributes.optional(self.total_bounds[1]).number().non_zero() != Number::Unset
+    }
+
+    pub(super) fn bound_paths(&self, attributes: Attr) -> [&'static str; 2] {
+        if self.uses_total_bounds(attributes) { self.total_bounds } else { [self.min, self.max] }
+    }
+
+    /// The total minimum and maximum in force, and whether an autoscaler works between them.
+    pub(super) fn bounds(&self, attributes: Attr, zones: Number) -> (Number, Number, Answer) {
+        let zones = if self.uses_total_bounds(attributes) { Number::Known(1) } else { zones };
+        let [min, max] =
+            self.bound_paths(attributes).map(|path| attributes.optional(path).number().times(zones));
+        let autoscaled = match self.autoscaling {
+            Autoscaling::Switch(paths) => {
+                let on = paths.iter().fold(Answer::No, |on, path| on.or(attributes.get(path).flag()));
+                if on.is_no() {
+                    return (Number::Unset, Number::Unset, on);
+                }
+                on
+            }
+            Autoscaling::Block(path) => match attributes.get(path) {
+                // In a plan, a `dynamic` block over an unknown value may turn out empty.
+                block if block.is_unknown() && block.json().is_null() => Answer::Unknown,
+                block => block.is_set(),
+            },
+            Autoscaling::RoomBetweenBounds => match (min, max.non_zero()) {
+                (_, Number::Unset) => return (min, Number::Unset, Answer::No),
+                (Number::Unknown, _) | (_, Number::Unknown) => Answer::Unknown,
+                _ => (min != max).into(),
+            },
+            Autoscaling::Drift => Answer::Unknown,
+            Autoscaling::Custom(is_autoscaled) => is_autoscaled(attributes),
+        };
+        (min, max, autoscaled)
+    }
+
+    pub(super) fn malformed_bounds(&self, prefix: &str, attributes: Attr) -> Option<Hazard> {
+        let bound = self.bound_paths(attributes).into_iter().find(|path| {
+            let bound = attributes.optional(path);
+            bound.number() == Number::Unknown && !bound.is_unknown()
+        })?;
+        let path = path::join(prefix, &attributes.written_path(bound));
+        let which = if [self.min, self.total_bounds[0]].contains(&bound) { "minimum" } else { "maximum" };
+        let detail = format!("the {which} {} is not a count", attributes.get(bound).json());
+        Some(Hazard::new(HazardKind::MalformedBounds, path, detail, "Write a whole number, 0 or more."))
+    }
+
+    /// Bounds that are configured while the switch is off. `configured` is asked about values
+    /// that the API could fill in.
+    pub fn inert_bounds(
+        &self,
+        prefix: &str,
+        attributes: Attr,
+        configured: impl Fn(&str) -> Answer,
+    ) -> Option<Hazard> {
+        let Autoscaling::Switch(switches) = self.autoscaling else {
+            return None;
+        };
+        if !switches.iter().all(|path| is_off(attributes, path, &configured)) {
+            return None;
+        }
+        let [min, max] = [self.min, self.max].map(|path| attributes.get(path).number());
+        // Equal bounds promise no scaling, so they mislead nobody.
+        if min == max && min != Number::Unknown && self.behaviour.inert_bounds != Outcome::Refused {
+            return None;
+        }
+        let (bound, _) = [(self.min, min), (self.max, max)].into_iter().find(|(path, value)| {
+            match (value.known(), self.default_bound) {
+                (Some(value), Some(default)) => value != default && value != 0,
+                _ => *value != Number::Unset && configured(path).is_yes(),
+            }
+        })?;
+        let is_present = |path: &&&str| attributes.get(path).is_set().is_yes();
+        let switch = attributes.written_path(switches.iter().find(is_present).or(switches.first())?);
+        Some(Hazard::new(
+            HazardKind::InertBounds,
+            path::join(prefix, &attributes.written_path(bound)),
+            format!("the bounds are {min} to {max}, but autoscaling is off"),
+            format!("Set `{}` to true, or remove the bounds.", path::leaf(&switch)),
+        ))
+    }
+}
+
+/// A switch that nothing sets is off, even where the plan leaves it to the API.
+pub(super) fn is_off(attributes: Attr, switch: &str, configured: impl Fn(&str) -> Answer) -> bool {
+    match attributes.get(switch).flag() {
+        Answer::Unknown => configured(switch).is_no(),
+        on => on.is_no(),
+    }
+}

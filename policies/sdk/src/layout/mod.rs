@@ -1,0 +1,191 @@
+//! Describe where a provider keeps a pool's values, and get the neutral [`Pool`](crate::Pool).
+
+mod bounds;
+mod cluster;
+mod terraform;
+
+pub use cluster::ClusterLayout;
+
+use crate::{
+    Action, Answer, Attr, Behaviour, CountAttribute, Number, Pool, PoolPaths, PoolState, Resource,
+    path,
+};
+
+/// How to tell that an autoscaler sizes a pool.
+#[derive(Clone, Copy)]
+pub enum Autoscaling {
+    /// One of these attributes is `true`. Bounds have no effect otherwise.
+    Switch(&'static [&'static str]),
+    /// This block is written.
+    Block(&'static str),
+    /// There is no switch: the minimum is below the maximum.
+    RoomBetweenBounds,
+    /// There is no switch and there are no bounds: drift of the count is the only evidence.
+    Drift,
+    /// The provider has its own convention.
+    Custom(fn(Attr) -> Answer),
+}
+
+/// The size of a new pool whose configuration gives no count.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Start {
+    /// The count cannot be left out, or has a default that is enforced.
+    CountRequired,
+    /// No nodes at all.
+    Empty,
+    /// The lower bound, also for a count of 0.
+    Minimum,
+    /// Not established.
+    Unknown,
+}
+
+/// The attribute paths of one kind of pool. An empty path means that there is no such attribute.
+#[derive(Clone, Copy)]
+pub struct Layout {
+    /// A short name for the cloud.
+    pub provider: &'static str,
+    /// The count that users configure.
+    pub count: &'static str,
+    /// The live count, where `count` does not hold it.
+    pub live_count: &'static str,
+    /// A separate starting size.
+    pub initial_count: &'static str,
+    /// The lower bound.
+    pub min: &'static str,
+    /// The upper bound.
+    pub max: &'static str,
+    /// The list of zones, where the counts and the bounds are per zone.
+    pub zones: &'static str,
+    /// Bounds over all zones, used in place of `min` and `max` when they are not 0.
+    pub total_bounds: [&'static str; 2],
+    /// The value of a bound that is left out, or `None` where the API fills it in.
+    pub default_bound: Option<u32>,
+    /// How to tell that it is autoscaled.
+    pub autoscaling: Autoscaling,
+    /// What it starts with when no count is given.
+    pub start: Start,
+    /// The pool's name: the first of these that is known.
+    pub name: &'static [&'static str],
+    /// Its cluster's name or id.
+    pub cluster: &'static str,
+    /// Tells apart clusters of one name.
+    pub region: &'static str,
+    /// Tells apart clusters of one name.
+    pub account: &'static str,
+    /// Node labels: a map, or blocks of `key` and `value`.
+    pub labels: &'static str,
+    /// The machine type.
+    pub machine_type: &'static str,
+    /// The Kubernetes version, where lowering it is refused.
+    pub version: &'static str,
+    /// Attributes whose in-place update recycles every node.
+    pub rolled_by: &'static [&'static str],
+    /// A command that resizes the pool by hand, with `CLUSTER`, `POOL` and `COUNT` to fill in.
+    pub resize_command: &'static str,
+    /// How the provider responds to counts and bounds.
+    pub behaviour: Behaviour,
+}
+
+impl Layout {
+    /// A pool with a `name` and nothing else.
+    pub const DEFAULT: Self = Self {
+        provider: "",
+        count: "",
+        live_count: "",
+        initial_count: "",
+        min: "",
+        max: "",
+        zones: "",
+        total_bounds: ["", ""],
+        default_bound: Some(0),
+        autoscaling: Autoscaling::Drift,
+        start: Start::CountRequired,
+        name: &["name"],
+        cluster: "",
+        region: "",
+        account: "",
+        labels: "labels",
+        machine_type: "",
+        version: "",
+        rolled_by: &[],
+        resize_command: "",
+        behaviour: Behaviour::DEFAULT,
+    };
+
+    /// The pool that `attributes` describe. `zones` is used where they list none.
+    pub fn state(&self, attributes: Attr, zones: Number) -> PoolState {
+        let text = |path| attributes.optional(path).text().map(String::from);
+        let zones = match attributes.optional(self.zones).items().len() {
+            _ if self.zones.is_empty() => Number::Known(1),
+            0 => zones,
+            listed => Number::Known(listed as u32),
+        };
+        let (min, max, autoscaled) = self.bounds(attributes, zones);
+        PoolState {
+            name: self.name.iter().copied().find_map(text),
+            cluster: cluster::reference(attributes, self.cluster, self.region, self.account),
+            count: attributes.optional(self.count).number().times(zones),
+            min,
+            max,
+            zones,
+            autoscaled,
+            version: text(self.version),
+            machine_type: text(self.machine_type),
+            labels: labels(attributes.optional(self.labels)),
+        }
+    }
+
+    /// The size of a new pool that is given `count` nodes in all.
+    pub fn starting_size(&self, count: Number, min: Number) -> Number {
+        match self.start {
+            Start::CountRequired => count,
+            Start::Empty => count.or(Number::Known(0)),
+            Start::Minimum => count.non_zero().or(min).or(count),
+            Start::Unknown => count.or(Number::Unknown),
+        }
+    }
+
+    /// A pool with its paths and behaviour, but no states yet. `prefix` leads to `attributes`.
+    pub fn outline(&self, resource: &Resource, prefix: &str, attributes: Attr) -> Pool {
+        let at = |path: &str| path::join(prefix, &attributes.written_path(path));
+        let [min, max] = self.bound_paths(attributes);
+        let start = if self.initial_count.is_empty() { self.count } else { self.initial_count };
+        Pool {
+            resource_id: resource.id,
+            address: resource.address.clone(),
+            path: String::new(),
+            provider: self.provider.into(),
+            origin: resource.origin,
+            action: Action::Apply,
+            before: None,
+            after: None,
+            count: CountAttribute::unset(at(self.count)),
+            initial_count: None,
+            paths: PoolPaths {
+                min: at(min),
+                max: at(max),
+                name: at(self.name.first().unwrap_or(&"")),
+                version: at(self.version),
+                start: at(start),
+            },
+            behaviour: self.behaviour,
+            hazards: self.malformed_bounds(prefix, attributes).into_iter().collect(),
+            replace_paths: resource.replace_paths.clone(),
+            reason: resource.reason.clone(),
+            remote_module: resource.remote_module.clone(),
+            start_input: path::leaf(start).into(),
+            resize_command: (!self.resize_command.is_empty()).then(|| self.resize_command.into()),
+            properties: Vec::new(),
+        }
+    }
+}
+
+fn labels(labels: Attr) -> Vec<(String, String)> {
+    let blocks = labels.items().filter_map(|block| {
+        let key = block.get("key").text().or(block.get("name").text())?;
+        Some((key, block.get("value")))
+    });
+    (labels.entries().chain(blocks))
+        .filter_map(|(key, value)| Some((key.into(), value.json().as_str()?.into())))
+        .collect()
+}

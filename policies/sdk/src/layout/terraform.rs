@@ -1,0 +1,240 @@
+//! Reading a pool from a Terraform plan.
+
+use super::bounds::is_off;
+use super::{Autoscaling, ClusterLayout, Layout, Start};
+use crate::{
+    Action, Answer, Attr, CountAttribute, Edit, Hazard, HazardKind, Number, Outcome, Pool,
+    PoolState, Remedy, Resource, path,
+};
+
+/// A pool's place in a plan resource, before and after the apply.
+struct Change<'a> {
+    resource: &'a Resource,
+    prefix: &'a str,
+    action: Action,
+    before: Attr<'a>,
+    after: Attr<'a>,
+}
+
+impl<'a> Change<'a> {
+    fn new(resource: &'a Resource, prefix: &'a str) -> Self {
+        let (before, after) = (resource.before().get(prefix), resource.after().get(prefix));
+        let action = match resource.action {
+            Action::Update if before.is_set().is_no() => Action::Create,
+            Action::Update if after.is_set().is_no() => Action::Delete,
+            action => action,
+        };
+        Self { resource, prefix, action, before, after }
+    }
+
+    fn path(&self, path: &str) -> String {
+        path::join(self.prefix, path)
+    }
+
+    fn changes(&self, path: &str) -> Answer {
+        match self.action {
+            Action::Update => self.after.get(path).differs_from(self.before.get(path)),
+            _ => Answer::No,
+        }
+    }
+
+    /// Asks the source, and then the plan: a value that it changes or knows on create is set.
+    fn configured(&self, path: &str) -> Answer {
+        let planned = self.after.get(path);
+        let has_value = !planned.json().is_null() && planned.json() != "" && planned.is_set().is_yes();
+        let from_plan = match has_value {
+            true if self.action.creates() || self.changes(path).is_yes() => Answer::Yes,
+            false if planned.is_set().is_no() => Answer::No,
+            _ => Answer::Unknown,
+        };
+        self.resource.is_set(&self.path(path)).unless_unknown(from_plan)
+    }
+
+    fn count_attribute(&self, count: &str, required: bool) -> CountAttribute {
+        let path = self.path(count);
+        let configured = if required { Answer::Yes } else { self.configured(count) };
+        CountAttribute {
+            configured,
+            exempt: if configured.is_no() { Answer::No } else { self.resource.is_ignored(&path) },
+            doubt: None,
+            changes: self.changes(count),
+            forces_replacement: self.resource.replace_paths.contains(&path),
+            stored: self.resource.stored().get(&path).number(),
+            before: self.before.get(count).number(),
+            after: self.after.get(count).number(),
+            remedy: ignore_remedy(self.resource, &path),
+            path,
+        }
+    }
+}
+
+fn ignore_remedy(resource: &Resource, path: &str) -> Remedy {
+    if let Some(module) = &resource.remote_module {
+        return Remedy::advice(format!(
+            "A caller cannot add `ignore_changes` to a module's resource. On `{}` ({}), leave \
+             out the input that sets `{}`, or set it to the live count.",
+            module.address,
+            module.source,
+            path::leaf(path),
+        ));
+    }
+    let block = ["lifecycle {\n  ignore_changes = [", path, "]\n}"].concat();
+    let help = ["Keep the value as a starting size, and have Terraform leave it alone:\n\n", &block];
+    Remedy { help: help.concat(), fix: vec![Edit::IgnoreChanges(path.into())] }
+}
+
+/// The count that a new pool is given: unset, rather than unknown, where nothing configures it.
+fn given(attribute: &CountAttribute) -> Number {
+    if attribute.configured.is_no() { Number::Unset } else { attribute.after }
+}
+
+impl Resource {
+    /// What the plan and the source say about the count at `path`.
+    pub fn count_attribute(&self, path: &str) -> CountAttribute {
+        Change::new(self, "").count_attribute(path, false)
+    }
+}
+
+impl Layout {
+    /// The pool that a plan resource is.
+    pub fn pool(&self, resource: &Resource) -> Pool {
+        self.read(&Change::new(resource, ""))
+    }
+
+    /// The pools in the `block` blocks of a cluster, matched by position.
+    pub fn inline_pools(&self, resource: &Resource, block: &str, cluster: &ClusterLayout) -> Vec<Pool> {
+        let [before, after] = [resource.before(), resource.after()];
+        let blocks = before.get(block).items().len().max(after.get(block).items().len());
+        let pools = (0..blocks).map(|index| {
+            let mut pool = self.read(&Change::new(resource, &format!("{block}[{index}]")));
+            for (state, attributes) in [(&mut pool.before, before), (&mut pool.after, after)] {
+                if let Some(state) = state {
+                    state.cluster = cluster.reference(attributes);
+                }
+            }
+            pool
+        });
+        pools.collect()
+    }
+
+    fn read(&self, change: &Change) -> Pool {
+        let mut pool = self.outline(change.resource, change.prefix, change.after);
+        pool.path = change.prefix.into();
+        pool.action = change.action;
+        pool.count = change.count_attribute(self.count, self.start == Start::CountRequired);
+        if !self.initial_count.is_empty() {
+            pool.initial_count = Some(change.count_attribute(self.initial_count, false));
+        }
+        pool.before = change.before.is_set().is_yes().then(|| self.running(change, &pool));
+        let remains = !matches!(change.action, Action::Delete | Action::Forget);
+        if remains && !change.after.is_set().is_no() {
+            self.plan(change, &mut pool);
+            self.find_hazards(change, &mut pool);
+        }
+        pool
+    }
+
+    fn running(&self, change: &Change, pool: &Pool) -> PoolState {
+        let mut state = self.state(change.before, Number::Unknown);
+        state.count = change.before.optional(self.live_count).number().or(state.count).or(Number::Unknown);
+        state.autoscaled = match self.autoscaling {
+            Autoscaling::Drift if pool.count.drifted() => Answer::Yes,
+            // A masked bound must not silence the rules.
+            Autoscaling::RoomBetweenBounds => state.autoscaled.unless_unknown(Answer::Yes),
+            _ => state.autoscaled,
+        };
+        state
+    }
+
+    fn plan(&self, change: &Change, pool: &mut Pool) {
+        let before = pool.before.as_ref();
+        let mut state = self.state(change.after, before.map_or(Number::Unknown, |old| old.zones));
+        if let Autoscaling::Switch(switches) = self.autoscaling
+            && switches.iter().all(|path| is_off(change.after, path, |path| change.configured(path)))
+        {
+            (state.autoscaled, state.min, state.max) = (Answer::No, Number::Unset, Number::Unset);
+        } else if before.is_some_and(|before| before.autoscaled.is_yes()) {
+            state.autoscaled = state.autoscaled.unless_unknown(Answer::Yes);
+        }
+        if state.autoscaled.is_yes() && self.behaviour.count_differs == Outcome::Accepted {
+            (pool.count.exempt, pool.count.changes) = (Answer::Yes, Answer::No);
+        }
+        if change.action.creates() {
+            self.start(pool, &mut state);
+        } else {
+            self.keep(change, pool, &mut state);
+        }
+        pool.after = Some(state);
+    }
+
+    /// `ignore_changes` does nothing on create: a new pool starts at the configured number.
+    fn start(&self, pool: &mut Pool, state: &mut PoolState) {
+        let initial = pool.initial_count.as_ref().map_or(Number::Unset, given);
+        let count = match given(&pool.count) {
+            count @ Number::Known(1..) if initial.non_zero().known().is_none() => {
+                pool.paths.start = pool.count.path.clone();
+                pool.start_input = path::leaf(self.count).into();
+                count
+            }
+            count => initial.or(count),
+        };
+        state.count = self.starting_size(count.times(state.zones), state.min);
+    }
+
+    /// A pool keeps its live count unless the apply sends another.
+    fn keep(&self, change: &Change, pool: &mut Pool, state: &mut PoolState) {
+        let live_is_elsewhere = !self.live_count.is_empty() && state.autoscaled.is_yes();
+        let count = if live_is_elsewhere { state.count.non_zero() } else { state.count };
+        if count == Number::Unset && self.start != Start::CountRequired {
+            pool.count.changes = Answer::No;
+            pool.count.configured = change.resource.is_set(&pool.count.path).unless_unknown(Answer::No);
+        }
+        if count == Number::Unset || live_is_elsewhere && pool.count.changes.is_no() {
+            state.count = pool.live();
+        }
+    }
+
+    fn find_hazards(&self, change: &Change, pool: &mut Pool) {
+        let configured = |path: &str| change.configured(path);
+        pool.hazards.extend(self.inert_bounds(change.prefix, change.after, configured));
+        if !self.max.is_empty() && pool.autoscaled().is_yes() {
+            pool.hazards.extend(hidden_bounds(change.resource, pool));
+        }
+        if change.action == Action::Update {
+            pool.hazards.extend(self.rolling_update(change.prefix, change.before, change.after));
+        }
+    }
+
+    /// The first change from `before` to `after` that recycles every node.
+    pub fn rolling_update(&self, prefix: &str, before: Attr, after: Attr) -> Option<Hazard> {
+        let cause = self.rolled_by.iter().find(|path| {
+            let planned = after.get(path);
+            planned.is_set().is_yes() && !planned.differs_from(before.get(path)).is_no()
+        })?;
+        let written = after.written_path(cause);
+        let detail = match (before.get(cause).text(), after.get(cause).text()) {
+            (Some(old), Some(new)) => format!("`{written}` goes from {old} to {new}"),
+            _ => format!("`{written}` changes"),
+        };
+        let help = "Check the surge settings and the PodDisruptionBudgets before you apply.";
+        Some(Hazard::new(HazardKind::RollsNodes, path::join(prefix, &written), detail, help))
+    }
+}
+
+fn hidden_bounds(resource: &Resource, pool: &Pool) -> Option<Hazard> {
+    let block = path::parent(&pool.paths.max);
+    let hidden = resource.is_ignored(block);
+    if hidden.is_no() {
+        return None;
+    }
+    let covered = if block.is_empty() { "everything".into() } else { format!("all of `{block}`") };
+    let count = pool.initial_count.as_ref().filter(|_| pool.count.configured.is_no());
+    let help = format!(
+        "Ignore only the count. Edits that were hidden until now will then be planned, so read \
+         that plan:\n\nlifecycle {{\n  ignore_changes = [{}]\n}}",
+        count.unwrap_or(&pool.count).path
+    );
+    let detail = format!("`ignore_changes` covers {covered}");
+    let hazard = Hazard::new(HazardKind::HiddenBounds, "lifecycle.ignore_changes", detail, help);
+    Some(Hazard { certain: hidden.is_yes(), ..hazard })
+}

@@ -1,0 +1,77 @@
+//! Write poolguard policies in Rust.
+//!
+//! A rule is a plain function over the cloud-neutral [`Pool`], so it holds on every provider.
+//!
+//! ```
+//! use poolguard_sdk::{Context, Finding, Policy, Pool, Rule, Severity};
+//!
+//! const TOO_LARGE: Rule = Rule::for_pools("pool-too-large", Severity::Error, too_large)
+//!     .summary("A pool may grow past 50 nodes.");
+//!
+//! fn too_large(pool: &Pool, _: &Context) -> Option<Finding> {
+//!     let max = pool.max().known()?;
+//!     (max > 50).then(|| pool.finding(format!("may grow to {max} nodes")).at(&pool.paths.max))
+//! }
+//!
+//! poolguard_sdk::export!(Policy::new("sizes").rules(&[TOO_LARGE]));
+//! ```
+
+mod attr;
+#[cfg(target_arch = "wasm32")]
+mod component;
+mod finding;
+pub mod layout;
+mod number;
+pub mod path;
+mod policy;
+mod pool;
+mod resource;
+mod rule;
+pub mod testing;
+
+mod bindings {
+    wit_bindgen::generate!({
+        path: "../../wit",
+        world: "policy",
+        additional_derives: [PartialEq],
+    });
+}
+
+pub use attr::Attr;
+pub use bindings::poolguard::policy::types::{
+    Action, Answer, Behaviour, Cluster, ClusterRef, CountAttribute, Edit, Field, Finding, Hazard,
+    HazardKind, Inventory, ModuleCall, Number, Origin, Outcome, Pool, PoolPaths, PoolState, Remedy,
+    Severity, Unrecognised,
+};
+#[doc(hidden)]
+pub use policy::Exported;
+pub use policy::{NoSettings, Policy, Provider, Reader};
+pub use resource::Resource;
+pub use rule::{Context, Rule};
+pub use serde_json::{Value, json};
+
+/// Makes a [`Policy`] the one that this crate's component exports.
+#[macro_export]
+macro_rules! export {
+    ($policy:expr) => {
+        #[unsafe(no_mangle)]
+        fn poolguard_exported_policy() -> &'static dyn $crate::Exported {
+            const { &$policy }
+        }
+    };
+}
+
+/// Prints a line that `poolguard check --debug` shows. It takes `format!`'s arguments.
+#[macro_export]
+macro_rules! debug {
+    ($($argument:tt)*) => { $crate::debug_line(&format!($($argument)*)) };
+}
+
+#[doc(hidden)]
+pub fn debug_line(line: &str) {
+    if cfg!(target_arch = "wasm32") {
+        bindings::poolguard::policy::log::debug(line);
+    } else {
+        eprintln!("{line}");
+    }
+}
