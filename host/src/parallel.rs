@@ -2,9 +2,14 @@
 
 use rayon::prelude::*;
 
-pub fn map<T: Sync, U: Send>(items: &[T], work: impl Fn(&T) -> U + Send + Sync) -> Vec<U> {
-    match items {
-        [] | [_] => items.iter().map(work).collect(),
-        _ => items.par_iter().map(work).collect(),
+pub fn map<T: Send, U: Send>(items: Vec<T>, work: impl Fn(T) -> U + Send + Sync) -> Vec<U> {
+    map_if(true, items, work)
+}
+
+pub fn map_if<T: Send, U: Send>(is_worth_it: bool, items: Vec<T>, work: impl Fn(T) -> U + Send + Sync) -> Vec<U> {
+    if is_worth_it && items.len() > 1 {
+        items.into_par_iter().with_max_len(1).map(work).collect()
+    } else {
+        items.into_iter().map(work).collect()
     }
 }

@@ -45,6 +45,12 @@ pub fn items(json: &str) -> impl Iterator<Item = &str> {
     items.into_iter().flatten().map(RawValue::get)
 }
 
+/// The values of a stream of them, as `jq` writes.
+pub fn values(json: &str) -> impl Iterator<Item = Result<&str, String>> {
+    let values = serde_json::Deserializer::from_str(json).into_iter::<&RawValue>();
+    values.map(|value| value.map(RawValue::get).map_err(|error| describe(&error)))
+}
+
 /// The text of a JSON string.
 pub fn string(json: &str) -> Option<Cow<'_, str>> {
     let inside = json.strip_prefix('"')?.strip_suffix('"')?;

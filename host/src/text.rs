@@ -145,6 +145,12 @@ pub fn line_end(text: &str, offset: usize) -> usize {
     memchr::memchr2(b'\r', b'\n', &text.as_bytes()[offset..]).map_or(text.len(), |at| offset + at)
 }
 
+/// The white space that starts the line that holds `offset`.
+pub fn indentation(text: &str, offset: usize) -> &str {
+    let line = &text[line_start(text, offset)..offset];
+    &line[..line.len() - line.trim_start().len()]
+}
+
 /// The line break that `text` uses.
 pub fn newline(text: &str) -> &'static str {
     if text[line_end(text, 0)..].starts_with("\r\n") { "\r\n" } else { "\n" }

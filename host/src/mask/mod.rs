@@ -9,7 +9,6 @@ use std::sync::OnceLock;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use rustc_hash::FxHashSet;
-use serde_json::Value;
 
 pub use manifest::mask_secret_object;
 pub use plan::PlanMask;
@@ -25,8 +24,8 @@ const MIN_COPY_CHARS: usize = 8;
 /// Secrets of this many bytes are also looked for inside longer strings, such as URLs and scripts.
 const EMBEDDED_BYTES: std::ops::RangeInclusive<usize> = 16..=512;
 
-pub fn is_placeholder(value: &Value) -> bool {
-    *value == PLACEHOLDER || *value == CHANGED_PLACEHOLDER
+pub fn holds_placeholder(json: &str) -> bool {
+    json.contains(QUOTED_PLACEHOLDER)
 }
 
 /// The sensitive strings of one input, by which unmarked copies of them are found.

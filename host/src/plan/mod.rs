@@ -68,6 +68,19 @@ impl Plan {
         self.skimmed.borrow_dependent()
     }
 
+    pub fn path(&self) -> &Path {
+        &self.skimmed.borrow_owner().path
+    }
+
+    /// Whether the plan's configuration has a block for `address`.
+    pub fn declares(&self, address: &str) -> bool {
+        Declaration::find(self, address).expressions(self).is_some()
+    }
+
+    pub fn size(&self) -> usize {
+        self.skimmed.borrow_owner().len()
+    }
+
     /// Refuses a plan that cannot be trusted to be whole.
     pub fn validate(&self) -> Result<(), String> {
         let version = self.skim().format_version.as_deref().unwrap_or_default();

@@ -20,7 +20,7 @@ pub struct SourceFile {
     pub text: Arc<Text>,
     pub is_json: bool,
     pub is_override: bool,
-    pub waivers: Vec<Comment>,
+    pub waivers: Vec<Arc<Comment>>,
     is_tofu: bool,
     /// A `.tf` file beside a `.tofu` file of the same name.
     is_shadowed: bool,

@@ -8,16 +8,45 @@ use std::borrow::Cow;
 use serde_json::Value;
 
 pub use json::parse as parse_json;
-pub use yaml::{Document, parse as parse_yaml, split as split_yaml};
+pub use yaml::{literal as yaml_literal, split as split_yaml};
 
 use crate::attribute::Step;
-use crate::text::Span;
+use crate::raw_json;
+use crate::text::{Span, Text, span_of};
 
 /// How deep a document may be nested. Policies can parse this much.
 const MAX_DEPTH: usize = 120;
 
 fn too_deep() -> String {
     format!("nested deeper than the limit of {MAX_DEPTH} levels")
+}
+
+pub struct Document<'a> {
+    pub root: Node<'a>,
+    /// In YAML, from its `---` or the end of the document before it.
+    pub span: Span,
+}
+
+/// Gives each document in `part` of `text` to `visit`, and returns the spans of the comments.
+pub fn parse<'a>(text: &'a Text, is_json: bool, part: Span, mut visit: impl FnMut(Document<'a>)) -> Result<Vec<Span>, String> {
+    if !is_json {
+        return yaml::parse(text, part, visit).map_err(|error| {
+            let position = text.position(error.offset);
+            format!("{} at line {} column {}", error.message, position.line, position.column)
+        });
+    }
+    for value in raw_json::values(&text[part]) {
+        let value = value?;
+        visit(Document { root: json::parse(text, value)?, span: span_of(text, value) });
+    }
+    Ok(Vec::new())
+}
+
+/// The first document in `part` of `text`.
+pub fn parse_one(text: &Text, is_json: bool, part: Span) -> Result<Node<'_>, String> {
+    let mut first = None;
+    parse(text, is_json, part, |document| drop(first.get_or_insert(document.root)))?;
+    first.ok_or_else(|| "it is empty".into())
 }
 
 #[derive(Clone)]
@@ -84,6 +113,18 @@ impl<'a> Node<'a> {
 
     pub fn as_str(&self) -> Option<&str> {
         if let Kind::String(text) = &self.kind { Some(text) } else { None }
+    }
+
+    /// A string, or a name that YAML took for a number or a boolean.
+    pub fn as_text(&self) -> Option<Cow<'_, str>> {
+        match &self.kind {
+            Kind::Literal(value) if !value.is_null() => Some(value.to_string().into()),
+            _ => self.as_str().map(Cow::Borrowed),
+        }
+    }
+
+    pub fn at(&self, path: &[Step]) -> Option<&Self> {
+        path.iter().try_fold(self, Self::child)
     }
 
     pub fn is_null(&self) -> bool {

@@ -6,19 +6,13 @@ use granit_parser::{Event, Parser, ScalarStyle, StrInput, StructureStyle};
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
-use super::{Entry, Kind, MAX_DEPTH, Node, too_deep};
+use super::{Document, Entry, Kind, MAX_DEPTH, Node, too_deep};
 use crate::text::Span;
 
 /// What aliases may add to a stream, in nodes: this many, and one more for each byte of it.
 const FREE_ALIAS_NODES: usize = 200_000;
 /// A string counts as one more node for each of this many bytes.
 const BYTES_PER_NODE: usize = 64;
-
-pub struct Document<'a> {
-    pub root: Node<'a>,
-    /// From its `---`, or the end of the document before it, to its own end.
-    pub span: Span,
-}
 
 /// Where parsing stopped, and why.
 pub struct Error {
@@ -223,7 +217,8 @@ fn merge_sources<'a>(value: Node<'a>, key: &Span) -> Result<Vec<Vec<Entry<'a>>>,
     maps.into_iter().map(entries).collect()
 }
 
-fn literal(text: &str) -> Option<Value> {
+/// What a plain scalar means, unless it is a string.
+pub fn literal(text: &str) -> Option<Value> {
     match text {
         "" | "~" | "null" | "Null" | "NULL" => Some(Value::Null),
         "true" | "True" | "TRUE" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" | "y" | "Y" => Some(true.into()),

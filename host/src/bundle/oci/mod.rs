@@ -1,0 +1,140 @@
+//! Bundles in OCI registries: pinned by the lock file, and kept in the cache by digest.
+
+mod lock;
+mod registry;
+
+use std::path::PathBuf;
+
+use oci_client::Reference;
+use oci_client::manifest::OciImageManifest;
+
+use lock::Lock;
+use registry::Registry;
+
+use super::{Artifact, MAX_BYTES, digest, is_reference, signature};
+use crate::{Config, Error, Message, files};
+
+const BUNDLE: &str = "application/vnd.poolguard.bundle.v1";
+const BUNDLE_LAYER: &str = "application/vnd.poolguard.bundle.layer.v1.tar+gzip";
+const SIGNATURE_LAYER: &str = "application/vnd.poolguard.signature.v1+minisign";
+const WASM_LAYER: &str = "application/wasm";
+/// How OPA bundles are pushed.
+const OPA_LAYER: &str = "application/vnd.oci.image.layer.v1.tar+gzip";
+
+fn parse(written: &str) -> Result<Reference, Error> {
+    let rest = written.strip_prefix("oci://").unwrap_or(written);
+    if rest.rsplit_once('@').is_some_and(|(_, after)| after.contains('/')) {
+        return Err(Error::bundle("oci://…", "a reference cannot hold credentials; use `docker login`"));
+    }
+    let names_host = rest.split_once('/').is_some_and(|(host, _)| host.contains(['.', ':']) || host == "localhost");
+    let reference = rest.parse().ok().filter(|_| names_host);
+    reference.ok_or_else(|| Error::bundle(written, "not a reference of the form `oci://HOST/NAME:TAG` or `oci://HOST/NAME@sha256:…`"))
+}
+
+fn configured_key<'a>(reference: &str, config: &'a Config) -> Option<&'a String> {
+    let own = config.policies.iter().find(|policy| policy.source == reference).and_then(|policy| policy.public_key.as_ref());
+    own.or(config.public_key.as_ref())
+}
+
+/// Publishes a bundle archive with its signature, and returns the digest of the manifest.
+pub fn push(artifact: &Artifact, reference: &str, config: &Config) -> Result<String, Error> {
+    let parsed = parse(reference)?;
+    Registry::new(&parsed, config).and_then(|registry| registry.push(artifact)).map_err(|cause| Error::bundle(reference, cause))
+}
+
+/// The artifact at `reference`, or at its pin. It is verified if `config` has a key. No pin is added.
+pub fn pull(reference: &str, config: &Config) -> Result<Artifact, Error> {
+    let pin = Lock::read(config)?.pin(reference);
+    Ok(download(reference, pin, config, configured_key(reference, config))?.1)
+}
+
+/// Pins `references` to what they name now; with none, all that are configured or pinned. Returns
+/// each with its old and new digest.
+pub fn update(references: &[String], config: &Config) -> Result<Vec<(String, Option<String>, String)>, Error> {
+    let mut lock = Lock::read(config)?;
+    let mut wanted = references.to_vec();
+    if wanted.is_empty() {
+        let configured = config.policies.iter().map(|policy| &policy.source).filter(|source| is_reference(source));
+        wanted = configured.chain(lock.references()).cloned().collect::<std::collections::BTreeSet<_>>().into_iter().collect();
+    }
+    let mut changes = Vec::new();
+    for reference in wanted {
+        let (digest, _) = download(&reference, None, config, configured_key(&reference, config))?;
+        let old = lock.pin(&reference);
+        lock.set(&reference, &digest);
+        changes.push((reference, old, digest));
+    }
+    lock.write(config)?;
+    Ok(changes)
+}
+
+pub fn fetch(reference: &str, config: &Config, key: Option<&String>, notices: &mut Vec<Message>) -> Result<Artifact, Error> {
+    let pin = Lock::read(config)?.pin(reference);
+    let is_pinned = pin.is_some() || parse(reference)?.digest().is_some();
+    let (digest, artifact) = download(reference, pin, config, key)?;
+    if !is_pinned {
+        // Read again, since another run may have pinned other references meanwhile.
+        let mut lock = Lock::read(config)?;
+        lock.set(reference, &digest);
+        notices.extend(lock.write(config).err().map(|error| Message::new(reference, format!("it is not pinned: {error}"))));
+    }
+    Ok(artifact)
+}
+
+/// Returns the manifest's digest too. What fails verification is never pinned.
+fn download(written: &str, pin: Option<String>, config: &Config, key: Option<&String>) -> Result<(String, Artifact), Error> {
+    let mut reference = parse(written)?;
+    if let Some(pin) = pin.filter(|_| reference.digest().is_none()) {
+        reference = reference.clone_with_digest(pin);
+    }
+    let mut source = Source { reference, config, registry: None };
+    let mut read = || {
+        let manifest = source.get(source.reference.digest().map(String::from).as_deref(), Registry::manifest)?;
+        let parsed: OciImageManifest = serde_json::from_slice(&manifest).map_err(|_| "it is not an OCI image manifest")?;
+        let mut layer = |kinds: &[&str]| {
+            let layers: Vec<_> = parsed.layers.iter().filter(|layer| kinds.contains(&layer.media_type.as_str())).collect();
+            match layers[..] {
+                [] => Ok(None),
+                [layer] if layer.size as u64 > MAX_BYTES => Err(files::too_large(MAX_BYTES).to_string()),
+                [layer] => source.get(Some(&layer.digest), |registry| registry.blob(layer)).map(Some),
+                _ => Err("it has several layers of one kind".into()),
+            }
+        };
+        let bytes = layer(&[BUNDLE_LAYER, WASM_LAYER, OPA_LAYER])?.ok_or("it is neither a bundle nor a Wasm artifact")?;
+        let artifact = Artifact { bytes, signature: layer(&[SIGNATURE_LAYER])? };
+        key.map(|key| signature::verify(&artifact, key)).transpose()?;
+        Ok::<_, String>((digest(&manifest), artifact))
+    };
+    read().map_err(|cause| Error::bundle(written, cause))
+}
+
+/// The cache, and behind it the registry, which is not contacted until it is needed.
+struct Source<'a> {
+    reference: Reference,
+    config: &'a Config,
+    registry: Option<Registry>,
+}
+
+impl Source<'_> {
+    fn entry(&self, digest: &str) -> Option<PathBuf> {
+        let hash = digest.strip_prefix("sha256:").filter(|hash| hash.bytes().all(|byte| byte.is_ascii_hexdigit()))?;
+        Some(self.config.cache.as_ref()?.join("blobs").join(hash))
+    }
+
+    fn get(&mut self, wanted: Option<&str>, pull: impl FnOnce(&Registry) -> Result<Vec<u8>, String>) -> Result<Vec<u8>, String> {
+        let is_wanted = |bytes: &Vec<u8>| wanted.is_none_or(|wanted| wanted == digest(bytes));
+        let cached = wanted.and_then(|wanted| files::read(&self.entry(wanted)?, MAX_BYTES).ok());
+        let is_damaged = cached.as_ref().is_some_and(|cached| !is_wanted(cached));
+        if let Some(cached) = cached.filter(|_| !is_damaged) {
+            return Ok(cached);
+        }
+        let registry = self.registry.take().map_or_else(|| Registry::new(&self.reference, self.config), Ok)?;
+        let damage = if is_damaged { "the cached copy does not match its digest, and " } else { "" };
+        let pulled = pull(self.registry.insert(registry)).map_err(|cause| format!("{damage}the pull failed: {cause}"))?;
+        if !is_wanted(&pulled) {
+            return Err("the registry sent bytes that do not match their digest".into());
+        }
+        self.entry(&digest(&pulled)).and_then(|entry| files::write_atomically(&entry, &pulled).ok());
+        Ok(pulled)
+    }
+}

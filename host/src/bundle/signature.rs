@@ -1,0 +1,71 @@
+//! Signatures that minisign can make and verify too.
+
+use std::io::Cursor;
+use std::path::Path;
+
+use minisign::{KeyAlgorithm, KeyPair, PublicKey, PublicKeyBox, SecretKeyBox, SignatureBox};
+
+use super::Artifact;
+use crate::text::Text;
+use crate::{Error, files};
+
+/// Whether `key` is a public key itself, and not the path of one.
+pub fn is_written_key(key: &str) -> bool {
+    PublicKey::from_base64(key).is_ok()
+}
+
+/// A new secret key and its public key, as the text of their files.
+pub fn generate_keys(password: Option<String>) -> Result<(String, String), Error> {
+    // Every release of minisign reads Ed25519.
+    let pair = match password {
+        Some(password) => KeyPair::generate_encrypted_keypair(KeyAlgorithm::Ed25519, Some(password)),
+        None => KeyPair::generate_unencrypted_keypair(KeyAlgorithm::Ed25519),
+    };
+    let boxes = pair.and_then(|pair| Ok((pair.sk.to_box(None)?.into_string(), pair.pk.to_box()?.into_string())));
+    boxes.map_err(|error| Error::config("the new key", error))
+}
+
+/// Signs `artifact` with the key in `secret_key`. `password` is asked only if the key has one.
+pub fn sign(artifact: &mut Artifact, secret_key: &Path, password: impl FnOnce() -> Option<String>) -> Result<(), Error> {
+    let text = Text::read(secret_key).map_err(Error::io(secret_key))?;
+    let fault = |message: String| Error::config(files::display(secret_key), message);
+    let boxed = || SecretKeyBox::from(text.to_string());
+    let key = boxed().into_unencrypted_secret_key().or_else(|error| {
+        if !error.to_string().contains("encrypted") {
+            return Err(fault("not a minisign secret key".into()));
+        }
+        let password = password().ok_or_else(|| fault("the key needs a password".into()))?;
+        boxed().into_secret_key(Some(password)).map_err(|error| fault(error.to_string()))
+    })?;
+    let signature = minisign::sign(None, &key, Cursor::new(&artifact.bytes), Some(&artifact.digest()), None);
+    artifact.signature = Some(signature.map_err(|error| fault(error.to_string()))?.to_bytes());
+    Ok(())
+}
+
+fn parse(signature: &[u8]) -> Option<SignatureBox> {
+    SignatureBox::from_string(&Text::new(Path::new(""), signature.into())).ok()
+}
+
+/// The id of the signing key, as minisign prints it.
+pub fn key_id(signature: &[u8]) -> String {
+    parse(signature).map_or("(unreadable)".into(), |signature| hex::encode_upper(signature.keynum().iter().rev().copied().collect::<Vec<_>>()))
+}
+
+fn public_key(key: &str) -> Result<PublicKey, String> {
+    PublicKey::from_base64(key).or_else(|_| {
+        let text = Text::read(Path::new(key)).map_err(|error| format!("`{key}` is no public key, and as a file: {error}"))?;
+        let read = PublicKey::from_base64(text.trim()).or_else(|_| PublicKeyBox::from(text.to_string()).into_public_key());
+        read.map_err(|_| format!("`{key}` is not a minisign public key"))
+    })
+}
+
+pub fn verify(artifact: &Artifact, key: &str) -> Result<(), String> {
+    let key = public_key(key)?;
+    let signature = artifact.signature.as_deref().ok_or("a public key is configured, and it has no signature")?;
+    let signature = parse(signature).ok_or("its signature is not a minisign signature")?;
+    if signature.keynum() != key.keynum() {
+        return Err("its signature is by another key than the configured one".into());
+    }
+    let verified = minisign::verify(&key, &signature, Cursor::new(&artifact.bytes), true, false, true);
+    verified.map_err(|_| "its signature does not match: it was altered after it was signed".into())
+}

@@ -1,0 +1,161 @@
+//! Decides which edits of Terraform source are safe, and gathers them by file.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::{NOT_UTF8, Resolution, hcl, identity};
+use crate::attribute;
+use crate::plan::{Plan, address};
+use crate::sandbox::wit::{Action, Edit};
+use crate::source::{Block, steps_of};
+use crate::text::{self, Span, Text};
+
+pub type BlockId = (PathBuf, usize);
+
+pub enum Change {
+    /// An earlier run made it.
+    Done,
+    Ignore { block: Arc<Block>, id: BlockId, path: String, instance: (PathBuf, u32) },
+    Moved { file: Arc<Text>, from: String, to: String },
+}
+
+fn block_id(block: &Block) -> BlockId {
+    (identity(&block.file.text.path), block.span.start)
+}
+
+/// The block that holds the `ignore_changes` of an instance that outlives this apply.
+pub fn block_of_lasting(plan: &Plan, id: u32) -> Option<BlockId> {
+    plan.entry(id)?.action().filter(|action| !matches!(action, Action::Delete | Action::Forget))?;
+    Some(block_id(plan.declaration(id)?.editable()?.ignoring_layer()))
+}
+
+const NO_SOURCE: &str = "its source is not at hand; give it with `--source`";
+
+impl Change {
+    pub fn new(plan: &Plan, id: u32, edit: &Edit) -> Result<Self, &'static str> {
+        let change = match edit {
+            Edit::IgnoreChanges(path) => Self::ignore(plan, id, path)?,
+            Edit::MovedFrom(from) => Self::moved(plan, id, from)?,
+            Edit::SetField(_) | Edit::RemoveField(_) => return Err("the policy's edit is one for a manifest"),
+        };
+        if change.file().is_some_and(|file| file.is_lossy) { Err(NOT_UTF8) } else { Ok(change) }
+    }
+
+    fn ignore(plan: &Plan, id: u32, path: &str) -> Result<Self, &'static str> {
+        let declaration = plan.declaration(id).ok_or(NO_SOURCE)?;
+        if declaration.remote_module.is_some() {
+            return Err("it is in a downloaded module");
+        }
+        let (resource, steps) = (declaration.editable().ok_or(NO_SOURCE)?, attribute::parse(path));
+        if resource.ignores(&steps) {
+            return Ok(Self::Done);
+        }
+        let path = attribute::format(&steps).replace("${", "$${").replace("%{", "%%{");
+        hcl::reference(&path).ok_or("the policy's attribute path is not valid")?;
+        let block = Arc::clone(resource.ignoring_layer());
+        Ok(Self::Ignore { id: block_id(&block), block, path, instance: (plan.path().into(), id) })
+    }
+
+    fn moved(plan: &Plan, id: u32, from: &str) -> Result<Self, &'static str> {
+        let (to, declaration) = (&plan.entry(id).ok_or(NO_SOURCE)?.address, plan.declaration(id).ok_or(NO_SOURCE)?);
+        let outermost = declaration.calls.first().or(declaration.editable()).ok_or(NO_SOURCE)?.primary();
+        let root = plan.source.root_module().ok_or(NO_SOURCE)?;
+        let ends = [hcl::reference(from), hcl::reference(to)];
+        if ends.contains(&None) {
+            return Err("the policy's address is not valid");
+        }
+        for block in plan.source.blocks(&root, "moved").ok_or(NO_SOURCE)? {
+            let written = ["from", "to"].map(|end| block.body().attribute(end).and_then(steps_of));
+            match (written[0] == ends[0], written[1] == ends[1]) {
+                (true, true) => return Ok(Self::Done),
+                (false, false) => {}
+                _ => return Err("another `moved` block already names one of the two addresses"),
+            }
+        }
+        if !from.ends_with(']') && !to.ends_with(']') && address::without_keys(from) != address::without_keys(to) && plan.declares(from) {
+            return Err("the old resource is still declared, so Terraform would refuse the move");
+        }
+        let file = match outermost.file.is_json {
+            false => Arc::clone(&outermost.file.text),
+            true => {
+                let path = root.directory.join("moved.tf");
+                Arc::new(Text::read(&path).unwrap_or_else(|_| Text::new(&path, Vec::new())))
+            }
+        };
+        Ok(Self::Moved { file, from: from.into(), to: to.to_string() })
+    }
+
+    fn file(&self) -> Option<&Arc<Text>> {
+        match self {
+            Self::Done => None,
+            Self::Ignore { block, .. } => Some(&block.file.text),
+            Self::Moved { file, .. } => Some(file),
+        }
+    }
+}
+
+/// All that is to change in one file.
+struct FileEdits<'a> {
+    text: &'a Arc<Text>,
+    ignores: BTreeMap<usize, (&'a Block, BTreeSet<&'a str>)>,
+    moves: BTreeSet<(&'a str, &'a str)>,
+}
+
+impl FileEdits<'_> {
+    fn apply(&self) -> Option<String> {
+        let mut edits = Vec::<(Span, String)>::new();
+        for (block, paths) in self.ignores.values() {
+            edits.extend(hcl::ignore(block, &paths.iter().copied().collect::<Vec<_>>())?);
+        }
+        let mut after = text::splice(self.text, edits);
+        self.moves.iter().for_each(|(from, to)| hcl::append_moved(&mut after, from, to));
+        let is_json = self.ignores.values().any(|(block, _)| block.file.is_json);
+        let parses = if is_json { crate::raw_json::parse(&after).is_ok() } else { hcl_edit::parser::parse_body(&after).is_ok() };
+        parses.then_some(after)
+    }
+}
+
+pub fn resolve(proposals: Vec<(usize, Result<Vec<Change>, &'static str>)>, blocks: Vec<BlockId>, resolution: &mut Resolution) {
+    let mut instances = FxHashMap::<_, usize>::default();
+    blocks.iter().for_each(|block| *instances.entry(block).or_default() += 1);
+    let (mut wanting, mut sources) = (FxHashMap::<_, BTreeSet<_>>::default(), FxHashMap::<_, BTreeSet<_>>::default());
+    for change in proposals.iter().flat_map(|(_, changes)| changes.iter().flatten()) {
+        match change {
+            Change::Ignore { id, path, instance, .. } => drop(wanting.entry((id, path)).or_default().insert(instance)),
+            Change::Moved { file, from, to } => drop(sources.entry((&file.path, to)).or_default().insert(from)),
+            Change::Done => {}
+        }
+    }
+    let is_safe = |change: &Change| match change {
+        Change::Ignore { id, path, .. } if instances.get(id) != Some(&wanting[&(id, path)].len()) => {
+            Err("other instances of its block do not want this edit")
+        }
+        Change::Moved { file, to, .. } if sources[&(&file.path, to)].len() > 1 => Err("several pools would move to this address"),
+        _ => Ok(()),
+    };
+    let mut files = BTreeMap::<PathBuf, (FileEdits, Vec<usize>)>::new();
+    for (finding, changes) in &proposals {
+        let verdict = changes.as_ref().map_err(|reason| *reason).and_then(|changes| changes.iter().try_for_each(is_safe));
+        for change in changes.iter().flatten().filter(|_| verdict.is_ok()) {
+            let Some(text) = change.file() else { continue };
+            let fresh = || (FileEdits { text, ignores: BTreeMap::new(), moves: BTreeSet::new() }, Vec::new());
+            let (edits, verdicts) = files.entry(identity(&text.path)).or_insert_with(fresh);
+            verdicts.push(resolution.verdicts.len());
+            match change {
+                Change::Ignore { block, id, path, .. } => drop(edits.ignores.entry(id.1).or_insert((block, BTreeSet::new())).1.insert(path)),
+                Change::Moved { from, to, .. } => drop(edits.moves.insert((from, to))),
+                Change::Done => {}
+            }
+        }
+        resolution.verdicts.push((*finding, verdict));
+    }
+    for (edits, verdicts) in files.into_values() {
+        match edits.apply() {
+            Some(after) => resolution.rewrite(edits.text, after),
+            None => verdicts.iter().for_each(|at| resolution.verdicts[*at].1 = Err("the file would not parse after the edit")),
+        }
+    }
+}
