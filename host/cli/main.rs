@@ -1,1 +1,89 @@
-fn main(){}
+//! The `poolguard` command: a thin layer over the library's public API.
+
+mod author;
+mod bundle;
+mod check;
+mod fix;
+mod options;
+mod output;
+mod pools;
+mod rules;
+#[cfg(feature = "serve")]
+mod serve;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+use poolguard::{Config, Status};
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// Catches Terraform plans and Kubernetes manifests that fight a node pool's autoscaler.
+#[derive(Parser)]
+#[command(name = "poolguard", version)]
+#[command(after_help = "Exit codes: 0 passed, 1 a finding reaches --fail-on, 2 something could not be checked.")]
+enum Command {
+    /// Check plans and manifests
+    Check(check::Check),
+    /// Edit Terraform source and manifests, where that is safe
+    Fix(fix::Fix),
+    /// Record today's findings, so that only new ones fail
+    Baseline(check::Baseline),
+    /// List the node pools in plans and manifests
+    Pools(pools::Pools),
+    /// List the rules
+    Rules(rules::Rules),
+    /// Show a rule's documentation
+    Explain(rules::Explain),
+    /// Start a policy of your own
+    New(author::New),
+    /// Compile a Rust or JavaScript policy to a component
+    Build(author::Build),
+    /// Run a policy's test cases
+    Test(author::Test),
+    /// Pack, sign and publish policies
+    #[command(subcommand)]
+    Bundle(bundle::Command),
+    /// Answer OPA's Data API and Kubernetes admission requests
+    #[cfg(feature = "serve")]
+    Serve(serve::Serve),
+    /// Print the JSON Schema of poolguard.toml
+    Schema,
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+}
+
+fn run(command: Command) -> anyhow::Result<Status> {
+    match command {
+        Command::Check(check) => return check.run(),
+        Command::Fix(fix) => return fix.run(),
+        Command::Baseline(baseline) => return baseline.run(),
+        Command::Pools(pools) => return pools.run(),
+        Command::Test(test) => return test.run(),
+        Command::Rules(rules) => rules.run()?,
+        Command::Explain(explain) => explain.run()?,
+        Command::New(new) => new.run()?,
+        Command::Build(build) => build.run()?,
+        Command::Bundle(command) => command.run()?,
+        #[cfg(feature = "serve")]
+        Command::Serve(serve) => serve.run()?,
+        Command::Schema => output::json(&Config::schema())?,
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Command::command(), "poolguard", &mut script);
+            output::stdout(|out| out.write_all(&script))?;
+        }
+    }
+    Ok(Status::Passed)
+}
+
+fn main() -> ExitCode {
+    // A panic has printed its message. It must not exit with a code that callers do not expect.
+    let result = std::panic::catch_unwind(|| run(Command::parse())).unwrap_or(Ok(Status::Incomplete));
+    let status = result.unwrap_or_else(|error| {
+        output::error(format!("{error:#}"));
+        Status::Incomplete
+    });
+    ExitCode::from(status as u8)
+}

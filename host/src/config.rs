@@ -218,7 +218,10 @@ fn date<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<NaiveDate>,
 }
 
 pub fn parse_date(text: &str) -> Result<NaiveDate, &'static str> {
-    text.parse().ok().filter(|_| text.len() == "YYYY-MM-DD".len()).ok_or("the expiry is not a date of the form YYYY-MM-DD")
+    text.parse()
+        .ok()
+        .filter(|_| text.len() == "YYYY-MM-DD".len())
+        .ok_or("the expiry is not a date of the form YYYY-MM-DD")
 }
 
 /// What one call into a policy may use. Each MiB of input adds half a second and 32 MiB.

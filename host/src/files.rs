@@ -28,7 +28,8 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let path = path.canonicalize().or_else(|_| path::absolute(path))?;
     let directory = path.parent().unwrap_or(&path);
     fs::create_dir_all(directory)?;
-    let mut temporary = tempfile::Builder::new().prefix(".poolguard").make_in(directory, |path| File::create_new(path))?;
+    let mut temporary =
+        tempfile::Builder::new().prefix(".poolguard").make_in(directory, |path| File::create_new(path))?;
     temporary.write_all(bytes)?;
     if let Ok(existing) = fs::metadata(&path) {
         temporary.as_file().set_permissions(existing.permissions())?;

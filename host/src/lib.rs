@@ -43,5 +43,5 @@ pub use error::Error;
 pub use fix::{Advice, FileChange, Fixes};
 pub use input::Input;
 pub use report::{
-    Count, Finding, Format, Location, Message, Owner, Pool, Report, Severity, Status, Style, Summary, Waived, printable,
+    Count, Finding, Format, Location, Message, Owner, Pool, Report, Severity, Status, Style, Summary, Waived, escape,
 };

@@ -13,7 +13,10 @@ pub struct Patterns {
 impl Patterns {
     pub fn new<'a>(patterns: impl IntoIterator<Item = &'a String>) -> Self {
         let (wild, exact): (Vec<_>, Vec<_>) = patterns.into_iter().partition(|pattern| pattern.contains('*'));
-        Self { exact: exact.into_iter().cloned().collect(), wild: wild.into_iter().map(|wild| Pattern::new(wild)).collect() }
+        Self {
+            exact: exact.into_iter().cloned().collect(),
+            wild: wild.into_iter().map(|wild| Pattern::new(wild)).collect(),
+        }
     }
 
     pub fn matches(&self, text: &str) -> bool {

@@ -95,7 +95,9 @@ pub fn describe(error: &serde_json::Error) -> String {
     match error.classify() {
         serde_json::error::Category::Eof => format!("the JSON is cut off at {place}"),
         serde_json::error::Category::Data => format!("a value is missing, repeated or of the wrong type at {place}"),
-        _ if error.to_string().starts_with("recursion") => format!("nested deeper than the limit of 128 levels at {place}"),
+        _ if error.to_string().starts_with("recursion") => {
+            format!("nested deeper than the limit of 128 levels at {place}")
+        }
         _ => format!("not valid JSON: {error}"),
     }
 }

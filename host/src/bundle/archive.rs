@@ -51,7 +51,9 @@ fn read_entries(archive: &mut tar::Archive<impl Read>) -> io::Result<Files> {
         let parts: Vec<_> = written.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
         let path = parts.join("/");
         match entry.header().entry_type() {
-            _ if count >= MAX_FILES => return Err(io::Error::other(format!("it passes the limit of {MAX_FILES} files"))),
+            _ if count >= MAX_FILES => {
+                return Err(io::Error::other(format!("it passes the limit of {MAX_FILES} files")));
+            }
             _ if parts.contains(&"..") || written.contains(['\\', ':']) => return refuse("leads outside the bundle"),
             _ if entry.size() > MAX_BYTES => return Err(files::too_large(MAX_BYTES)),
             EntryType::Directory | EntryType::XGlobalHeader => {}

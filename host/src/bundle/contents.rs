@@ -51,7 +51,9 @@ impl Manifest {
         let fault = |message| Err(Error::config(files::display(&text.path), message));
         let Versioned { format } = parse_toml(text)?;
         if format != FORMAT {
-            return fault(format!("the bundle has format {format}, and this poolguard reads {FORMAT}; upgrade poolguard"));
+            return fault(format!(
+                "the bundle has format {format}, and this poolguard reads {FORMAT}; upgrade poolguard"
+            ));
         }
         let manifest: Self = parse_toml(text)?;
         match manifest.locked.iter().find(|id| manifest.rules.get(*id) == Some(&Level::Off)) {
@@ -87,12 +89,26 @@ pub struct Bundle {
 impl Bundle {
     fn bare(origin: String, prefix: String, files: Files) -> Self {
         let (digest, signed_by, united_data) = (None, None, Map::new());
-        Self { origin, manifest: None, digest, signed_by, is_verified: false, files, prefix, is_loose: true, united_data }
+        Self {
+            origin,
+            manifest: None,
+            digest,
+            signed_by,
+            is_verified: false,
+            files,
+            prefix,
+            is_loose: true,
+            united_data,
+        }
     }
 
     pub(super) fn of_one_file(origin: String, is_rego: bool, bytes: Vec<u8>) -> Self {
         let extension = if is_rego { "rego" } else { "wasm" };
-        let name = if has_extension(Path::new(&origin), &[extension]) { origin.clone() } else { format!("{origin}.{extension}") };
+        let name = if has_extension(Path::new(&origin), &[extension]) {
+            origin.clone()
+        } else {
+            format!("{origin}.{extension}")
+        };
         let is_loose = !super::is_reference(&origin);
         Self { is_loose, ..Self::bare(origin, String::new(), [(name, bytes)].into()) }
     }
@@ -107,7 +123,9 @@ impl Bundle {
             files.remove("policy.wasm");
         }
         let has_policy = files.keys().any(|path| is_rego(path) || is_component(path));
-        if !has_policy && manifest.as_ref().is_none_or(|manifest| manifest.locked.is_empty() && manifest.rules.is_empty()) {
+        if !has_policy
+            && manifest.as_ref().is_none_or(|manifest| manifest.locked.is_empty() && manifest.rules.is_empty())
+        {
             let remedy = "it holds no `.wasm` or `.rego` file; `poolguard build` makes one from Rust or JavaScript";
             return Err(Error::policy(origin, format!("no rule would run: {remedy}")));
         }
@@ -149,7 +167,10 @@ impl Bundle {
     }
 
     pub(crate) fn components(&self) -> impl Iterator<Item = (String, &[u8])> {
-        self.files.iter().filter(|(path, _)| is_component(path)).map(|(path, bytes)| (format!("{}{path}", self.prefix), &bytes[..]))
+        self.files
+            .iter()
+            .filter(|(path, _)| is_component(path))
+            .map(|(path, bytes)| (format!("{}{path}", self.prefix), &bytes[..]))
     }
 
     fn texts(&self, is_wanted: fn(&str) -> bool) -> impl Iterator<Item = (&String, Text)> {
@@ -158,13 +179,18 @@ impl Bundle {
     }
 
     pub(crate) fn rego_files(&self) -> Vec<wit::File> {
-        let file = |(_, text): (_, Text)| wit::File { path: text.path.to_string_lossy().into(), text: text.replace("\r\n", "\n") };
+        let file = |(_, text): (_, Text)| wit::File {
+            path: text.path.to_string_lossy().into(),
+            text: text.replace("\r\n", "\n"),
+        };
         self.texts(is_rego).map(file).collect()
     }
 
     /// Its data as components get it.
     pub(crate) fn data_files(&self) -> Result<Vec<wit::File>, Error> {
-        self.texts(is_data).map(|(path, text)| Ok(wit::File { path: path.clone(), text: data::parse(&text)?.to_string() })).collect()
+        self.texts(is_data)
+            .map(|(path, text)| Ok(wit::File { path: path.clone(), text: data::parse(&text)?.to_string() }))
+            .collect()
     }
 
     /// Its data as Rego gets it.

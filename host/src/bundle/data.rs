@@ -14,9 +14,13 @@ const RESERVED: [&str; 2] = ["poolguard", "conftest"];
 
 pub fn parse(text: &Text) -> Result<Value, Error> {
     let mut values = Vec::new();
-    let parsed = tree::parse(text, has_extension(&text.path, &["json"]), 0..text.len(), |document| values.push(document.root.to_value()));
+    let parsed = tree::parse(text, has_extension(&text.path, &["json"]), 0..text.len(), |document| {
+        values.push(document.root.to_value())
+    });
     values.retain(|value| !value.is_null());
-    let only = parsed.and_then(|_| values.pop().filter(|_| values.is_empty()).ok_or("a data file holds exactly one document".into()));
+    let only = parsed.and_then(|_| {
+        values.pop().filter(|_| values.is_empty()).ok_or("a data file holds exactly one document".into())
+    });
     only.map_err(|fault| Error::config(files::display(&text.path), fault))
 }
 
@@ -35,7 +39,9 @@ pub fn mount(data: &mut Map<String, Value>, relative: &Path, text: &Text) -> Res
     let fault = |message: &str| Err(Error::config(files::display(&text.path), message));
     let directories = relative.iter().rev().skip(1);
     match directories.fold(parse(text)?, |inner, name| json!({name.to_string_lossy(): inner})) {
-        Value::Object(own) if RESERVED.iter().any(|key| own.contains_key(*key)) => fault("`data.poolguard` and `data.conftest` are reserved"),
+        Value::Object(own) if RESERVED.iter().any(|key| own.contains_key(*key)) => {
+            fault("`data.poolguard` and `data.conftest` are reserved")
+        }
         Value::Object(own) => {
             merge(data, own);
             Ok(())

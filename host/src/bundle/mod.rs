@@ -95,6 +95,14 @@ pub(crate) fn is_reference(source: &str) -> bool {
     source.starts_with("oci://")
 }
 
+/// The key that `config` has for a path or reference, however the command line spells it.
+fn configured_key<'a>(source: &str, config: &'a Config) -> Option<&'a String> {
+    let file = Path::new(source).canonicalize().ok();
+    let is_same = |other: &str| other == source || file.is_some() && Path::new(other).canonicalize().ok() == file;
+    let own = config.policies.iter().find_map(|policy| policy.public_key.as_ref().filter(|_| is_same(&policy.source)));
+    own.or(config.public_key.as_ref())
+}
+
 impl Bundle {
     /// Reads or pulls a policy, and verifies it first if it or `config` has a key.
     pub fn open(source: &PolicySource, config: &Config) -> Result<Self, Error> {
@@ -102,14 +110,17 @@ impl Bundle {
     }
 
     fn open_noting(source: &PolicySource, config: &Config, notices: &mut Vec<Message>) -> Result<Self, Error> {
-        let (path, key) = (Path::new(&source.source), source.public_key.as_ref().or(config.public_key.as_ref()));
+        let (path, key) =
+            (Path::new(&source.source), source.public_key.as_ref().or(configured_key(&source.source, config)));
         if is_reference(&source.source) {
             let artifact = fetch(&source.source, config, key, notices)?;
             return Self::unpack(source.source.clone(), Path::new("policy.wasm"), artifact, key);
         }
         let origin = crate::Input::path(path).name();
         match (path.is_dir(), key) {
-            (true, Some(_)) => Err(Error::bundle(origin, "a public key is configured, and a directory has no signature")),
+            (true, Some(_)) => {
+                Err(Error::bundle(origin, "a public key is configured, and a directory has no signature"))
+            }
             (true, None) => Self::new(origin, Some(path), directory::read(path)?),
             (false, _) => Self::unpack(origin, path, Artifact::read(path)?, key),
         }
@@ -121,7 +132,11 @@ impl Bundle {
         let signed_by = artifact.signature.as_deref().map(signature::key_id);
         let digest = Some(artifact.digest());
         let bundle = if archive::is_archive(&artifact.bytes) {
-            Self::new(origin.clone(), None, archive::unpack(&artifact.bytes).map_err(|error| fault(error.to_string()))?)?
+            Self::new(
+                origin.clone(),
+                None,
+                archive::unpack(&artifact.bytes).map_err(|error| fault(error.to_string()))?,
+            )?
         } else if has_extension(path, &["rego", "wasm"]) || artifact.is_wasm() {
             Self::of_one_file(origin, has_extension(path, &["rego"]), artifact.bytes)
         } else {

@@ -26,7 +26,11 @@ pub fn generate_keys(password: Option<String>) -> Result<(String, String), Error
 }
 
 /// Signs `artifact` with the key in `secret_key`. `password` is asked only if the key has one.
-pub fn sign(artifact: &mut Artifact, secret_key: &Path, password: impl FnOnce() -> Option<String>) -> Result<(), Error> {
+pub fn sign(
+    artifact: &mut Artifact,
+    secret_key: &Path,
+    password: impl FnOnce() -> Option<String>,
+) -> Result<(), Error> {
     let text = Text::read(secret_key).map_err(Error::io(secret_key))?;
     let fault = |message: String| Error::config(files::display(secret_key), message);
     let boxed = || SecretKeyBox::from(text.to_string());
@@ -48,13 +52,17 @@ fn parse(signature: &[u8]) -> Option<SignatureBox> {
 
 /// The id of the signing key, as minisign prints it.
 pub fn key_id(signature: &[u8]) -> String {
-    parse(signature).map_or("(unreadable)".into(), |signature| hex::encode_upper(signature.keynum().iter().rev().copied().collect::<Vec<_>>()))
+    parse(signature).map_or("(unreadable)".into(), |signature| {
+        hex::encode_upper(signature.keynum().iter().rev().copied().collect::<Vec<_>>())
+    })
 }
 
 fn public_key(key: &str) -> Result<PublicKey, String> {
     PublicKey::from_base64(key).or_else(|_| {
-        let text = Text::read(Path::new(key)).map_err(|error| format!("`{key}` is no public key, and as a file: {error}"))?;
-        let read = PublicKey::from_base64(text.trim()).or_else(|_| PublicKeyBox::from(text.to_string()).into_public_key());
+        let text =
+            Text::read(Path::new(key)).map_err(|error| format!("`{key}` is no public key, and as a file: {error}"))?;
+        let read =
+            PublicKey::from_base64(text.trim()).or_else(|_| PublicKeyBox::from(text.to_string()).into_public_key());
         read.map_err(|_| format!("`{key}` is not a minisign public key"))
     })
 }

@@ -49,7 +49,8 @@ pub struct Baseline {
 fn read(path: &Path) -> Result<Vec<Entry>, Error> {
     let fault = |message| Error::config(files::display(path), message);
     let text = Text::read(path).map_err(Error::io(path))?;
-    let file: File = serde_json::from_str(&text).map_err(|error| fault(format!("not a baseline: {}", raw_json::describe(&error))))?;
+    let file: File = serde_json::from_str(&text)
+        .map_err(|error| fault(format!("not a baseline: {}", raw_json::describe(&error))))?;
     if file.version != VERSION {
         return Err(fault(format!("this baseline has version {}; upgrade poolguard", file.version)));
     }
@@ -86,7 +87,10 @@ impl Report {
     /// of locked rules are left out. The file's entries for inputs outside this report stay.
     pub fn write_baseline(&self, path: &Path) -> Result<usize, Error> {
         if let Some(error) = self.errors.first() {
-            return Err(Error::config(files::display(path), format!("not written, since {} was not checked", error.input)));
+            return Err(Error::config(
+                files::display(path),
+                format!("not written, since {} was not checked", error.input),
+            ));
         }
         let relative = |input: &String| files::relative(Path::new(input), files::directory_of(path));
         let checked: FxHashMap<_, _> = self.inputs.iter().map(|input| (input, relative(input))).collect();
@@ -100,7 +104,8 @@ impl Report {
         }
         let added = findings.len() - kept;
         findings.sort();
-        let json = serde_json::to_string_pretty(&File { version: VERSION, findings }).map_err(|error| Error::io(path)(error.into()))?;
+        let json = serde_json::to_string_pretty(&File { version: VERSION, findings })
+            .map_err(|error| Error::io(path)(error.into()))?;
         files::write_atomically(path, (json + "\n").as_bytes()).map_err(Error::io(path))?;
         Ok(added)
     }

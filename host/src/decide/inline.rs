@@ -5,8 +5,8 @@ use std::sync::Arc;
 use chrono::NaiveDate;
 
 use crate::config::parse_date;
-use crate::text::{Span, Text};
 use crate::files;
+use crate::text::{Span, Text};
 
 const MARK: &str = "poolguard:ignore";
 pub const ANNOTATION: &str = "poolguard/ignore";
@@ -63,5 +63,9 @@ fn parse(terms: &str) -> Result<Terms, &'static str> {
     if reason.is_empty() {
         return Err("a waiver needs a rule and a reason: `poolguard:ignore RULE [until=YYYY-MM-DD] REASON`");
     }
-    Ok(Terms { rules: rules.trim_end_matches(':').split(',').map(String::from).collect(), until, reason: reason.into() })
+    Ok(Terms {
+        rules: rules.trim_end_matches(':').split(',').map(String::from).collect(),
+        until,
+        reason: reason.into(),
+    })
 }

@@ -55,14 +55,17 @@ impl<'a> Decisions<'a> {
         let in_baseline = self.baseline.map(|baseline| relative(files::directory_of(&baseline.path)));
         self.inputs.push((in_config.unwrap_or_default(), in_baseline.unwrap_or_default()));
         for group in comments.chunk_by(|a, b| (&a.file, a.offset) == (&b.file, b.offset)) {
-            self.comments.entry((group[0].file.clone(), group[0].offset)).or_insert_with(|| (group.into(), BTreeSet::new()));
+            self.comments
+                .entry((group[0].file.clone(), group[0].offset))
+                .or_insert_with(|| (group.into(), BTreeSet::new()));
         }
     }
 
     /// Puts a finding among the report's findings, or its waived ones. Returns whether it stands.
     pub fn decide(&mut self, finding: Finding, comments: &[Arc<Comment>], report: &mut Report) -> bool {
         let waivers = [self.by_comment(&finding, comments), self.by_config(&finding)];
-        let waiver = waivers.into_iter().flatten().next().or_else(|| self.by_baseline(&finding)).filter(|_| !finding.locked);
+        let waiver =
+            waivers.into_iter().flatten().next().or_else(|| self.by_baseline(&finding)).filter(|_| !finding.locked);
         let stands = waiver.is_none();
         match waiver {
             Some((waived_by, reason)) => report.waived.push(Waived { finding, waived_by, reason }),
@@ -78,7 +81,9 @@ impl<'a> Decisions<'a> {
     fn by_comment(&mut self, finding: &Finding, comments: &[Arc<Comment>]) -> Option<(String, String)> {
         let mut waiver = None;
         for comment in comments {
-            let Some(terms) = comment.terms.as_ref().ok().filter(|terms| terms.rules.contains(&finding.rule)) else { continue };
+            let Some(terms) = comment.terms.as_ref().ok().filter(|terms| terms.rules.contains(&finding.rule)) else {
+                continue;
+            };
             if let Some((_, used)) = self.comments.get_mut(&(comment.file.clone(), comment.offset)) {
                 used.insert(finding.rule.clone());
             }
@@ -92,7 +97,10 @@ impl<'a> Decisions<'a> {
     fn by_config(&mut self, finding: &Finding) -> Option<(String, String)> {
         let matching = self.waivers.matching(&self.config.waivers, finding, &self.inputs.last()?.0);
         self.used_waivers.extend(&matching);
-        let waiver = matching.iter().map(|index| &self.config.waivers[*index]).find(|waiver| !self.has_expired(waiver.expires))?;
+        let waiver = matching
+            .iter()
+            .map(|index| &self.config.waivers[*index])
+            .find(|waiver| !self.has_expired(waiver.expires))?;
         Some((self.config.origin(), waiver.reason.clone()))
     }
 
@@ -115,7 +123,9 @@ impl<'a> Decisions<'a> {
     pub fn finish(self, report: &mut Report) {
         for (index, waiver) in self.config.waivers.iter().enumerate() {
             let is_elsewhere = !self.inputs.iter().any(|(input, _)| self.waivers.is_for_input(index, input));
-            if let Some(state) = self.review(&waiver.rule, waiver.expires, is_elsewhere || self.used_waivers.contains(&index)) {
+            if let Some(state) =
+                self.review(&waiver.rule, waiver.expires, is_elsewhere || self.used_waivers.contains(&index))
+            {
                 let message = format!("the waiver of `{}` for `{}` {state}", waiver.rule, waiver.address);
                 report.notices.push(Message::new(self.config.origin(), message));
             }

@@ -16,13 +16,15 @@ pub struct Waivers {
 impl Waivers {
     pub fn new(config: &Config, catalog: &Catalog) -> Result<Self, Error> {
         for waiver in &config.waivers {
-            let fault = |message| Error::config(config.origin(), format!("the waiver for `{}`: {message}", waiver.address));
+            let fault =
+                |message| Error::config(config.origin(), format!("the waiver for `{}`: {message}", waiver.address));
             catalog.check_waiver(&waiver.rule, waiver.expires.is_some()).map_err(fault)?;
             if waiver.reason.trim().is_empty() {
                 return Err(fault("its `reason` is empty".into()));
             }
         }
-        let literals = config.waivers.iter().filter_map(|waiver| waiver.address.split('*').max_by_key(|part| part.len()));
+        let literals =
+            config.waivers.iter().filter_map(|waiver| waiver.address.split('*').max_by_key(|part| part.len()));
         let literals = (!config.waivers.is_empty()).then(|| AhoCorasick::new(literals)).transpose();
         let patterns = |waiver: &Waiver| (Pattern::new(&waiver.address), waiver.input.as_deref().map(Pattern::new));
         Ok(Self {
@@ -38,7 +40,10 @@ impl Waivers {
     /// The positions in `waivers` of those that name this finding, expired or not.
     pub fn matching(&self, waivers: &[Waiver], finding: &Finding, input: &str) -> Vec<usize> {
         let candidates = self.literals.iter().flat_map(|literals| literals.find_overlapping_iter(&finding.address));
-        let mut found: Vec<_> = candidates.map(|found| found.pattern().as_usize()).filter(|index| waivers[*index].rule == finding.rule).collect();
+        let mut found: Vec<_> = candidates
+            .map(|found| found.pattern().as_usize())
+            .filter(|index| waivers[*index].rule == finding.rule)
+            .collect();
         found.sort_unstable();
         found.dedup();
         found.retain(|index| self.patterns[*index].0.matches(&finding.address) && self.is_for_input(*index, input));

@@ -26,7 +26,11 @@ impl Engine {
                     && flagged(old, had) == flagged(object, new)
             })
         };
-        let waive = |finding| Waived { finding, waived_by: "the old object".into(), reason: "this update does not cause it".into() };
+        let waive = |finding| Waived {
+            finding,
+            waived_by: "the old object".into(),
+            reason: "this update does not cause it".into(),
+        };
         report.waived.extend(report.findings.extract_if(.., is_old).map(waive));
         // A faulty waiver that is already stored must not block every later write.
         report.errors.retain(|error| !error.is_about_waiver || !before.errors.contains(error));

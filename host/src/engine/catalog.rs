@@ -28,6 +28,8 @@ pub struct Rule {
     pub enabled: bool,
     /// A bundle keeps it from being silenced.
     pub locked: bool,
+    /// It is part of poolguard.
+    pub builtin: bool,
     /// The name of its policy.
     pub policy: String,
     /// The name and version of its bundle.
@@ -66,7 +68,8 @@ impl Catalog {
     /// Also tells each policy which of its rules run.
     pub(super) fn new(policies: &mut [Policy], bundles: &[Bundle], config: &Config) -> Result<Self, Error> {
         let manifests = || bundles.iter().filter_map(|bundle| Some((bundle, bundle.manifest.as_ref()?)));
-        let mut levels: BTreeMap<_, _> = manifests().flat_map(|(_, manifest)| &manifest.rules).chain(&config.rules).collect();
+        let mut levels: BTreeMap<_, _> =
+            manifests().flat_map(|(_, manifest)| &manifest.rules).chain(&config.rules).collect();
         let mut locks = BTreeMap::<&String, Vec<Option<Level>>>::new();
         for (_, manifest) in manifests() {
             manifest.locked.iter().for_each(|id| locks.entry(id).or_default().push(manifest.rules.get(id).copied()));
@@ -79,7 +82,11 @@ impl Catalog {
                 let severity = Severity::from(own.severity);
                 let level = match locks.get(&own.id) {
                     // Of several locks the strictest holds, and one that names no level keeps the rule's own.
-                    Some(asked) => asked.iter().copied().max_by_key(|level| (level.map_or(Some(severity), Level::severity), level.is_none())).flatten(),
+                    Some(asked) => asked
+                        .iter()
+                        .copied()
+                        .max_by_key(|level| (level.map_or(Some(severity), Level::severity), level.is_none()))
+                        .flatten(),
                     None => levels.get(&own.id).map(|level| **level),
                 };
                 let locked = locks.contains_key(&own.id);
@@ -91,6 +98,7 @@ impl Catalog {
                     one_off: own.one_off,
                     enabled: locked || level != Some(Level::Off) && (config.builtin || !policy.is_builtin),
                     locked,
+                    builtin: policy.is_builtin,
                     policy: policy.name.clone(),
                     bundle: policy.bundle.clone(),
                     is_overridden: level.is_some(),
@@ -100,7 +108,8 @@ impl Catalog {
                     // Nearly every Rego policy has `main.deny`. Both run, and each finding names its own.
                     Some(at) if is_rego[at] && policy.program.evaluates() => {}
                     Some(at) => {
-                        let message = format!("its rule `{}` has the id of one in policy `{}`", rule.id, rules[at].policy);
+                        let message =
+                            format!("its rule `{}` has the id of one in policy `{}`", rule.id, rules[at].policy);
                         return Err(Error::policy(&policy.name, message));
                     }
                     None => drop(by_id.insert(rule.id.clone(), rules.len())),
@@ -115,12 +124,17 @@ impl Catalog {
             let mut named = manifest.rules.keys().chain(&manifest.locked);
             named.try_for_each(|id| catalog.get(id).map(drop)).map_err(|fault| Error::bundle(&bundle.origin, fault))?;
         }
-        config.rules.keys().try_for_each(|id| catalog.get(id).map(drop)).map_err(|fault| Error::config(config.origin(), fault))?;
+        config
+            .rules
+            .keys()
+            .try_for_each(|id| catalog.get(id).map(drop))
+            .map_err(|fault| Error::config(config.origin(), fault))?;
         Ok(catalog)
     }
 
     pub fn get(&self, id: &str) -> Result<&Rule, String> {
-        let unknown = || format!("there is no rule `{id}`{}", suggest::did_you_mean(id, self.by_id.keys().map(String::as_str)));
+        let unknown =
+            || format!("there is no rule `{id}`{}", suggest::did_you_mean(id, self.by_id.keys().map(String::as_str)));
         self.by_id.get(id).map(|at| &self.rules[*at]).ok_or_else(unknown)
     }
 

@@ -29,13 +29,21 @@ pub struct Judged {
 
 impl Engine {
     pub(super) fn judge(&self, loaded: &Loaded, input: &Input, is_fixing: bool, outcome: &mut Outcome) {
-        let mut judge = Judge { loaded, input, is_fixing, name: input.name(), trees: Trees::default(), by_address: OnceCell::new() };
+        let mut judge = Judge {
+            loaded,
+            input,
+            is_fixing,
+            name: input.name(),
+            trees: Trees::default(),
+            by_address: OnceCell::new(),
+        };
         let mut routed = Vec::new();
         for (position, set) in self.sets.iter().enumerate() {
             let mut run = Run::start(set, loaded, &outcome.name, &self.config.limits);
             let mut found = Vec::new();
             for (policy, findings) in run.check() {
-                let judged = findings.into_iter().filter_map(|finding| judge.finding(policy, finding, &mut routed).transpose());
+                let judged =
+                    findings.into_iter().filter_map(|finding| judge.finding(policy, finding, &mut routed).transpose());
                 match judged.collect::<Result<Vec<_>, _>>() {
                     Ok(mut judged) => found.append(&mut judged),
                     Err(cause) => run.errors.push(policy.failed(&cause)),
@@ -45,6 +53,10 @@ impl Engine {
             routed.extend(run.routed());
             if position == 0 {
                 outcome.pools = run.common.inventory.pools.iter().map(|pool| Pool::new(&outcome.name, pool)).collect();
+                let unread =
+                    run.common.inventory.unrecognised.iter().filter_map(|other| loaded.address(other.resource_id));
+                outcome.unrecognised =
+                    unread.map(|address| format!("{address} looks like a pool, but no provider reads it")).collect();
                 outcome.debug = run.debug;
             }
             outcome.errors.append(&mut run.errors);
@@ -56,7 +68,10 @@ impl Engine {
         match loaded {
             Loaded::Documents(documents) => outcome.comments.clone_from(&documents.waivers),
             Loaded::Plan(plan) => {
-                fold_undecided(&mut outcome.findings, routed.iter().any(|id| plan.declaration(*id).is_some_and(|it| it.disagrees)));
+                fold_undecided(
+                    &mut outcome.findings,
+                    routed.iter().any(|id| plan.declaration(*id).is_some_and(|it| it.disagrees)),
+                );
                 outcome.comments = comments_in_source(plan, &routed);
                 outcome.notices.extend(plan.partial_notice());
                 outcome.errors.extend(plan.source.problems());
@@ -81,10 +96,19 @@ struct Judge<'a> {
 
 impl<'a> Judge<'a> {
     /// A finding of a rule that is off gives nothing. Its resource is added to `concerned`.
-    fn finding(&mut self, policy: &Policy, finding: wit::Finding, concerned: &mut Vec<u32>) -> Result<Option<Judged>, String> {
-        let rule = policy.rules.get(&finding.rule).ok_or_else(|| format!("it reported `{}`, a rule that it did not declare", finding.rule))?;
+    fn finding(
+        &mut self,
+        policy: &Policy,
+        finding: wit::Finding,
+        concerned: &mut Vec<u32>,
+    ) -> Result<Option<Judged>, String> {
+        let rule = policy
+            .rules
+            .get(&finding.rule)
+            .ok_or_else(|| format!("it reported `{}`, a rule that it did not declare", finding.rule))?;
         let Some(rule) = rule else { return Ok(None) };
-        let (id, document) = self.subject(&finding.subject).ok_or("it reported on a resource that is not in the input")?;
+        let (id, document) =
+            self.subject(&finding.subject).ok_or("it reported on a resource that is not in the input")?;
         concerned.extend(id);
         let address = match &finding.subject {
             Subject::Address(address) => address,
@@ -105,7 +129,9 @@ impl<'a> Judge<'a> {
             _ => rule.severity,
         };
         let has_fix = !finding.fix.is_empty();
-        let proposal = id.filter(|_| has_fix && self.is_fixing && self.input.is_file).map(|id| Proposal::new(self.loaded, id, &finding.fix));
+        let proposal = id
+            .filter(|_| has_fix && self.is_fixing && self.input.is_file)
+            .map(|id| Proposal::new(self.loaded, id, &finding.fix));
         let reported = Finding {
             rule: finding.rule,
             severity,
@@ -123,7 +149,12 @@ impl<'a> Judge<'a> {
             key: finding.key.unwrap_or_default(),
             is_builtin: policy.is_builtin,
         };
-        Ok(Some(Judged { finding: reported, waivers, proposal, needs_source: finding.needs_source && severity == Severity::Note }))
+        Ok(Some(Judged {
+            finding: reported,
+            waivers,
+            proposal,
+            needs_source: finding.needs_source && severity == Severity::Note,
+        }))
     }
 
     /// The resource that a finding is about, and the document if it names that. Neither need exist.
@@ -138,7 +169,9 @@ impl<'a> Judge<'a> {
             (Subject::DocumentId(id), Loaded::Plan(_)) => (*id == 0).then_some((None, None)),
             (Subject::DocumentId(id), Loaded::Documents(documents)) => {
                 let whole = documents.wholes.get(*id as usize)?;
-                let sole = documents.objects[whole.objects.clone()].first().filter(|object| object.home.path == whole.home.path);
+                let sole = documents.objects[whole.objects.clone()]
+                    .first()
+                    .filter(|object| object.home.path == whole.home.path);
                 Some((sole.map(|_| whole.objects.start as u32), Some(&whole.home)))
             }
         }
@@ -164,10 +197,15 @@ fn unite(findings: &mut Vec<Judged>, more: Vec<Judged>) {
 /// Says once, not once for each pool, what only the source can settle.
 fn fold_undecided(findings: &mut Vec<Judged>, source_disagrees: bool) {
     let undecided: Vec<_> = findings.extract_if(.., |judged| judged.needs_source).collect();
-    let mut subjects: Vec<_> = undecided.iter().map(|Judged { finding, .. }| format!("{} on {}", finding.rule, finding.address)).collect();
+    let mut subjects: Vec<_> =
+        undecided.iter().map(|Judged { finding, .. }| format!("{} on {}", finding.rule, finding.address)).collect();
     subjects.dedup();
     let Some(mut note) = undecided.into_iter().next() else { return };
-    let why = if source_disagrees { "the source at hand is not the one that was planned" } else { "the plan's source is not at hand" };
+    let why = if source_disagrees {
+        "the source at hand is not the one that was planned"
+    } else {
+        "the plan's source is not at hand"
+    };
     let count = crate::report::plural(subjects.len(), "check");
     note.finding.message = format!("{count} could not be decided, since {why}; `--source DIR` settles it");
     if subjects.len() > LISTED {

@@ -45,8 +45,10 @@ impl Terms {
 pub fn load(sandbox: &Sandbox, config: &Config, notices: &mut Vec<Message>) -> Result<(Catalog, Vec<Policies>), Error> {
     let bundles = bundle::open_all(config, notices)?;
     let units = compile(sandbox, &bundles, config)?;
-    let mut terms = Terms { data: data::read_all(&config.data)?, namespaces: config.namespaces.clone(), ..Terms::default() };
-    let of_bundles = bundles.iter().filter_map(|bundle| Some((bundle.origin.clone(), &bundle.manifest.as_ref()?.settings)));
+    let mut terms =
+        Terms { data: data::read_all(&config.data)?, namespaces: config.namespaces.clone(), ..Terms::default() };
+    let of_bundles =
+        bundles.iter().filter_map(|bundle| Some((bundle.origin.clone(), &bundle.manifest.as_ref()?.settings)));
     for (origin, settings) in of_bundles.chain([(config.origin(), &config.settings)]) {
         if let Some(name) = settings.keys().find(|name| !units.iter().any(|unit| unit.name == **name)) {
             let suggestion = suggest::did_you_mean(name, units.iter().map(|unit| unit.name.as_str()));
@@ -59,7 +61,9 @@ pub fn load(sandbox: &Sandbox, config: &Config, notices: &mut Vec<Message>) -> R
     let mut sets = vec![Policies { all }];
     for (unit, policy) in units.iter().zip(&sets[0].all).skip(1) {
         let mut claimed = policy.description.discovers.iter().flat_map(|claim| &claim.types);
-        claimed.try_for_each(|kind| sets[0].route(kind).map(drop)).map_err(|clash| Error::policy(&unit.origin, clash))?;
+        claimed
+            .try_for_each(|kind| sets[0].route(kind).map(drop))
+            .map_err(|clash| Error::policy(&unit.origin, clash))?;
     }
     let is_adjusted = bundles.len() > 1 || !config.settings.is_empty() || !config.data.is_empty();
     for bundle in bundles.iter().filter(|bundle| !bundle.locked().is_empty()) {
@@ -76,12 +80,15 @@ fn locked_set(bundle: &Bundle, units: &[Unit], catalog: &Catalog, config: &Confi
     let members = units.iter().filter(|unit| unit.bundle.is_none_or(|holder| std::ptr::eq(holder, bundle)));
     let mut all = members.map(|unit| unit.configure(&terms, config, &mut Vec::new())).collect::<Result<Vec<_>, _>>()?;
     for policy in &mut all {
-        let rule = |id: &String| catalog.rules.iter().find(|rule| (&rule.id, &rule.policy) == (id, &policy.name)).cloned();
+        let rule =
+            |id: &String| catalog.rules.iter().find(|rule| (&rule.id, &rule.policy) == (id, &policy.name)).cloned();
         let ids = policy.description.rules.iter().map(|rule| &rule.id);
         policy.rules = ids.map(|id| (id.clone(), bundle.locked().contains(id).then(|| rule(id)).flatten())).collect();
     }
     match bundle.locked().iter().find(|id| !all.iter().any(|policy| policy.rules.contains_key(*id))) {
-        Some(id) => Err(Error::bundle(&bundle.origin, format!("it locks `{id}`, which is neither its own rule nor built in"))),
+        Some(id) => {
+            Err(Error::bundle(&bundle.origin, format!("it locks `{id}`, which is neither its own rule nor built in")))
+        }
         None => Ok(Policies { all }),
     }
 }
@@ -89,12 +96,21 @@ fn locked_set(bundle: &Bundle, units: &[Unit], catalog: &Catalog, config: &Confi
 fn compile<'a>(sandbox: &Sandbox, bundles: &'a [Bundle], config: &Config) -> Result<Vec<Unit<'a>>, Error> {
     let embedded = |which, name| sandbox.load_embedded(which).map(Arc::new).map_err(|cause| Error::policy(name, cause));
     let program = embedded(Embedded::NodePools, BUILTIN)?;
-    let builtin = Unit { name: BUILTIN.into(), origin: BUILTIN.into(), bundle: None, program, files: Arc::new([]), is_rego: false };
+    let builtin = Unit {
+        name: BUILTIN.into(),
+        origin: BUILTIN.into(),
+        bundle: None,
+        program,
+        files: Arc::new([]),
+        is_rego: false,
+    };
     let components = bundles.iter().flat_map(|bundle| bundle.components().map(move |component| (bundle, component)));
     let compiled = parallel::map(components.collect(), |(bundle, (origin, wasm))| {
         let failed = |cause| Error::policy(&origin, cause);
         let program = Arc::new(sandbox.load(wasm).map_err(failed)?);
-        let name = Instance::new(&program, Start { limits: &config.limits, input_bytes: 0, plan: None }).name().map_err(failed)?;
+        let name = Instance::new(&program, Start { limits: &config.limits, input_bytes: 0, plan: None })
+            .name()
+            .map_err(failed)?;
         Ok(Unit { name, bundle: Some(bundle), program, files: bundle.data_files()?.into(), is_rego: false, origin })
     });
     let mut units = [Ok(builtin)].into_iter().chain(compiled).collect::<Result<Vec<_>, Error>>()?;
@@ -124,7 +140,8 @@ impl Unit<'_> {
         let text = settings.to_string();
         let start = Start { limits: &config.limits, input_bytes: input_bytes + text.len(), plan: None };
         let described = Instance::new(&self.program, start).init(&text, &self.files);
-        let mut description = described.map_err(|cause| Error::policy(&self.origin, suggest::for_serde_message(&cause)))?;
+        let mut description =
+            described.map_err(|cause| Error::policy(&self.origin, suggest::for_serde_message(&cause)))?;
         if self.is_rego {
             settings["namespaces"] = self.choose_namespaces(&mut description.rules, terms, config, notices)?.into();
         } else if description.rules.is_empty() && description.discovers.is_empty() && self.bundle.is_some() {
@@ -164,7 +181,9 @@ impl Unit<'_> {
         let choose = format!("the rules of `{}` do not run; choose packages with `--namespace`", idle.join("`, `"));
         let missing = asked.iter().find(|name| !name.contains('*') && !running.contains(name));
         match (running.is_empty() && !config.allow_idle_rego, idle.is_empty()) {
-            (true, true) => return Err(Error::policy(&self.origin, "no rule would run: it has no `deny`, `violation` or `warn`")),
+            (true, true) => {
+                return Err(Error::policy(&self.origin, "no rule would run: it has no `deny`, `violation` or `warn`"));
+            }
             (true, false) => return Err(Error::policy(&self.origin, format!("no rule would run: {choose}"))),
             (false, false) if asked.is_empty() || missing.is_some() => notices.push(Message::new(&self.origin, choose)),
             _ => {}

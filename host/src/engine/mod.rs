@@ -46,6 +46,7 @@ struct Outcome {
     errors: Vec<String>,
     notices: Vec<String>,
     debug: Vec<String>,
+    unrecognised: Vec<String>,
     pools: Vec<Pool>,
     findings: Vec<Judged>,
     comments: Vec<Arc<Comment>>,
@@ -95,7 +96,12 @@ impl Engine {
         proposals.resolve(report)
     }
 
-    fn run(&self, inputs: Vec<Input>, mut proposals: Option<&mut Proposals>, progress: &(dyn Fn(usize, usize) + Sync)) -> Report {
+    fn run(
+        &self,
+        inputs: Vec<Input>,
+        mut proposals: Option<&mut Proposals>,
+        progress: &(dyn Fn(usize, usize) + Sync),
+    ) -> Report {
         let mut report = Report::new(Arc::clone(&self.catalog.rules), self.notices.clone());
         let searched: Vec<_> = inputs.iter().filter(|input| !input.is_found).map(Input::name).collect();
         let is_search = inputs.is_empty() || !searched.is_empty();
@@ -114,6 +120,7 @@ impl Engine {
             report.errors.extend(outcome.errors.into_iter().map(about));
             report.notices.extend(outcome.notices.into_iter().map(about));
             report.skipped.extend(outcome.skipped.map(about));
+            report.unrecognised.extend(outcome.unrecognised.into_iter().map(about));
             report.debug.extend(outcome.debug.into_iter().map(about));
             if outcome.was_read {
                 decisions.begin(&outcome.name, &outcome.comments);

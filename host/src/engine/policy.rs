@@ -58,7 +58,9 @@ pub struct Route {
 
 impl Policies {
     pub fn route(&self, kind: &str) -> Result<Route, String> {
-        let positions = |wants: &dyn Fn(&Policy) -> bool| (0..self.all.len()).filter(|at| wants(&self.all[*at])).collect::<Vec<_>>();
+        let positions = |wants: &dyn Fn(&Policy) -> bool| {
+            (0..self.all.len()).filter(|at| wants(&self.all[*at])).collect::<Vec<_>>()
+        };
         let mut claimants = positions(&|policy| policy.claims.matches(kind));
         if claimants.len() > 1 {
             claimants.retain(|at| !self.all[*at].is_builtin);
@@ -67,7 +69,10 @@ impl Policies {
             let (first, second) = (&self.all[first].name, &self.all[second].name);
             return Err(format!("policies `{first}` and `{second}` both claim the type `{kind}`"));
         }
-        Ok(Route { discoverer: claimants.pop(), inspectors: positions(&|policy| policy.inspects.matches(kind) && policy.checks()) })
+        Ok(Route {
+            discoverer: claimants.pop(),
+            inspectors: positions(&|policy| policy.inspects.matches(kind) && policy.checks()),
+        })
     }
 
     pub fn wants(&self, kind: &str) -> bool {

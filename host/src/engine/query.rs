@@ -40,7 +40,9 @@ impl Engine {
             return Ok(Query::NoSuchPath);
         }
         let loaded = match self.load(&mut input) {
-            Ok((Loaded::Documents(documents), _)) if documents.wholes.len() != 1 || !documents.wholes[0].home.path.is_empty() => {
+            Ok((Loaded::Documents(documents), _))
+                if documents.wholes.len() != 1 || !documents.wholes[0].home.path.is_empty() =>
+            {
                 return Ok(Query::BadInput("a query takes one document, not a list of them".into()));
             }
             Ok((loaded, _)) => loaded,
@@ -52,7 +54,10 @@ impl Engine {
         run.errors.pop().map_or(Ok(()), |error| Err(failed(error)))?;
         let mut answer = Query::NoSuchPath;
         for at in (0..set.all.len()).filter(|at| set.all[*at].program.evaluates()) {
-            answer = match run.call_with_input(at, &mut None, |instance, input| instance.query(path, input)).map_err(failed)? {
+            answer = match run
+                .call_with_input(at, &mut None, |instance, input| instance.query(path, input))
+                .map_err(failed)?
+            {
                 QueryValue::NoSuchPath => continue,
                 _ if answer != Query::NoSuchPath => return Err(failed("two bundles define this path".into())),
                 QueryValue::Undefined => Query::Undefined,

@@ -91,7 +91,9 @@ impl<'a> Run<'a> {
         let mut started: Vec<_> = self.policies.iter().map(|_| None).collect();
         let results = parallel::map_if(self.input.size() >= PARALLEL_FROM, batches.collect(), |(at, ids)| {
             let mut instance = None;
-            let found = self.resources(ids).and_then(|resources| self.call(at, &mut instance, |instance| instance.discover(&resources)));
+            let found = self
+                .resources(ids)
+                .and_then(|resources| self.call(at, &mut instance, |instance| instance.discover(&resources)));
             let found = found.and_then(|found| only_about(found, ids).map_err(|cause| self.policies[at].failed(cause)));
             let debug = instance.as_mut().map(Instance::take_debug_lines).unwrap_or_default();
             let is_reusable = found.is_ok() && ids.len() == self.claimed[at].len();
@@ -131,7 +133,11 @@ impl<'a> Run<'a> {
     }
 
     pub fn check(&mut self) -> Vec<(&'a Policy, Vec<wit::Finding>)> {
-        let started = std::mem::take(&mut self.started).into_inner().unwrap_or_else(PoisonError::into_inner).into_iter().enumerate();
+        let started = std::mem::take(&mut self.started)
+            .into_inner()
+            .unwrap_or_else(PoisonError::into_inner)
+            .into_iter()
+            .enumerate();
         let checkers = started.filter(|(at, _)| self.policies[*at].checks()).collect();
         let results = parallel::map_if(self.input.size() >= PARALLEL_FROM, checkers, |(at, mut instance)| {
             let findings = self.call_with_input(at, &mut instance, |instance, input| instance.check(input));
@@ -151,7 +157,8 @@ impl<'a> Run<'a> {
 
 /// `given` is sorted.
 fn only_about(found: wit::Inventory, given: &[u32]) -> Result<wit::Inventory, &'static str> {
-    let ids = found.pools.iter().map(|pool| pool.resource_id).chain(found.clusters.iter().map(|cluster| cluster.resource_id));
+    let ids =
+        found.pools.iter().map(|pool| pool.resource_id).chain(found.clusters.iter().map(|cluster| cluster.resource_id));
     let mut ids = ids.chain(found.unrecognised.iter().map(|other| other.resource_id));
     let is_sound = ids.all(|id| given.binary_search(&id).is_ok());
     if is_sound { Ok(found) } else { Err("it found a pool in a resource that it was not given") }
@@ -172,7 +179,8 @@ fn drop_mirrors(pools: &mut Vec<wit::Pool>) {
     }
     let agree = |a: &Option<String>, b: &Option<String>| a.is_none() || b.is_none() || a == b;
     let is_mirror = |(identity, ours): (String, &wit::ClusterRef)| {
-        let is_same = |theirs: &wit::ClusterRef| agree(&ours.region, &theirs.region) && agree(&ours.account, &theirs.account);
+        let is_same =
+            |theirs: &wit::ClusterRef| agree(&ours.region, &theirs.region) && agree(&ours.account, &theirs.account);
         standalone.get(&identity).is_some_and(|clusters| clusters.iter().any(is_same))
     };
     pools.retain(|pool| pool.path.is_empty() || !running(pool).is_some_and(is_mirror));

@@ -12,11 +12,17 @@ use crate::tree;
 
 /// The steps of `text`, if it is a static reference and nothing else.
 pub fn reference(text: &str) -> Option<Vec<Step<'static>>> {
-    steps_of(&hcl_edit::parser::parse_expr(text).ok().filter(|parsed| !parsed.is_string())?)
+    steps_of(&hcl_edit::parser::parse_expr(text).ok().filter(|parsed| parsed.as_str().is_none())?)
 }
 
 pub fn append_moved(text: &mut String, from: &str, to: &str) {
-    let gap = if text.is_empty() { "" } else if text.ends_with('\n') { "\n" } else { "\n\n" };
+    let gap = if text.is_empty() {
+        ""
+    } else if text.ends_with('\n') {
+        "\n"
+    } else {
+        "\n\n"
+    };
     *text += &format!("{gap}moved {{\n  from = {from}\n  to   = {to}\n}}\n").replace('\n', newline(text));
 }
 
@@ -28,7 +34,9 @@ pub fn ignore(block: &Block, paths: &[&str]) -> Option<Vec<Splice>> {
     let text: &str = &block.file.text;
     let attribute = format!("ignore_changes = [{}]", paths.join(", "));
     let first = block.body().entries.iter().map(|entry| entry.span.start).min();
-    let step = first.map(|first| indentation(text, first)).and_then(|inner| inner.strip_prefix(indentation(text, block.span.start)));
+    let step = first
+        .map(|first| indentation(text, first))
+        .and_then(|inner| inner.strip_prefix(indentation(text, block.span.start)));
     let step = step.filter(|step| !step.is_empty()).unwrap_or("  ");
     match (block.lifecycle(), block.ignore_changes()) {
         (_, Some(list)) => add_to_list(text, block.span.start, list.as_array()?, paths),
@@ -75,7 +83,8 @@ fn ignore_in_json(block: &Block, paths: &[&str]) -> Option<Splice> {
     let text: &str = &block.file.text;
     let root = tree::parse_json(text, &text[block.span.clone()]).ok()?;
     let in_list = root.get("lifecycle").is_some_and(|lifecycle| !lifecycle.items().is_empty());
-    let path = crate::attribute::parse(if in_list { "lifecycle[0].ignore_changes" } else { "lifecycle.ignore_changes" });
+    let path =
+        crate::attribute::parse(if in_list { "lifecycle[0].ignore_changes" } else { "lifecycle.ignore_changes" });
     let kept = root.at(&path).map_or(&[][..], |list| list.items()).iter().map(tree::Node::to_value);
     let list: Value = kept.chain(paths.iter().map(|path| Value::from(*path))).collect();
     splice::Editor { text, is_json: true }.set(&root, &path, &list)

@@ -28,14 +28,17 @@ type Write = (Vec<Step<'static>>, Option<Value>);
 impl Change {
     pub fn new(documents: &Documents, id: u32, edits: &[Edit]) -> Self {
         let home = documents.objects[id as usize].home.clone();
-        let from_root = |path: &str| home.path.iter().cloned().chain(attribute::parse(path).into_iter().map(Step::into_owned)).collect();
+        let from_root = |path: &str| {
+            home.path.iter().cloned().chain(attribute::parse(path).into_iter().map(Step::into_owned)).collect()
+        };
         let write = |edit: &Edit| match edit {
             _ if documents.text.is_lossy => Err(NOT_UTF8),
             Edit::RemoveField(path) => Ok((from_root(path), None)),
             Edit::SetField(field) if holds_placeholder(&field.json) => Err("the value to write is masked"),
-            Edit::SetField(field) => {
-                Ok((from_root(&field.path), Some(serde_json::from_str(&field.json).map_err(|_| "the policy's value is not JSON")?)))
-            }
+            Edit::SetField(field) => Ok((
+                from_root(&field.path),
+                Some(serde_json::from_str(&field.json).map_err(|_| "the policy's value is not JSON")?),
+            )),
             _ => Err("the policy's edit is one for Terraform source"),
         };
         let writes = edits.iter().map(write).collect();
@@ -47,7 +50,8 @@ impl Change {
     }
 
     fn passes_an_anchor(&self, root: &Node) -> bool {
-        let is_shared = |path: &[Step]| (0..=path.len()).any(|depth| root.at(&path[..depth]).is_some_and(|node| node.is_shared));
+        let is_shared =
+            |path: &[Step]| (0..=path.len()).any(|depth| root.at(&path[..depth]).is_some_and(|node| node.is_shared));
         self.writes().iter().any(|(path, _)| is_shared(path))
     }
 }
@@ -71,7 +75,10 @@ pub fn resolve(proposals: Vec<(usize, Change)>, resolution: &mut Resolution) {
 }
 
 /// Tries all the edits, since all users of an anchor may want the same; then those that pass none.
-fn fix_document(proposals: &[&(usize, Change)], verdicts: &mut Vec<(usize, Result<(), &'static str>)>) -> Option<String> {
+fn fix_document(
+    proposals: &[&(usize, Change)],
+    verdicts: &mut Vec<(usize, Result<(), &'static str>)>,
+) -> Option<String> {
     let Change { text, is_json, home, .. } = &proposals[0].1;
     let attempt = |changes: &mut dyn Iterator<Item = &Change>| apply(&text[home.document.clone()], *is_json, changes);
     let changes = || proposals.iter().map(|(_, change)| change);
@@ -107,7 +114,11 @@ fn apply(document: &str, is_json: bool, changes: &mut dyn Iterator<Item = &Chang
         for (path, value) in by_object.values().filter_map(|writes| writes.get(round)) {
             write(&mut expected, path, value.as_ref())?;
             if root.at(path).map(Node::to_value) != *value {
-                splices.push(value.as_ref().map_or_else(|| editor.remove(&root, path), |value| editor.set(&root, path, value))?);
+                splices.push(
+                    value
+                        .as_ref()
+                        .map_or_else(|| editor.remove(&root, path), |value| editor.set(&root, path, value))?,
+                );
             }
         }
         splices.sort_by_key(|(span, _)| span.start);
@@ -129,9 +140,15 @@ fn write(target: &mut Value, path: &[Step], value: Option<&Value>) -> Option<()>
     let (step, rest) = path.split_first()?;
     match (target, step, value) {
         (Value::Object(entries), _, None) if rest.is_empty() => drop(entries.remove(step.as_key().as_ref())),
-        (Value::Array(items), Step::Index(index), None) if rest.is_empty() && *index < items.len() => drop(items.remove(*index)),
-        (Value::Array(items), Step::Index(index), _) if *index < items.len() => write_within(&mut items[*index], rest, value)?,
-        (Value::Object(entries), Step::Key(key), _) => write_within(entries.entry(key.as_ref()).or_insert(Value::Null), rest, value)?,
+        (Value::Array(items), Step::Index(index), None) if rest.is_empty() && *index < items.len() => {
+            drop(items.remove(*index))
+        }
+        (Value::Array(items), Step::Index(index), _) if *index < items.len() => {
+            write_within(&mut items[*index], rest, value)?
+        }
+        (Value::Object(entries), Step::Key(key), _) => {
+            write_within(entries.entry(key.as_ref()).or_insert(Value::Null), rest, value)?
+        }
         _ => return None,
     }
     Some(())

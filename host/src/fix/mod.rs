@@ -54,7 +54,8 @@ pub struct FileChange {
 impl FileChange {
     /// Replaces the file atomically, in its own encoding and mode, unless it changed since it was read.
     pub fn write(&self) -> Result<(), Error> {
-        let is_as_read = Text::read(&self.path).map_or(!self.path.exists() && self.before.is_empty(), |now| *now == *self.before);
+        let is_as_read =
+            Text::read(&self.path).map_or(!self.path.exists() && self.before.is_empty(), |now| *now == *self.before);
         if !is_as_read {
             return Err(Error::io(&self.path)(std::io::Error::other("it changed while it was being fixed")));
         }
@@ -71,7 +72,9 @@ pub enum Proposal {
 impl Proposal {
     pub fn new(input: &Loaded, id: u32, edits: &[Edit]) -> Self {
         match input {
-            Loaded::Plan(plan) => Self::Source(edits.iter().map(|edit| terraform::Change::new(plan, id, edit)).collect()),
+            Loaded::Plan(plan) => {
+                Self::Source(edits.iter().map(|edit| terraform::Change::new(plan, id, edit)).collect())
+            }
             Loaded::Documents(documents) => Self::Manifest(manifest::Change::new(documents, id, edits)),
         }
     }

@@ -23,7 +23,8 @@ pub fn nest(path: &[Step], value: &Value) -> Option<Value> {
 
 /// The written text of each of a collection's own entries or items, in order.
 fn members(node: &Node) -> Vec<Span> {
-    let entries = node.entries().iter().map(|entry| entry.key_span.start..entry.value.written().end.max(entry.key_span.end));
+    let entries =
+        node.entries().iter().map(|entry| entry.key_span.start..entry.value.written().end.max(entry.key_span.end));
     entries.chain(node.items().iter().map(Node::written)).filter(|span| node.span.contains(&span.start)).collect()
 }
 
@@ -50,13 +51,19 @@ impl Editor<'_> {
             false => " ".repeat(anchor - line_start(self.text, anchor)),
         };
         let entry = match node.is_flow {
-            true => format!("{}: {}", self.scalar(&key.as_ref().into()), self.flow(&value, (!is_one_line).then_some(&indent))),
+            true => format!(
+                "{}: {}",
+                self.scalar(&key.as_ref().into()),
+                self.flow(&value, (!is_one_line).then_some(&indent))
+            ),
             false => self.block(&json!({key.as_ref(): value}), &indent),
         };
         let line_break = format!("{}{indent}", newline(self.text));
         let insert = |at: usize, text| Some((at..at, text));
         match (node.entry(key).filter(|old| node.span.contains(&old.key_span.start)), members.last()) {
-            (Some(old), _) => Some((old.key_span.start..self.end_of(old.key_span.start..old.value.written().end), entry)),
+            (Some(old), _) => {
+                Some((old.key_span.start..self.end_of(old.key_span.start..old.value.written().end), entry))
+            }
             (_, None) if node.is_flow => insert(node.span.start + 1, entry),
             (_, Some(last)) if is_one_line => insert(last.end, format!(", {entry}")),
             (_, Some(last)) if node.is_flow => insert(last.end, format!(",{line_break}{entry}")),
@@ -96,7 +103,11 @@ impl Editor<'_> {
         }
         let (first, last) = (line_start(text, start), line_end(text, end));
         let span = if text[first..start].trim().is_empty() && text[end..last].trim().is_empty() {
-            if last < text.len() { first..last + newline(&text[last..]).len() } else { text[..first].trim_end().len()..last }
+            if last < text.len() {
+                first..last + newline(&text[last..]).len()
+            } else {
+                text[..first].trim_end().len()..last
+            }
         } else {
             start..text.len() - text[end..].trim_start().len()
         };
@@ -116,10 +127,14 @@ impl Editor<'_> {
     fn flow(&self, value: &Value, indent: Option<&String>) -> String {
         let join = |members: Vec<String>| members.join(", ");
         match (value, indent) {
-            (_, Some(indent)) if self.is_json => format!("{value:#}").replace('\n', &format!("{}{indent}", newline(self.text))),
+            (_, Some(indent)) if self.is_json => {
+                format!("{value:#}").replace('\n', &format!("{}{indent}", newline(self.text)))
+            }
             (Value::Array(items), _) => format!("[{}]", join(items.iter().map(|item| self.flow(item, None)).collect())),
             (Value::Object(entries), _) => {
-                let entry = |(key, value): (&String, _)| format!("{}: {}", self.scalar(&key.as_str().into()), self.flow(value, None));
+                let entry = |(key, value): (&String, _)| {
+                    format!("{}: {}", self.scalar(&key.as_str().into()), self.flow(value, None))
+                };
                 format!("{{{}}}", join(entries.iter().map(entry).collect()))
             }
             _ => self.scalar(value),
@@ -130,7 +145,8 @@ impl Editor<'_> {
     fn block(&self, value: &Value, indent: &str) -> String {
         let (inner, newline) = (format!("{indent}  "), newline(self.text));
         let is_nested = |value: &Value| {
-            value.as_object().is_some_and(|entries| !entries.is_empty()) || value.as_array().is_some_and(|items| items.iter().any(Value::is_object))
+            value.as_object().is_some_and(|entries| !entries.is_empty())
+                || value.as_array().is_some_and(|items| items.iter().any(Value::is_object))
         };
         let entry = |(key, value): (&String, _)| match is_nested(value) {
             true => format!("{}:{newline}{inner}{}", self.scalar(&key.as_str().into()), self.block(value, &inner)),
@@ -138,7 +154,9 @@ impl Editor<'_> {
         };
         let members: Vec<_> = match value {
             Value::Object(entries) if is_nested(value) => entries.iter().map(entry).collect(),
-            Value::Array(items) if is_nested(value) => items.iter().map(|item| format!("- {}", self.block(item, &inner))).collect(),
+            Value::Array(items) if is_nested(value) => {
+                items.iter().map(|item| format!("- {}", self.block(item, &inner))).collect()
+            }
             _ => vec![self.flow(value, None)],
         };
         members.join(&format!("{newline}{indent}"))

@@ -18,8 +18,17 @@ pub type BlockId = (PathBuf, usize);
 pub enum Change {
     /// An earlier run made it.
     Done,
-    Ignore { block: Arc<Block>, id: BlockId, path: String, instance: (PathBuf, u32) },
-    Moved { file: Arc<Text>, from: String, to: String },
+    Ignore {
+        block: Arc<Block>,
+        id: BlockId,
+        path: String,
+        instance: (PathBuf, u32),
+    },
+    Moved {
+        file: Arc<Text>,
+        from: String,
+        to: String,
+    },
 }
 
 fn block_id(block: &Block) -> BlockId {
@@ -75,7 +84,11 @@ impl Change {
                 _ => return Err("another `moved` block already names one of the two addresses"),
             }
         }
-        if !from.ends_with(']') && !to.ends_with(']') && address::without_keys(from) != address::without_keys(to) && plan.declares(from) {
+        if !from.ends_with(']')
+            && !to.ends_with(']')
+            && address::without_keys(from) != address::without_keys(to)
+            && plan.declares(from)
+        {
             return Err("the old resource is still declared, so Terraform would refuse the move");
         }
         let file = match outermost.file.is_json {
@@ -113,12 +126,17 @@ impl FileEdits<'_> {
         let mut after = text::splice(self.text, edits);
         self.moves.iter().for_each(|(from, to)| hcl::append_moved(&mut after, from, to));
         let is_json = self.ignores.values().any(|(block, _)| block.file.is_json);
-        let parses = if is_json { crate::raw_json::parse(&after).is_ok() } else { hcl_edit::parser::parse_body(&after).is_ok() };
+        let parses =
+            if is_json { crate::raw_json::parse(&after).is_ok() } else { hcl_edit::parser::parse_body(&after).is_ok() };
         parses.then_some(after)
     }
 }
 
-pub fn resolve(proposals: Vec<(usize, Result<Vec<Change>, &'static str>)>, blocks: Vec<BlockId>, resolution: &mut Resolution) {
+pub fn resolve(
+    proposals: Vec<(usize, Result<Vec<Change>, &'static str>)>,
+    blocks: Vec<BlockId>,
+    resolution: &mut Resolution,
+) {
     let mut instances = FxHashMap::<_, usize>::default();
     blocks.iter().for_each(|block| *instances.entry(block).or_default() += 1);
     let (mut wanting, mut sources) = (FxHashMap::<_, BTreeSet<_>>::default(), FxHashMap::<_, BTreeSet<_>>::default());
@@ -133,19 +151,24 @@ pub fn resolve(proposals: Vec<(usize, Result<Vec<Change>, &'static str>)>, block
         Change::Ignore { id, path, .. } if instances.get(id) != Some(&wanting[&(id, path)].len()) => {
             Err("other instances of its block do not want this edit")
         }
-        Change::Moved { file, to, .. } if sources[&(&file.path, to)].len() > 1 => Err("several pools would move to this address"),
+        Change::Moved { file, to, .. } if sources[&(&file.path, to)].len() > 1 => {
+            Err("several pools would move to this address")
+        }
         _ => Ok(()),
     };
     let mut files = BTreeMap::<PathBuf, (FileEdits, Vec<usize>)>::new();
     for (finding, changes) in &proposals {
-        let verdict = changes.as_ref().map_err(|reason| *reason).and_then(|changes| changes.iter().try_for_each(is_safe));
+        let verdict =
+            changes.as_ref().map_err(|reason| *reason).and_then(|changes| changes.iter().try_for_each(is_safe));
         for change in changes.iter().flatten().filter(|_| verdict.is_ok()) {
             let Some(text) = change.file() else { continue };
             let fresh = || (FileEdits { text, ignores: BTreeMap::new(), moves: BTreeSet::new() }, Vec::new());
             let (edits, verdicts) = files.entry(identity(&text.path)).or_insert_with(fresh);
             verdicts.push(resolution.verdicts.len());
             match change {
-                Change::Ignore { block, id, path, .. } => drop(edits.ignores.entry(id.1).or_insert((block, BTreeSet::new())).1.insert(path)),
+                Change::Ignore { block, id, path, .. } => {
+                    drop(edits.ignores.entry(id.1).or_insert((block, BTreeSet::new())).1.insert(path))
+                }
                 Change::Moved { from, to, .. } => drop(edits.moves.insert((from, to))),
                 Change::Done => {}
             }
@@ -155,7 +178,9 @@ pub fn resolve(proposals: Vec<(usize, Result<Vec<Change>, &'static str>)>, block
     for (edits, verdicts) in files.into_values() {
         match edits.apply() {
             Some(after) => resolution.rewrite(edits.text, after),
-            None => verdicts.iter().for_each(|at| resolution.verdicts[*at].1 = Err("the file would not parse after the edit")),
+            None => verdicts
+                .iter()
+                .for_each(|at| resolution.verdicts[*at].1 = Err("the file would not parse after the edit")),
         }
     }
 }

@@ -11,10 +11,10 @@ use super::{Needs, mistakes};
 use crate::attribute::Step;
 use crate::decide::inline::{self, Comment};
 use crate::mask::{Secrets, mask_secret_object};
+use crate::parallel;
 use crate::sandbox::wit;
 use crate::text::{Span, Text, span_of};
 use crate::tree::{self, Kind, Node};
-use crate::parallel;
 
 /// YAML is parsed side by side in parts of about this size.
 const PART_BYTES: usize = 256 << 10;
@@ -81,7 +81,8 @@ impl Documents {
     pub fn read(text: Arc<Text>, is_json: bool, is_admission: bool, needs: &Needs) -> Result<Self, String> {
         let read_part = |part: Span| {
             let mut reader = Reader { text: &text, needs, wanted: FxHashMap::default(), found: Found::default() };
-            let comments = tree::parse(&text, is_json, part, |document| reader.document(&document.root, document.span))?;
+            let comments =
+                tree::parse(&text, is_json, part, |document| reader.document(&document.root, document.span))?;
             reader.found.waivers.extend(inline::in_comments(&text, &comments));
             Ok::<_, String>(reader.found)
         };
@@ -165,7 +166,6 @@ impl Reader<'_> {
         let home = |path| Home { document: span.clone(), path };
         match &root.kind {
             Kind::List(items) => {
-                self.found.documents += 1;
                 items.iter().enumerate().for_each(|(index, item)| self.whole(item, home(vec![Step::Index(index)])));
             }
             _ if root.is_null() => {}
@@ -212,18 +212,24 @@ impl Reader<'_> {
             None => [kind, &name].join("/"),
         };
         let typed = api.split_once('/').map_or_else(|| kind.into(), |(group, _)| [group, kind].join("/"));
-        let is_wanted = self.wanted.get(&typed).copied().unwrap_or_else(|| {
-            *self.wanted.entry(typed.clone()).or_insert((self.needs.resource_type)(&typed))
-        });
+        let is_wanted = self
+            .wanted
+            .get(&typed)
+            .copied()
+            .unwrap_or_else(|| *self.wanted.entry(typed.clone()).or_insert((self.needs.resource_type)(&typed)));
         let content = is_wanted.then(|| Content {
             api: api.into(),
             json: self.masked(node, kind),
-            is_live: [node.get("status"), metadata("resourceVersion")].into_iter().flatten().any(|value| !value.is_null()),
+            is_live: [node.get("status"), metadata("resourceVersion")]
+                .into_iter()
+                .flatten()
+                .any(|value| !value.is_null()),
         });
         if !is_wanted {
             self.learn_secrets(node, kind);
         }
-        if let Some(annotation) = metadata("annotations").and_then(|annotations| annotations.entry(inline::ANNOTATION)) {
+        if let Some(annotation) = metadata("annotations").and_then(|annotations| annotations.entry(inline::ANNOTATION))
+        {
             let lines = annotation.value.as_str().unwrap_or_default();
             self.found.waivers.extend(inline::in_annotation(self.text, lines, annotation.key_span.start, &address));
         }

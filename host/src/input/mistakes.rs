@@ -20,7 +20,8 @@ pub fn in_text(input: &Input, text: &str) -> Option<Unread> {
     } else if text.contains("Terraform will perform") || text.contains("OpenTofu will perform") {
         format!("this is a plan as text; {MAKE_A_PLAN}")
     } else if !input.has_extension(&["json"]) && is_template(text) {
-        let chart = input.path.ancestors().skip(1).find(|directory| input.is_file && directory.join("Chart.yaml").is_file());
+        let chart =
+            input.path.ancestors().skip(1).find(|directory| input.is_file && directory.join("Chart.yaml").is_file());
         let chart = chart.map_or("CHART".into(), |chart| Input::path(chart).name());
         let command = format!("helm template {} | poolguard check -", shell_word(&chart));
         return Some(Unread::Skipped(format!("this is an unrendered template; for a Helm chart, run `{command}`")));
@@ -37,7 +38,10 @@ fn shell_word(word: &str) -> String {
 
 /// Whether a template action stands outside comments.
 fn is_template(text: &str) -> bool {
-    !text.trim_start().starts_with("{\"") && text.lines().any(|line| line.split('#').next().is_some_and(|code| code.contains("{{")) && line.contains("}}"))
+    !text.trim_start().starts_with("{\"")
+        && text
+            .lines()
+            .any(|line| line.split('#').next().is_some_and(|code| code.contains("{{")) && line.contains("}}"))
 }
 
 /// Whether a document is a plan that reached the manifest reader, and so would go unmasked.
@@ -45,7 +49,10 @@ pub fn is_plan(document: &Node) -> bool {
     let has = |key| document.get(key).is_some();
     has("format_version") && (has("resource_changes") || has("planned_values"))
         || document.get("resource_changes").is_some_and(|changes| {
-            changes.items().iter().any(|entry| entry.get("change").and_then(|change| change.get("after_sensitive")).is_some())
+            changes
+                .items()
+                .iter()
+                .any(|entry| entry.get("change").and_then(|change| change.get("after_sensitive")).is_some())
         })
 }
 
@@ -56,7 +63,9 @@ pub fn in_document(document: &Node) -> Option<String> {
         "this holds a plan, but not as Terraform wrote it: one JSON object with a `format_version`"
     } else if has("@level") && has("@module") {
         "this is the log of `terraform plan -json`, not a plan"
-    } else if has("lineage") && has("serial") || has("format_version") && (has("values") || document.entries().len() == 1) {
+    } else if has("lineage") && has("serial")
+        || has("format_version") && (has("values") || document.entries().len() == 1)
+    {
         "this is Terraform state, not a plan"
     } else {
         return None;

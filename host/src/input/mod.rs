@@ -14,6 +14,7 @@ pub use walk::expand;
 
 use crate::plan::Plan;
 use crate::sandbox::wit;
+use crate::{Error, files, text};
 
 /// A plan, a file of manifests, or a directory to search for both.
 #[derive(Clone, Debug)]
@@ -32,12 +33,25 @@ pub struct Input {
 impl Input {
     /// A file or a directory. A plan's source is looked for beside it.
     pub fn path(path: impl Into<PathBuf>) -> Self {
-        Self { path: path.into(), bytes: None, is_file: true, source: None, is_found: false, is_excluded: false, is_admission: false }
+        Self {
+            path: path.into(),
+            bytes: None,
+            is_file: true,
+            source: None,
+            is_found: false,
+            is_excluded: false,
+            is_admission: false,
+        }
     }
 
     /// The contents of a file. `name` is only for reports: no file is read.
     pub fn bytes(name: &str, bytes: impl Into<Vec<u8>>) -> Self {
         Self { bytes: Some(bytes.into()), is_file: false, ..Self::path(name) }
+    }
+
+    /// Like [`bytes`](Self::bytes), from a stream. It stops at the size limit of an input.
+    pub fn read(name: &str, stream: impl std::io::Read) -> Result<Self, Error> {
+        Ok(Self::bytes(name, files::read_limited(stream, 0, text::MAX_BYTES).map_err(Error::io(Path::new(name)))?))
     }
 
     /// Names the root module that a plan was made from.
@@ -53,7 +67,7 @@ impl Input {
     }
 
     pub(crate) fn name(&self) -> String {
-        Some(crate::files::display(&self.path)).filter(|name| !name.is_empty()).unwrap_or(".".into())
+        Some(files::display(&self.path)).filter(|name| !name.is_empty()).unwrap_or(".".into())
     }
 
     fn has_extension(&self, extensions: &[&str]) -> bool {
@@ -86,7 +100,9 @@ impl Loaded {
     pub fn types(&self) -> Box<dyn Iterator<Item = (u32, &str)> + '_> {
         match self {
             Self::Plan(plan) => Box::new(plan.types()),
-            Self::Documents(documents) => Box::new((0..).zip(documents.objects.iter().map(|object| object.kind.as_str()))),
+            Self::Documents(documents) => {
+                Box::new((0..).zip(documents.objects.iter().map(|object| object.kind.as_str())))
+            }
         }
     }
 

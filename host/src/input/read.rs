@@ -63,7 +63,9 @@ impl Input {
 
     fn parse(&self, text: &Arc<Text>, root: Option<&Path>, needs: &Needs) -> Result<(Loaded, Option<String>), Unread> {
         if is_binary(text) {
-            return Err(Unread::Broken("not text: expected JSON or YAML in UTF-8, or UTF-16 with a byte order mark".into()));
+            return Err(Unread::Broken(
+                "not text: expected JSON or YAML in UTF-8, or UTF-16 with a byte order mark".into(),
+            ));
         }
         if let Some(plan) = self.parse_plan(text, root, needs).map_err(Unread::Broken)? {
             return Ok((Loaded::Plan(Arc::new(plan)), None));
@@ -83,7 +85,8 @@ impl Input {
             }
             (_, Some(offset)) => {
                 let line = text.position(offset).line;
-                let stray = format!("the document at line {line} has no `apiVersion` and `kind`, so it was not checked");
+                let stray =
+                    format!("the document at line {line} has no `apiVersion` and `kind`, so it was not checked");
                 return Ok((Loaded::Documents(documents), (!self.is_found).then_some(stray)));
             }
             _ => None,
@@ -101,13 +104,18 @@ impl Input {
         if self.is_admission || !json.starts_with('{') || !mentions(json, "\"format_version\"") {
             return Ok(None);
         }
-        let has_plan_keys = || ["planned_values", "resource_changes"].iter().any(|key| raw_json::field(json, key).is_some());
+        let has_plan_keys =
+            || ["planned_values", "resource_changes"].iter().any(|key| raw_json::field(json, key).is_some());
         match Plan::read(Arc::clone(text), root, needs.terraform_data_dir) {
             Ok(plan) if plan.types().next().is_some() || has_plan_keys() => plan.validate().map(|()| Some(plan)),
-            Err(error) if error.to_string().starts_with("trailing characters") && mentions(json, "\"planned_values\"") => {
+            Err(error)
+                if error.to_string().starts_with("trailing characters") && mentions(json, "\"planned_values\"") =>
+            {
                 Err(format!("more text follows the plan at line {}; keep each plan in a file of its own", error.line()))
             }
-            Err(error) if error.is_data() && has_plan_keys() => Err(format!("not a valid plan: {}", raw_json::describe(&error))),
+            Err(error) if error.is_data() && has_plan_keys() => {
+                Err(format!("not a valid plan: {}", raw_json::describe(&error)))
+            }
             _ => Ok(None),
         }
     }

@@ -13,7 +13,8 @@ use crate::{Config, Message, files};
 const NOT_THE_USERS: [&str; 6] = [".git", ".terraform", ".terragrunt-cache", "node_modules", ".venv", ".poolguard"];
 
 fn is_searched(entry: &DirEntry) -> bool {
-    let is_foreign = || NOT_THE_USERS.iter().any(|name| entry.file_name() == *name) || entry.path().join("CACHEDIR.TAG").exists();
+    let is_foreign =
+        || NOT_THE_USERS.iter().any(|name| entry.file_name() == *name) || entry.path().join("CACHEDIR.TAG").exists();
     entry.depth() == 0 || !entry.file_type().is_dir() || !is_foreign()
 }
 

@@ -47,7 +47,8 @@ impl<'a> Trees<'a> {
         let mut waivers = Vec::new();
         if !documents.waivers.is_empty() {
             siblings.sort_by_key(|span| span.start);
-            let extent = if home.path.is_empty() { home.document.clone() } else { with_comments(text, &object.written()) };
+            let extent =
+                if home.path.is_empty() { home.document.clone() } else { with_comments(text, &object.written()) };
             waivers = waivers_within(text, &documents.waivers, extent, &siblings);
             waivers.retain(|waiver| waiver.annotates.as_ref().is_none_or(|annotated| annotated == address));
         }

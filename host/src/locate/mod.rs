@@ -27,7 +27,12 @@ fn location(text: &Text, start: usize, quotes: impl IntoIterator<Item = Span>) -
     let position = text.position(start);
     let is_short = |quote: &&str| quote.len() <= MAX_QUOTE_BYTES && !quote.contains(['\n', '\r']);
     let quote = quotes.into_iter().map(|span| text[span].trim_end()).find(is_short);
-    Location { file: files::display(&text.path), line: position.line, column: position.column, quote: quote.map(String::from) }
+    Location {
+        file: files::display(&text.path),
+        line: position.line,
+        column: position.column,
+        quote: quote.map(String::from),
+    }
 }
 
 /// `span`, with the comment lines right above it and the rest of its last line.

@@ -22,7 +22,9 @@ pub fn mask_secret_object(document: &mut Value, is_secret: bool, secrets: &mut S
     }
     match document {
         Value::Array(items) => items.iter_mut().for_each(|item| mask_secret_object(item, holds_secrets, secrets)),
-        Value::Object(entries) => entries.values_mut().for_each(|value| mask_secret_object(value, holds_secrets, secrets)),
+        Value::Object(entries) => {
+            entries.values_mut().for_each(|value| mask_secret_object(value, holds_secrets, secrets))
+        }
         _ => {}
     }
 }

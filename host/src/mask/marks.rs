@@ -91,7 +91,9 @@ impl Marks {
         let is_copy = |value: &Value| value.as_str().is_some_and(|text| secrets.is_in(text));
         if self.is_sensitive || is_copy(before) || is_copy(after) {
             let changes = !before.is_null() && before != after;
-            for (side, placeholder) in [(before, PLACEHOLDER), (after, if changes { CHANGED_PLACEHOLDER } else { PLACEHOLDER })] {
+            for (side, placeholder) in
+                [(before, PLACEHOLDER), (after, if changes { CHANGED_PLACEHOLDER } else { PLACEHOLDER })]
+            {
                 if !side.is_null() {
                     *side = placeholder.into();
                 }
@@ -101,7 +103,8 @@ impl Marks {
         let keys: BTreeSet<_> = keys(before).chain(keys(after)).collect();
         for key in keys {
             let (mut no_before, mut no_after) = (Value::Null, Value::Null);
-            let (before, after) = (child(before, &key).unwrap_or(&mut no_before), child(after, &key).unwrap_or(&mut no_after));
+            let (before, after) =
+                (child(before, &key).unwrap_or(&mut no_before), child(after, &key).unwrap_or(&mut no_after));
             self.at(&key).mask_pair(before, after, secrets);
         }
     }
@@ -109,7 +112,11 @@ impl Marks {
 
 fn keys(value: &Value) -> impl Iterator<Item = String> {
     let positions = 0..value.as_array().map_or(0, Vec::len);
-    value.as_object().into_iter().flat_map(|entries| entries.keys().cloned()).chain(positions.map(|index| index.to_string()))
+    value
+        .as_object()
+        .into_iter()
+        .flat_map(|entries| entries.keys().cloned())
+        .chain(positions.map(|index| index.to_string()))
 }
 
 fn child<'v>(value: &'v mut Value, key: &str) -> Option<&'v mut Value> {

@@ -65,7 +65,8 @@ impl Secrets {
             return json.into();
         }
         let is_copy = |span: &text::Span| raw_json::string(&json[span.clone()]).is_some_and(|text| self.is_in(&text));
-        let copies: Vec<_> = raw_json::string_values(json).filter(is_copy).map(|span| (span, QUOTED_PLACEHOLDER)).collect();
+        let copies: Vec<_> =
+            raw_json::string_values(json).filter(is_copy).map(|span| (span, QUOTED_PLACEHOLDER)).collect();
         if copies.is_empty() { json.into() } else { text::splice(json, copies).into() }
     }
 

@@ -45,9 +45,16 @@ impl Declaration {
             let block = outer.as_ref().and_then(|outer| {
                 found.trusted(plan, &outer.module, &format!("module.{}", call.name), planned.expressions.0)
             });
-            let block = block.filter(|block| block.literal("source").is_none_or(|source| !is_local(source) || source == planned.source));
+            let block = block.filter(|block| {
+                block.literal("source").is_none_or(|source| !is_local(source) || source == planned.source)
+            });
             let module = outer.as_ref().filter(|_| block.is_some()).and_then(|outer| {
-                plan.source.called_module(&outer.module, &found.call_names.join("."), &planned.source, is_local(&planned.source))
+                plan.source.called_module(
+                    &outer.module,
+                    &found.call_names.join("."),
+                    &planned.source,
+                    is_local(&planned.source),
+                )
             });
             if found.remote_module.is_none() {
                 found.calls.extend(block.clone());
@@ -60,7 +67,9 @@ impl Declaration {
                 found.scope = Some(Arc::new(Scope { module, caller: Some((outer, block, call.key)) }));
             }
         }
-        if let (Some(scope), Some(expressions)) = (found.scope.clone(), config.and_then(|config| config.expressions(&found.name))) {
+        if let (Some(scope), Some(expressions)) =
+            (found.scope.clone(), config.and_then(|config| config.expressions(&found.name)))
+        {
             found.resource = found.trusted(plan, &scope.module, &format!("resource.{}", found.name), expressions);
         }
         found

@@ -52,7 +52,8 @@ impl Plan {
         let skim = || Skimmed::try_new(text, |text| serde_json::from_str(text));
         let skimmed = if is_large { rayon::join(skim, || source.root_module()).0 } else { skim() }?;
         let plan = skimmed.borrow_dependent();
-        let is_tofu = plan.resource_changes.iter().any(|entry| entry.provider_name.starts_with("registry.opentofu.org/"));
+        let is_tofu =
+            plan.resource_changes.iter().any(|entry| entry.provider_name.starts_with("registry.opentofu.org/"));
         let drifted = plan.resource_drift.iter().enumerate().filter(|(_, entry)| entry.deposed.is_none());
         Ok(Self {
             mask: PlanMask::new(plan),
@@ -132,14 +133,17 @@ impl Plan {
         let masked = |change| self.mask.change(&entry.address, change).map(|sides| sides.map(String::from));
         let [before, after] = masked(&entry.change).map_err(of_resource)?;
         let drift = self.drift.get(entry.address.as_ref()).filter(|_| entry.deposed.is_none());
-        let drift = drift.map(|index| masked(&self.skim().resource_drift[*index].change)).transpose().map_err(of_resource)?;
+        let drift =
+            drift.map(|index| masked(&self.skim().resource_drift[*index].change)).transpose().map_err(of_resource)?;
         Ok(wit::Resource {
             id,
             address: entry.address.to_string(),
             type_: entry.kind.to_string(),
             api: entry.provider_name.to_string(),
             origin: wit::Origin::Plan,
-            action: entry.action().ok_or_else(|| of_resource("its `actions` are not ones that poolguard knows".into()))?,
+            action: entry
+                .action()
+                .ok_or_else(|| of_resource("its `actions` are not ones that poolguard knows".into()))?,
             before,
             after,
             after_unknown: entry.change.after_unknown.0.into(),
@@ -178,6 +182,8 @@ impl ResourceChange<'_> {
 
     fn replace_paths(&self) -> Vec<Vec<Step<'static>>> {
         let steps = |path| serde_json::from_str::<Vec<Value>>(path).unwrap_or_default();
-        raw_json::items(self.change.replace_paths.0).map(|path| steps(path).iter().map_while(Step::from_json).collect()).collect()
+        raw_json::items(self.change.replace_paths.0)
+            .map(|path| steps(path).iter().map_while(Step::from_json).collect())
+            .collect()
     }
 }

@@ -68,7 +68,8 @@ fn constant(expression: &str) -> Option<Value> {
 
 /// What the plan's `configuration` shows at `path`. It leaves out `dynamic` blocks.
 fn in_configuration(expressions: &str, entry: &ResourceChange, path: &[Step]) -> Option<Evaluated> {
-    let planned = |path| [entry.change.after, entry.change.before].into_iter().find_map(|side| raw_json::get(side.0, path));
+    let planned =
+        |path| [entry.change.after, entry.change.before].into_iter().find_map(|side| raw_json::get(side.0, path));
     let mut expression = expressions;
     for (depth, step) in path.iter().enumerate() {
         if let Step::Index(_) = step {
@@ -77,8 +78,10 @@ fn in_configuration(expressions: &str, entry: &ResourceChange, path: &[Step]) ->
             (blocks == raw_json::items(expression).count()).then_some(())?;
         }
         let Some(inner) = raw_json::get(expression, std::slice::from_ref(step)) else {
-            let may_be_block = depth + 1 < path.len() || planned(path).is_some_and(|value| value.starts_with(['[', '{']));
-            let is_expression = ["constant_value", "references"].iter().any(|key| raw_json::field(expression, key).is_some());
+            let may_be_block =
+                depth + 1 < path.len() || planned(path).is_some_and(|value| value.starts_with(['[', '{']));
+            let is_expression =
+                ["constant_value", "references"].iter().any(|key| raw_json::field(expression, key).is_some());
             return (!may_be_block && !is_expression).then_some(Evaluated::Null);
         };
         expression = inner;

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-pub use format::{Format, Style, plural, printable};
+pub use format::{Format, Style, escape, plural};
 pub use pool::{Count, Owner, Pool};
 
 use crate::sandbox::wit;
@@ -39,6 +39,9 @@ pub struct Report {
     /// Every pool that was found.
     #[serde(skip)]
     pub pools: Vec<Pool>,
+    /// The resources that look like pools, but that no policy can read.
+    #[serde(skip)]
+    pub unrecognised: Vec<Message>,
     /// The debug lines of policies.
     #[serde(skip)]
     pub debug: Vec<Message>,
@@ -70,7 +73,7 @@ pub enum Severity {
     Error,
 }
 
-/// What one rule says about one resource. Its texts come from inputs and policies: see [`printable`].
+/// What one rule says about one resource. Its texts come from inputs and policies: see [`escape`].
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Finding {
@@ -182,6 +185,7 @@ impl Report {
             summary: Summary::default(),
             inputs: Vec::new(),
             pools: Vec::new(),
+            unrecognised: Vec::new(),
             debug: Vec::new(),
             rules,
         }
@@ -258,4 +262,3 @@ impl From<wit::Severity> for Severity {
         }
     }
 }
-

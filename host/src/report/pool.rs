@@ -111,13 +111,19 @@ impl Pool {
 
     /// Such as `1..10`, or `-` with no bounds.
     pub fn bounds(&self) -> String {
-        if (self.min, self.max) == (Count::Unset, Count::Unset) { "-".into() } else { format!("{}..{}", self.min, self.max) }
+        if (self.min, self.max) == (Count::Unset, Count::Unset) {
+            "-".into()
+        } else {
+            format!("{}..{}", self.min, self.max)
+        }
     }
 
     /// A manifest shows a change only if it holds the live count too.
     pub(crate) fn changes(&self) -> bool {
         match self.action {
-            "apply" => matches!((self.live, self.planned), (Count::Known(live), Count::Known(planned)) if live != planned),
+            "apply" => {
+                matches!((self.live, self.planned), (Count::Known(live), Count::Known(planned)) if live != planned)
+            }
             action => action != "no-op",
         }
     }

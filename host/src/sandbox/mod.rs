@@ -12,8 +12,8 @@ use std::time::Duration;
 
 use wasmtime::component::{Component, HasSelf, InstancePre, Linker};
 
-use bindings::exports::poolguard::policy::{checking, discovery, evaluation, setup};
 pub use bindings::exports::poolguard::policy::evaluation::Value as QueryValue;
+use bindings::exports::poolguard::policy::{checking, discovery, evaluation, setup};
 pub use bindings::poolguard::policy::types as wit;
 use config::AddressSpace;
 use instance::Guest;

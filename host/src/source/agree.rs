@@ -10,7 +10,8 @@ use super::merged::Merged;
 use crate::attribute::Step;
 
 /// Arguments that the plan's `expressions` leave out.
-const RESOURCE_META: [&str; 7] = ["count", "for_each", "provider", "depends_on", "lifecycle", "provisioner", "connection"];
+const RESOURCE_META: [&str; 7] =
+    ["count", "for_each", "provider", "depends_on", "lifecycle", "provisioner", "connection"];
 const MODULE_META: [&str; 3] = ["source", "version", "providers"];
 
 impl Merged {
@@ -20,7 +21,10 @@ impl Merged {
             return false;
         };
         let written = self.layers.iter().flat_map(|layer| &layer.body().entries).map(|entry| entry.name.as_str());
-        let is_meta = |name: &str| planned.get(name).is_none() && (RESOURCE_META.contains(&name) || self.is_call() && MODULE_META.contains(&name));
+        let is_meta = |name: &str| {
+            planned.get(name).is_none()
+                && (RESOURCE_META.contains(&name) || self.is_call() && MODULE_META.contains(&name))
+        };
         names(written, &planned).into_iter().all(|name| is_meta(name) || agree(self.named(name), planned.get(name)))
     }
 
@@ -44,7 +48,11 @@ fn agree(written: &[Entry], planned: Option<&Value>) -> bool {
     };
     match (planned, &first.value) {
         (Value::Array(blocks), _) => {
-            let bodies: Vec<_> = written.iter().filter(|entry| entry.for_each.is_none()).filter_map(|entry| entry.body.as_ref()).collect();
+            let bodies: Vec<_> = written
+                .iter()
+                .filter(|entry| entry.for_each.is_none())
+                .filter_map(|entry| entry.body.as_ref())
+                .collect();
             bodies.len() == blocks.len()
                 && bodies.iter().zip(blocks).all(|(body, block)| {
                     let written = body.entries.iter().map(|entry| entry.name.as_str());
@@ -59,7 +67,9 @@ fn agree(written: &[Entry], planned: Option<&Value>) -> bool {
 fn same_expression(written: &Expression, planned: &Value) -> bool {
     let references = planned["references"].as_array().map_or(&[][..], Vec::as_slice);
     match written {
-        Expression::StringTemplate(template) => sole_interpolation(template).is_none_or(|inner| inner.is_string() || !(inner.is_traversal()) || same_expression(inner, planned)),
+        Expression::StringTemplate(template) => {
+            sole_interpolation(template).is_none_or(|inner| !inner.is_traversal() || same_expression(inner, planned))
+        }
         Expression::Traversal(_) => match steps_of(written).as_deref() {
             Some([Step::Key(root), Step::Key(name), ..]) if root == "var" || root == "local" => {
                 references.iter().any(|reference| *reference == format!("{root}.{name}"))
@@ -69,7 +79,9 @@ fn same_expression(written: &Expression, planned: &Value) -> bool {
         _ => match (literal(written), planned.get("constant_value")) {
             (Some(_), _) if !references.is_empty() => false,
             // Terraform normalises other text, and JSON strings with escapes stay as written.
-            (Some(written), Some(planned)) if written.as_str().is_none_or(|text| text.is_ascii() && !text.contains('{')) => {
+            (Some(written), Some(planned))
+                if written.as_str().is_none_or(|text| text.is_ascii() && !text.contains('{')) =>
+            {
                 same_scalar(&written, planned) != Some(false)
             }
             _ => true,

@@ -46,7 +46,8 @@ impl Body {
 
     /// Parses the one block at `span`. On failure, gives the offset of the fault.
     pub fn from_hcl(text: &str, span: Span) -> Result<Self, usize> {
-        let parsed = hcl_edit::parser::parse_body(&text[span.clone()]).map_err(|error| span.start + error.location().offset())?;
+        let parsed = hcl_edit::parser::parse_body(&text[span.clone()])
+            .map_err(|error| span.start + error.location().offset())?;
         let block = parsed.into_blocks().next().ok_or(span.start)?;
         Ok(Self::convert(block.body, span.start))
     }
@@ -63,7 +64,8 @@ impl Body {
                 for_each: None,
             },
             Structure::Block(block) => {
-                let label = block.labels.first().filter(|_| block.has_ident("dynamic")).map(|label| label.as_str().to_owned());
+                let label =
+                    block.labels.first().filter(|_| block.has_ident("dynamic")).map(|label| label.as_str().to_owned());
                 let entry = Entry {
                     name: block.ident.as_str().into(),
                     name_span: shift(block.ident.span()),
@@ -85,7 +87,8 @@ impl Body {
         let mut entries = Vec::new();
         for field in object.entries().iter().filter(|field| field.key != "//") {
             if field.key == "dynamic" {
-                let labelled = field.value.items().iter().chain([&field.value]).flat_map(|labels| Self::from_json(labels).entries);
+                let labelled =
+                    field.value.items().iter().chain([&field.value]).flat_map(|labels| Self::from_json(labels).entries);
                 entries.extend(labelled.map(Entry::into_dynamic));
                 continue;
             }
@@ -121,7 +124,9 @@ fn expression(node: &Node) -> Expression {
         Kind::String(text) => template(text),
         Kind::Literal(Value::Bool(flag)) => (*flag).into(),
         Kind::Literal(Value::Null) => Expression::null(),
-        Kind::Literal(number) => number.as_i64().map_or_else(|| number.as_f64().unwrap_or_default().into(), Expression::from),
+        Kind::Literal(number) => {
+            number.as_i64().map_or_else(|| number.as_f64().unwrap_or_default().into(), Expression::from)
+        }
         Kind::List(items) => items.iter().map(expression).collect::<Array>().into(),
         Kind::Map(entries) => {
             let key = |key: &str| ObjectKey::Expression(template(key));
@@ -132,7 +137,8 @@ fn expression(node: &Node) -> Expression {
 
 /// A JSON string is a template, and one that is a single `${...}` is that expression.
 fn template(text: &str) -> Expression {
-    let parsed = (text.contains("${") || text.contains("%{")).then(|| hcl_edit::parser::parse_template(text).ok()).flatten();
+    let parsed =
+        (text.contains("${") || text.contains("%{")).then(|| hcl_edit::parser::parse_template(text).ok()).flatten();
     parsed.map_or_else(|| text.into(), |template| template.into_iter().collect::<StringTemplate>().into())
 }
 
@@ -146,7 +152,9 @@ pub fn steps_of(reference: &Expression) -> Option<Vec<Step<'static>>> {
     let key = |key: &str| Step::Key(key.to_owned().into());
     match reference {
         Expression::Variable(name) => Some(vec![key(name)]),
-        Expression::String(text) => steps_of(&hcl_edit::parser::parse_expr(text).ok().filter(|inner| !inner.is_string())?),
+        Expression::String(text) => {
+            steps_of(&hcl_edit::parser::parse_expr(text).ok().filter(|inner| inner.as_str().is_none())?)
+        }
         Expression::StringTemplate(template) => steps_of(sole_interpolation(template)?),
         Expression::Traversal(traversal) => {
             let rest = traversal.operators.iter().map(|operator| match operator.value() {

@@ -85,7 +85,11 @@ impl<'a> Evaluator<'a> {
     /// What the instance `key` of `resource` has at `path`.
     pub fn attribute(&self, scope: &Scope, resource: &Merged, key: Option<&Step>, path: &[Step]) -> Evaluated {
         let Some((name, rest)) = path.split_first() else { return Present };
-        self.entries(resource.named(&name.as_key()), rest, Site { scope, each: key.map(|key| (resource, key)), depth: 0 })
+        self.entries(
+            resource.named(&name.as_key()),
+            rest,
+            Site { scope, each: key.map(|key| (resource, key)), depth: 0 },
+        )
     }
 
     /// `entries` are an attribute, or all the blocks of one name.
@@ -104,7 +108,9 @@ impl<'a> Evaluator<'a> {
         let (mut least, mut is_exact, mut found) = (0, true, None::<Evaluated>);
         for entry in entries {
             let instances = self.instances(entry, site);
-            let holds_it = instances != Some(0) && least <= index && (!is_exact || instances.is_none_or(|count| index < least + count));
+            let holds_it = instances != Some(0)
+                && least <= index
+                && (!is_exact || instances.is_none_or(|count| index < least + count));
             if let Some(body) = entry.body.as_ref().filter(|_| holds_it) {
                 let value = match within.split_first() {
                     Some((name, rest)) => self.entries(body.named(&name.as_key()), rest, site),
@@ -162,9 +168,11 @@ impl<'a> Evaluator<'a> {
             (Expression::UnaryOp(operation), []) if *operation.operator.value() == UnaryOperator::Not => {
                 boolean(whole(&operation.expr).truth().map(|truth| !truth))
             }
-            (Expression::BinaryOp(operation), []) => {
-                boolean(condition(*operation.operator.value(), &whole(&operation.lhs_expr), &whole(&operation.rhs_expr)))
-            }
+            (Expression::BinaryOp(operation), []) => boolean(condition(
+                *operation.operator.value(),
+                &whole(&operation.lhs_expr),
+                &whole(&operation.rhs_expr),
+            )),
             _ => literal(expression).map_or(Unknown, |value| Evaluated::of(&value, path)),
         }
     }
@@ -199,7 +207,11 @@ impl<'a> Evaluator<'a> {
             ("var", name) => self.variable(name, rest, outside),
             ("local", name) => {
                 let blocks = self.source.blocks(&site.scope.module, "locals")?;
-                Some(self.expression(blocks.iter().rev().find_map(|block| block.body().attribute(name))?, rest, outside))
+                Some(self.expression(
+                    blocks.iter().rev().find_map(|block| block.body().attribute(name))?,
+                    rest,
+                    outside,
+                ))
             }
             ("each", "key") => Some(Scalar(site.each?.1.as_key().into())),
             ("each", "value") => {

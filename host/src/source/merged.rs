@@ -43,13 +43,17 @@ impl Merged {
     /// The layer whose `ignore_changes` is in force: `all` stays, and an empty list changes nothing.
     pub fn ignoring_layer(&self) -> &Arc<Block> {
         let is_all = |layer: &&Arc<Block>| layer.ignore_changes().is_some_and(|list| !list.is_array());
-        let has_items = |layer: &&Arc<Block>| layer.ignore_changes().and_then(Expression::as_array).is_some_and(|list| !list.is_empty());
+        let has_items = |layer: &&Arc<Block>| {
+            layer.ignore_changes().and_then(Expression::as_array).is_some_and(|list| !list.is_empty())
+        };
         self.layers.iter().find(is_all).or(self.layers.iter().rfind(has_items)).unwrap_or(self.primary())
     }
 
     pub fn ignores(&self, path: &[Step]) -> bool {
         let covers = |item: &Expression| {
-            let is_prefix = |steps: Vec<Step>| steps.len() <= path.len() && steps.iter().zip(path).all(|(a, b)| a.as_key() == b.as_key());
+            let is_prefix = |steps: Vec<Step>| {
+                steps.len() <= path.len() && steps.iter().zip(path).all(|(a, b)| a.as_key() == b.as_key())
+            };
             item.as_str() == Some("*") || steps_of(item).is_some_and(is_prefix)
         };
         match self.ignoring_layer().ignore_changes() {

@@ -14,7 +14,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use serde::Deserialize;
 
 pub use agree::same_scalar;
-pub use body::{Body, Entry, steps_of};
+pub use body::{Entry, steps_of};
 pub use evaluate::{Evaluated, Evaluator, Scope};
 pub use merged::Merged;
 pub use module::{Block, Module, SourceFile};

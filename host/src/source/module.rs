@@ -52,7 +52,9 @@ impl Block {
             true => tree::parse_json(text, &text[self.span.clone()])
                 .map(|node| Body::from_json(&node))
                 .map_err(|cause| self.file.problem(self.span.start, &cause)),
-            false => Body::from_hcl(text, self.span.clone()).map_err(|offset| self.file.problem(offset, "not valid HCL")),
+            false => {
+                Body::from_hcl(text, self.span.clone()).map_err(|offset| self.file.problem(offset, "not valid HCL"))
+            }
         };
         self.body.get_or_init(parse).as_ref().map_err(String::clone)
     }
@@ -83,7 +85,8 @@ impl Module {
         let listed = fs::read_dir(directory).ok()?.flatten().filter_map(|entry| entry.file_name().into_string().ok());
         let mut names: Vec<_> = listed.filter(|name| classify(name).is_some()).collect();
         names.sort();
-        let mut module = Self { directory: directory.into(), files: Vec::new(), blocks: FxHashMap::default(), broken: Vec::new() };
+        let mut module =
+            Self { directory: directory.into(), files: Vec::new(), blocks: FxHashMap::default(), broken: Vec::new() };
         for (name, (stem, is_tofu, is_json)) in names.iter().filter_map(|name| Some((name, classify(name)?))) {
             let path = directory.join(name);
             let twin = format!("{stem}.tofu{}", if is_json { ".json" } else { "" });
@@ -124,9 +127,15 @@ impl Module {
         let file = Arc::new(file);
         for block in outline.blocks {
             let header = file.text[block.header.clone()].trim_end();
-            let words: Vec<_> = header.split(|c: char| c == '"' || c.is_ascii_whitespace()).filter(|word| !word.is_empty()).collect();
+            let words: Vec<_> =
+                header.split(|c: char| c == '"' || c.is_ascii_whitespace()).filter(|word| !word.is_empty()).collect();
             if let Some((_, labels)) = KINDS.iter().find(|(kind, labels)| words.len() > *labels && *kind == words[0]) {
-                self.add(words[..=*labels].join("."), &file, span_of(&file.text, header), block.header.start..block.end);
+                self.add(
+                    words[..=*labels].join("."),
+                    &file,
+                    span_of(&file.text, header),
+                    block.header.start..block.end,
+                );
             }
         }
         (file, Ok(()))
@@ -142,7 +151,9 @@ impl Module {
             }
         };
         for (key, value) in objects(root).flat_map(raw_json::entries) {
-            if let Some((kind, labels)) = KINDS.iter().find(|(kind, _)| raw_json::string(key).is_some_and(|key| key == *kind)) {
+            if let Some((kind, labels)) =
+                KINDS.iter().find(|(kind, _)| raw_json::string(key).is_some_and(|key| key == *kind))
+            {
                 self.index_labelled(&file, (*kind).into(), key, value, *labels);
             }
         }

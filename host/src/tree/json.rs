@@ -19,7 +19,9 @@ fn node<'a>(text: &str, json: &'a str, depth: usize) -> Result<Node<'a>, String>
             };
             Kind::Map(raw_json::entries(json).map(entry).collect::<Result<_, String>>()?)
         }
-        Some(b'[') => Kind::List(raw_json::items(json).map(|item| node(text, item, depth + 1)).collect::<Result<_, _>>()?),
+        Some(b'[') => {
+            Kind::List(raw_json::items(json).map(|item| node(text, item, depth + 1)).collect::<Result<_, _>>()?)
+        }
         Some(b'"') => Kind::String(string(json)?),
         _ => Kind::Literal(raw_json::parse(json)?),
     };

@@ -28,7 +28,12 @@ pub struct Document<'a> {
 }
 
 /// Gives each document in `part` of `text` to `visit`, and returns the spans of the comments.
-pub fn parse<'a>(text: &'a Text, is_json: bool, part: Span, mut visit: impl FnMut(Document<'a>)) -> Result<Vec<Span>, String> {
+pub fn parse<'a>(
+    text: &'a Text,
+    is_json: bool,
+    part: Span,
+    mut visit: impl FnMut(Document<'a>),
+) -> Result<Vec<Span>, String> {
     if !is_json {
         return yaml::parse(text, part, visit).map_err(|error| {
             let position = text.position(error.offset);
@@ -45,7 +50,7 @@ pub fn parse<'a>(text: &'a Text, is_json: bool, part: Span, mut visit: impl FnMu
 /// The first document in `part` of `text`.
 pub fn parse_one(text: &Text, is_json: bool, part: Span) -> Result<Node<'_>, String> {
     let mut first = None;
-    parse(text, is_json, part, |document| drop(first.get_or_insert(document.root)))?;
+    parse(text, is_json, part, |document| first = first.take().or(Some(document.root)))?;
     first.ok_or_else(|| "it is empty".into())
 }
 

@@ -115,7 +115,8 @@ impl<'a> Reader<'a> {
             Event::Alias { anchor_id, .. } => return self.alias(anchor_id, span, depth),
             Event::Scalar { value, style, anchor_id, tag, .. } => {
                 self.nodes += value.len() / BYTES_PER_NODE;
-                let is_string = style != ScalarStyle::Plain || tag.is_some_and(|tag| tag.is_yaml_core_schema_tag("str"));
+                let is_string = !matches!(style, ScalarStyle::Plain { .. })
+                    || tag.is_some_and(|tag| tag.is_yaml_core_schema_tag("str"));
                 let literal = if is_string { None } else { literal(&value) };
                 (Node::new(span, literal.map_or(Kind::String(value), Kind::Literal), false), anchor_id)
             }
@@ -171,7 +172,7 @@ impl<'a> Reader<'a> {
                 entries.splice(0..0, merged.into_iter().rev().flatten());
                 return Ok(Node::new(span, Kind::Map(entries), is_flow));
             }
-            let is_merge = event.scalar() == Some(("<<", ScalarStyle::Plain));
+            let is_merge = matches!(event.scalar(), Some(("<<", ScalarStyle::Plain { .. })));
             let key = self.key(event, &key_span, depth)?;
             let (event, at) = self.next()?;
             let mut value = self.node(event, at, depth + 1)?;
@@ -230,6 +231,7 @@ pub fn literal(text: &str) -> Option<Value> {
 
 fn number(text: &str) -> Option<Value> {
     let prefixes = [("0x", 16), ("0o", 8), ("0b", 2), ("0", 8), ("", 10)];
-    let whole = prefixes.iter().find_map(|(prefix, radix)| i64::from_str_radix(text.strip_prefix(prefix)?, *radix).ok());
+    let whole =
+        prefixes.iter().find_map(|(prefix, radix)| i64::from_str_radix(text.strip_prefix(prefix)?, *radix).ok());
     whole.map(Value::from).or_else(|| serde_json::Number::from_f64(text.parse().ok()?).map(Value::from))
 }

@@ -8,8 +8,5 @@ mod version;
 use poolguard_sdk::Policy;
 
 poolguard_sdk::export!(
-    Policy::new("node-pools")
-        .providers(providers::ALL)
-        .rules(rules::ALL)
-        .skipping(rules::goes_with_its_cluster)
+    Policy::new("node-pools").providers(providers::ALL).rules(rules::ALL).skipping(rules::goes_with_its_cluster)
 );

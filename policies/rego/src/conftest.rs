@@ -56,7 +56,9 @@ fn members(value: &Value) -> Vec<Value> {
         Value::Undefined | Value::Bool(false) => Vec::new(),
         Value::Set(items) => items.iter().cloned().collect(),
         Value::Array(items) => items.iter().cloned().collect(),
-        Value::Object(entries) if value["msg"] == Value::Undefined => entries.iter().map(|(key, _)| key.clone()).collect(),
+        Value::Object(entries) if value["msg"] == Value::Undefined => {
+            entries.iter().map(|(key, _)| key.clone()).collect()
+        }
         single => vec![single.clone()],
     }
 }
@@ -67,7 +69,8 @@ fn finding(rule: &RuleName, result: &Value, document: u32) -> Result<Finding> {
         Value::Bool(true) => Some(format!("`{}` is true", rule.name)),
         _ => text(result).or_else(|| text(&result["msg"])),
     };
-    let message = message.ok_or_else(|| anyhow!("a result of `{}` is neither a string nor an object with `msg`", rule.id()))?;
+    let message =
+        message.ok_or_else(|| anyhow!("a result of `{}` is neither a string nor an object with `msg`", rule.id()))?;
     Ok(Finding {
         rule: rule.id(),
         severity: None,

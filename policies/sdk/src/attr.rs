@@ -155,12 +155,10 @@ impl<'a> Attr<'a> {
             Value::Array(items) if items.len() == before.items().len() => (self.items())
                 .zip(before.items())
                 .fold(Answer::No, |differs, (new, old)| differs.or(new.differs_from(old))),
-            Value::Object(_) => {
-                self.entries().chain(before.entries()).fold(Answer::No, |differs, (key, _)| {
-                    let key = Step::Key(key);
-                    differs.or(self.step(key).differs_from(before.step(key)))
-                })
-            }
+            Value::Object(_) => self.entries().chain(before.entries()).fold(Answer::No, |differs, (key, _)| {
+                let key = Step::Key(key);
+                differs.or(self.step(key).differs_from(before.step(key)))
+            }),
             new => (new != before.value && !(is_zero(new) && is_zero(before.value))).into(),
         }
     }

@@ -81,12 +81,7 @@ impl Edit {
 
 impl Hazard {
     /// A certain hazard whose remedy is advice.
-    pub fn new(
-        kind: HazardKind,
-        path: impl Into<String>,
-        detail: impl Into<String>,
-        help: impl Into<String>,
-    ) -> Self {
+    pub fn new(kind: HazardKind, path: impl Into<String>, detail: impl Into<String>, help: impl Into<String>) -> Self {
         let remedy = Remedy::advice(help);
         Self { kind, path: path.into(), detail: detail.into(), certain: true, remedy }
     }

@@ -39,9 +39,8 @@ mod bindings {
 
 pub use attr::Attr;
 pub use bindings::poolguard::policy::types::{
-    Action, Answer, Behaviour, Cluster, ClusterRef, CountAttribute, Edit, Field, Finding, Hazard,
-    HazardKind, Inventory, ModuleCall, Number, Origin, Outcome, Pool, PoolPaths, PoolState, Remedy,
-    Severity, Unrecognised,
+    Action, Answer, Behaviour, Cluster, ClusterRef, CountAttribute, Edit, Field, Finding, Hazard, HazardKind,
+    Inventory, ModuleCall, Number, Origin, Outcome, Pool, PoolPaths, PoolState, Remedy, Severity, Unrecognised,
 };
 #[doc(hidden)]
 pub use policy::Exported;

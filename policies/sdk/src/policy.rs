@@ -37,9 +37,9 @@ pub struct Provider<S: 'static = NoSettings> {
 impl<S> Provider<S> {
     /// Whether `resource` is of one of its types.
     pub fn claims(&self, resource: &Resource) -> bool {
-        self.types.iter().any(|kind| {
-            *kind == resource.kind || kind.contains('*') && WildMatch::new(kind).matches(&resource.kind)
-        })
+        self.types
+            .iter()
+            .any(|kind| *kind == resource.kind || kind.contains('*') && WildMatch::new(kind).matches(&resource.kind))
     }
 }
 
@@ -93,8 +93,7 @@ impl<S: DeserializeOwned> Exported for Policy<S> {
 
     fn configure(&'static self, settings: &str) -> Result<Box<dyn Configured>, String> {
         let json: serde_json::Value = serde_json::from_str(settings).map_err(|e| e.to_string())?;
-        let settings = serde_path_to_error::deserialize(json)
-            .map_err(|error| format!("invalid settings: {error}"))?;
+        let settings = serde_path_to_error::deserialize(json).map_err(|error| format!("invalid settings: {error}"))?;
         Ok(Box::new(WithSettings { policy: self, settings }))
     }
 }

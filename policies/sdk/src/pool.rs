@@ -1,8 +1,8 @@
 //! Questions that rules ask of a pool.
 
 use crate::{
-    Action, Answer, Behaviour, ClusterRef, CountAttribute, Hazard, HazardKind, Inventory, Number,
-    Outcome, Pool, PoolState, Remedy,
+    Action, Answer, Behaviour, ClusterRef, CountAttribute, Hazard, HazardKind, Inventory, Number, Outcome, Pool,
+    PoolState, Remedy,
 };
 
 impl Pool {
@@ -87,9 +87,7 @@ impl ClusterRef {
     /// Whether both have one name, and no region or account tells them apart.
     pub fn matches(&self, other: &Self) -> bool {
         let agree = |a: &Option<String>, b: &Option<String>| a.is_none() || b.is_none() || a == b;
-        self.name == other.name
-            && agree(&self.region, &other.region)
-            && agree(&self.account, &other.account)
+        self.name == other.name && agree(&self.region, &other.region) && agree(&self.account, &other.account)
     }
 }
 
@@ -142,6 +140,5 @@ impl CountAttribute {
 
 impl Inventory {
     /// No pools and no clusters.
-    pub const EMPTY: Self =
-        Self { pools: Vec::new(), clusters: Vec::new(), unrecognised: Vec::new() };
+    pub const EMPTY: Self = Self { pools: Vec::new(), clusters: Vec::new(), unrecognised: Vec::new() };
 }

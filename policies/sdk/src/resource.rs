@@ -41,9 +41,7 @@ pub struct Resource {
 
 impl Resource {
     pub(crate) fn parse(raw: types::Resource) -> Result<Self, String> {
-        let parse = |json: &str| {
-            serde_json::from_str(json).map_err(|error| format!("{}: {error}", raw.address))
-        };
+        let parse = |json: &str| serde_json::from_str(json).map_err(|error| format!("{}: {error}", raw.address));
         Ok(Self {
             before: (raw.before != raw.after).then(|| parse(&raw.before)).transpose()?,
             after: parse(&raw.after)?,

@@ -21,12 +21,7 @@ pub struct Context<'a, S = NoSettings> {
 }
 
 impl<'a, S> Context<'a, S> {
-    pub(crate) fn new(
-        settings: &'a S,
-        input: &'a str,
-        inventory: &'a Inventory,
-        resources: &'a [Resource],
-    ) -> Self {
+    pub(crate) fn new(settings: &'a S, input: &'a str, inventory: &'a Inventory, resources: &'a [Resource]) -> Self {
         let mut clusters_by_name = BTreeMap::<_, Vec<_>>::new();
         for cluster in &inventory.clusters {
             if let Some(name) = &cluster.identity.name {
@@ -40,9 +35,7 @@ impl<'a, S> Context<'a, S> {
     pub fn cluster_of(&self, pool: &Pool) -> Option<&'a Cluster> {
         let wanted = &pool.before.as_ref()?.cluster;
         let named = self.clusters_by_name.get(wanted.name.as_deref()?)?;
-        let holds = |cluster: &&Cluster| {
-            cluster.provider == pool.provider && cluster.identity.matches(wanted)
-        };
+        let holds = |cluster: &&Cluster| cluster.provider == pool.provider && cluster.identity.matches(wanted);
         named.iter().copied().find(holds)
     }
 }

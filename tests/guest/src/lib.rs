@@ -41,9 +41,10 @@ fn misbehave(context: &Context<Settings>) -> Vec<Finding> {
         Act::Echo => {
             let everything = format!("{:?} {:?}", context.resources, context.inventory);
             debug!("{everything}");
-            let keys = context.resources.iter().flat_map(|resource| {
-                resource.after().entries().map(|(key, _)| resource.finding(key).at(key))
-            });
+            let keys = context
+                .resources
+                .iter()
+                .flat_map(|resource| resource.after().entries().map(|(key, _)| resource.finding(key).at(key)));
             return keys.chain([Finding::new(0, everything)]).collect();
         }
     }

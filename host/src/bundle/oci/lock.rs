@@ -25,9 +25,13 @@ impl Lock {
         };
         let lock: Self = parse_toml(&Text::read(path).map_err(Error::io(path))?)?;
         let fault = |message| Err(Error::config(files::display(path), message));
-        let is_digest = |text: &str| text.strip_prefix("sha256:").and_then(|hash| hex::decode(hash).ok()).is_some_and(|hash| hash.len() == 32);
+        let is_digest = |text: &str| {
+            text.strip_prefix("sha256:").and_then(|hash| hex::decode(hash).ok()).is_some_and(|hash| hash.len() == 32)
+        };
         match lock.bundles.iter().find(|(_, digest)| !is_digest(digest)) {
-            _ if lock.version != VERSION => fault(format!("this lock file has version {}; upgrade poolguard", lock.version)),
+            _ if lock.version != VERSION => {
+                fault(format!("this lock file has version {}; upgrade poolguard", lock.version))
+            }
             Some((reference, _)) => fault(format!("the pin of `{reference}` is not a SHA-256 digest")),
             None => Ok(lock),
         }

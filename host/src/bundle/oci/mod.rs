@@ -11,7 +11,7 @@ use oci_client::manifest::OciImageManifest;
 use lock::Lock;
 use registry::Registry;
 
-use super::{Artifact, MAX_BYTES, digest, is_reference, signature};
+use super::{Artifact, MAX_BYTES, configured_key, digest, is_reference, signature};
 use crate::{Config, Error, Message, files};
 
 const BUNDLE: &str = "application/vnd.poolguard.bundle.v1";
@@ -28,18 +28,17 @@ fn parse(written: &str) -> Result<Reference, Error> {
     }
     let names_host = rest.split_once('/').is_some_and(|(host, _)| host.contains(['.', ':']) || host == "localhost");
     let reference = rest.parse().ok().filter(|_| names_host);
-    reference.ok_or_else(|| Error::bundle(written, "not a reference of the form `oci://HOST/NAME:TAG` or `oci://HOST/NAME@sha256:…`"))
-}
-
-fn configured_key<'a>(reference: &str, config: &'a Config) -> Option<&'a String> {
-    let own = config.policies.iter().find(|policy| policy.source == reference).and_then(|policy| policy.public_key.as_ref());
-    own.or(config.public_key.as_ref())
+    reference.ok_or_else(|| {
+        Error::bundle(written, "not a reference of the form `oci://HOST/NAME:TAG` or `oci://HOST/NAME@sha256:…`")
+    })
 }
 
 /// Publishes a bundle archive with its signature, and returns the digest of the manifest.
 pub fn push(artifact: &Artifact, reference: &str, config: &Config) -> Result<String, Error> {
     let parsed = parse(reference)?;
-    Registry::new(&parsed, config).and_then(|registry| registry.push(artifact)).map_err(|cause| Error::bundle(reference, cause))
+    Registry::new(&parsed, config)
+        .and_then(|registry| registry.push(artifact))
+        .map_err(|cause| Error::bundle(reference, cause))
 }
 
 /// The artifact at `reference`, or at its pin. It is verified if `config` has a key. No pin is added.
@@ -55,7 +54,12 @@ pub fn update(references: &[String], config: &Config) -> Result<Vec<(String, Opt
     let mut wanted = references.to_vec();
     if wanted.is_empty() {
         let configured = config.policies.iter().map(|policy| &policy.source).filter(|source| is_reference(source));
-        wanted = configured.chain(lock.references()).cloned().collect::<std::collections::BTreeSet<_>>().into_iter().collect();
+        wanted = configured
+            .chain(lock.references())
+            .cloned()
+            .collect::<std::collections::BTreeSet<_>>()
+            .into_iter()
+            .collect();
     }
     let mut changes = Vec::new();
     for reference in wanted {
@@ -68,7 +72,12 @@ pub fn update(references: &[String], config: &Config) -> Result<Vec<(String, Opt
     Ok(changes)
 }
 
-pub fn fetch(reference: &str, config: &Config, key: Option<&String>, notices: &mut Vec<Message>) -> Result<Artifact, Error> {
+pub fn fetch(
+    reference: &str,
+    config: &Config,
+    key: Option<&String>,
+    notices: &mut Vec<Message>,
+) -> Result<Artifact, Error> {
     let pin = Lock::read(config)?.pin(reference);
     let is_pinned = pin.is_some() || parse(reference)?.digest().is_some();
     let (digest, artifact) = download(reference, pin, config, key)?;
@@ -76,13 +85,20 @@ pub fn fetch(reference: &str, config: &Config, key: Option<&String>, notices: &m
         // Read again, since another run may have pinned other references meanwhile.
         let mut lock = Lock::read(config)?;
         lock.set(reference, &digest);
-        notices.extend(lock.write(config).err().map(|error| Message::new(reference, format!("it is not pinned: {error}"))));
+        notices.extend(
+            lock.write(config).err().map(|error| Message::new(reference, format!("it is not pinned: {error}"))),
+        );
     }
     Ok(artifact)
 }
 
 /// Returns the manifest's digest too. What fails verification is never pinned.
-fn download(written: &str, pin: Option<String>, config: &Config, key: Option<&String>) -> Result<(String, Artifact), Error> {
+fn download(
+    written: &str,
+    pin: Option<String>,
+    config: &Config,
+    key: Option<&String>,
+) -> Result<(String, Artifact), Error> {
     let mut reference = parse(written)?;
     if let Some(pin) = pin.filter(|_| reference.digest().is_none()) {
         reference = reference.clone_with_digest(pin);
@@ -90,9 +106,11 @@ fn download(written: &str, pin: Option<String>, config: &Config, key: Option<&St
     let mut source = Source { reference, config, registry: None };
     let mut read = || {
         let manifest = source.get(source.reference.digest().map(String::from).as_deref(), Registry::manifest)?;
-        let parsed: OciImageManifest = serde_json::from_slice(&manifest).map_err(|_| "it is not an OCI image manifest")?;
+        let parsed: OciImageManifest =
+            serde_json::from_slice(&manifest).map_err(|_| "it is not an OCI image manifest")?;
         let mut layer = |kinds: &[&str]| {
-            let layers: Vec<_> = parsed.layers.iter().filter(|layer| kinds.contains(&layer.media_type.as_str())).collect();
+            let layers: Vec<_> =
+                parsed.layers.iter().filter(|layer| kinds.contains(&layer.media_type.as_str())).collect();
             match layers[..] {
                 [] => Ok(None),
                 [layer] if layer.size as u64 > MAX_BYTES => Err(files::too_large(MAX_BYTES).to_string()),
@@ -100,7 +118,8 @@ fn download(written: &str, pin: Option<String>, config: &Config, key: Option<&St
                 _ => Err("it has several layers of one kind".into()),
             }
         };
-        let bytes = layer(&[BUNDLE_LAYER, WASM_LAYER, OPA_LAYER])?.ok_or("it is neither a bundle nor a Wasm artifact")?;
+        let bytes =
+            layer(&[BUNDLE_LAYER, WASM_LAYER, OPA_LAYER])?.ok_or("it is neither a bundle nor a Wasm artifact")?;
         let artifact = Artifact { bytes, signature: layer(&[SIGNATURE_LAYER])? };
         key.map(|key| signature::verify(&artifact, key)).transpose()?;
         Ok::<_, String>((digest(&manifest), artifact))
@@ -121,7 +140,11 @@ impl Source<'_> {
         Some(self.config.cache.as_ref()?.join("blobs").join(hash))
     }
 
-    fn get(&mut self, wanted: Option<&str>, pull: impl FnOnce(&Registry) -> Result<Vec<u8>, String>) -> Result<Vec<u8>, String> {
+    fn get(
+        &mut self,
+        wanted: Option<&str>,
+        pull: impl FnOnce(&Registry) -> Result<Vec<u8>, String>,
+    ) -> Result<Vec<u8>, String> {
         let is_wanted = |bytes: &Vec<u8>| wanted.is_none_or(|wanted| wanted == digest(bytes));
         let cached = wanted.and_then(|wanted| files::read(&self.entry(wanted)?, MAX_BYTES).ok());
         let is_damaged = cached.as_ref().is_some_and(|cached| !is_wanted(cached));
@@ -130,7 +153,8 @@ impl Source<'_> {
         }
         let registry = self.registry.take().map_or_else(|| Registry::new(&self.reference, self.config), Ok)?;
         let damage = if is_damaged { "the cached copy does not match its digest, and " } else { "" };
-        let pulled = pull(self.registry.insert(registry)).map_err(|cause| format!("{damage}the pull failed: {cause}"))?;
+        let pulled =
+            pull(self.registry.insert(registry)).map_err(|cause| format!("{damage}the pull failed: {cause}"))?;
         if !is_wanted(&pulled) {
             return Err("the registry sent bytes that do not match their digest".into());
         }

@@ -33,9 +33,13 @@ fn credentials(reference: &Reference) -> Result<RegistryAuth, String> {
     match docker_credential::get_credential(server) {
         Ok(DockerCredential::UsernamePassword(user, password)) => Ok(RegistryAuth::Basic(user, password)),
         // Registries that issue these take them as the password of this user.
-        Ok(DockerCredential::IdentityToken(token)) => Ok(RegistryAuth::Basic("00000000-0000-0000-0000-000000000000".into(), token)),
+        Ok(DockerCredential::IdentityToken(token)) => {
+            Ok(RegistryAuth::Basic("00000000-0000-0000-0000-000000000000".into(), token))
+        }
         // A helper also fails when it merely has no entry.
-        Err(ConfigNotFound | ConfigReadError | NoCredentialConfigured | HelperFailure { .. }) => Ok(RegistryAuth::Anonymous),
+        Err(ConfigNotFound | ConfigReadError | NoCredentialConfigured | HelperFailure { .. }) => {
+            Ok(RegistryAuth::Anonymous)
+        }
         Err(_) => Err("Docker's stored credentials for this registry, or their helper, could not be used".into()),
     }
 }
@@ -43,6 +47,7 @@ fn credentials(reference: &Reference) -> Result<RegistryAuth, String> {
 impl Registry {
     pub fn new(reference: &Reference, config: &Config) -> Result<Self, String> {
         // It fails only if the program has already chosen a provider.
+        #[expect(deprecated, reason = "the other provider needs more than plain Rust to build on some systems")]
         rustls::crypto::ring::default_provider().install_default().ok();
         let is_plain = Patterns::new(&config.plain_http).matches(reference.registry());
         let client = Client::try_from(ClientConfig {
@@ -77,17 +82,28 @@ impl Registry {
 
     pub fn push(&self, artifact: &Artifact) -> Result<String, String> {
         let layer = |bytes: &Vec<u8>, kind: &str, title: &str| {
-            ImageLayer::new(bytes.clone(), kind.into(), Some([("org.opencontainers.image.title".into(), title.into())].into()))
+            ImageLayer::new(
+                bytes.clone(),
+                kind.into(),
+                Some([("org.opencontainers.image.title".into(), title.into())].into()),
+            )
         };
         let mut layers = vec![layer(&artifact.bytes, BUNDLE_LAYER, "bundle.tar.gz")];
-        layers.extend(artifact.signature.iter().map(|signature| layer(signature, SIGNATURE_LAYER, "bundle.tar.gz.minisig")));
+        layers.extend(
+            artifact.signature.iter().map(|signature| layer(signature, SIGNATURE_LAYER, "bundle.tar.gz.minisig")),
+        );
         let config = OciConfig::new(&b"{}"[..], "application/vnd.oci.empty.v1+json".into(), None);
         let manifest = OciImageManifest {
             media_type: Some(OCI_IMAGE_MEDIA_TYPE.into()),
             artifact_type: Some(BUNDLE.into()),
             ..OciImageManifest::build(&layers, &config, None)
         };
-        self.run(async || self.client.push(&self.reference, &layers, config.clone(), &self.auth, Some(manifest.clone())).await.map(drop))?;
+        self.run(async || {
+            self.client
+                .push(&self.reference, &layers, config.clone(), &self.auth, Some(manifest.clone()))
+                .await
+                .map(drop)
+        })?;
         Ok(digest(&self.manifest()?))
     }
 
@@ -103,19 +119,32 @@ impl Registry {
                 }
             }
         };
-        let block = || tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(|error| error.to_string())?.block_on(with_retries());
+        let block = || {
+            tokio::runtime::Builder::new_current_thread()
+                .enable_all()
+                .build()
+                .map_err(|error| error.to_string())?
+                .block_on(with_retries())
+        };
         std::thread::scope(|scope| scope.spawn(block).join()).map_err(|_| "the registry client panicked")?
     }
 
     /// What a registry says is not repeated, since it could echo credentials.
     fn explain(&self, error: &OciDistributionError) -> String {
-        use OciDistributionError::{AuthenticationFailure, ImageManifestNotFoundError, RegistryError, RequestError, ServerError, UnauthorizedError};
+        use OciDistributionError::{
+            AuthenticationFailure, ImageManifestNotFoundError, RegistryError, RequestError, ServerError,
+            UnauthorizedError,
+        };
         match error {
             AuthenticationFailure(_) | UnauthorizedError { .. } | ServerError { code: 401 | 403, .. } => {
                 format!("the registry refused access; run `docker login {}`", self.reference.registry())
             }
             RegistryError { envelope, .. } => {
-                let codes = envelope.errors.iter().map(|error| format!("{:?}", error.code)).filter(|code| code.chars().all(char::is_alphabetic));
+                let codes = envelope
+                    .errors
+                    .iter()
+                    .map(|error| format!("{:?}", error.code))
+                    .filter(|code| code.chars().all(char::is_alphabetic));
                 format!("the registry answered with an error: {}", codes.collect::<Vec<_>>().join(", "))
             }
             ImageManifestNotFoundError(_) => "the registry has no such manifest".into(),
@@ -123,7 +152,8 @@ impl Registry {
             RequestError(request) => {
                 let cause = std::iter::successors(request.source(), |cause| (*cause).source()).last();
                 let cause = cause.map_or("the request failed".into(), ToString::to_string);
-                let hint = if cause.contains("corrupt message") { "; if it has no TLS, pass `--plain-http`" } else { "" };
+                let hint =
+                    if cause.contains("corrupt message") { "; if it has no TLS, pass `--plain-http`" } else { "" };
                 format!("the registry could not be reached: {cause}{hint}")
             }
             OciDistributionError::DigestError(_) => "the registry sent bytes that do not match their digest".into(),

@@ -29,15 +29,29 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     };
     for finding in &report.findings {
         let fails = report.is_failed_by(finding);
-        let status = if fails { TestCaseStatus::non_success(NonSuccessKind::Failure) } else { TestCaseStatus::success() };
+        let status =
+            if fails { TestCaseStatus::non_success(NonSuccessKind::Failure) } else { TestCaseStatus::success() };
         suites.entry(&finding.input).or_default().push(of_finding(finding, status, &finding.message));
     }
     for waived in &report.waived {
-        suites.entry(&waived.finding.input).or_default().push(of_finding(&waived.finding, TestCaseStatus::skipped(), &waived.reason));
+        suites.entry(&waived.finding.input).or_default().push(of_finding(
+            &waived.finding,
+            TestCaseStatus::skipped(),
+            &waived.reason,
+        ));
     }
-    let errors = report.errors.iter().map(|error| (error, "not checked", TestCaseStatus::non_success(NonSuccessKind::Error)));
-    for (remark, name, status) in errors.chain(report.remarks().map(|remark| (remark, "note", TestCaseStatus::skipped()))) {
-        suites.entry(&remark.input).or_default().push(case(name, &remark.input, status, &remark.message, &remark.message));
+    let errors =
+        report.errors.iter().map(|error| (error, "not checked", TestCaseStatus::non_success(NonSuccessKind::Error)));
+    for (remark, name, status) in
+        errors.chain(report.remarks().map(|remark| (remark, "note", TestCaseStatus::skipped())))
+    {
+        suites.entry(&remark.input).or_default().push(case(
+            name,
+            &remark.input,
+            status,
+            &remark.message,
+            &remark.message,
+        ));
     }
     let mut junit = quick_junit::Report::new("poolguard");
     for (input, mut cases) in suites {

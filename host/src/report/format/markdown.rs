@@ -34,7 +34,14 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "| Pool | Input | Action | Nodes, live → planned | Bounds |\n|---|---|---|---|---|")?;
         for pool in changing {
             let (label, input) = (cell(&pool.label()), cell(&pool.input));
-            writeln!(out, "| {label} | {input} | {} | {} → {} | {} |", pool.action, pool.live, pool.planned, pool.bounds())?;
+            writeln!(
+                out,
+                "| {label} | {input} | {} | {} → {} | {} |",
+                pool.action,
+                pool.live,
+                pool.planned,
+                pool.bounds()
+            )?;
         }
         writeln!(out)?;
     } else if report.errors.is_empty() {

@@ -1,7 +1,7 @@
 //! The formats that a report is written in, and what they share.
 
 mod atlantis;
-mod escape;
+pub mod escape;
 mod github;
 mod gitlab;
 mod junit;
@@ -14,8 +14,6 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-
-pub use escape::printable;
 
 use super::{Finding, Message, Report, Summary};
 use crate::files;
@@ -82,7 +80,8 @@ impl Report {
     fn tally(&self) -> String {
         let Summary { inputs, pools, errors, warnings, notes, waived, .. } = self.summary;
         let counts = [(errors, "error"), (warnings, "warning"), (notes, "note")];
-        let mut parts: Vec<_> = counts.into_iter().filter(|(count, _)| *count > 0).map(|(count, noun)| plural(count, noun)).collect();
+        let mut parts: Vec<_> =
+            counts.into_iter().filter(|(count, _)| *count > 0).map(|(count, noun)| plural(count, noun)).collect();
         if parts.is_empty() {
             parts.push("no findings".into());
         }
@@ -100,7 +99,10 @@ impl Report {
     fn fingerprints(&self, style: &Style) -> impl Iterator<Item = (&Finding, String)> {
         let mut seen = rustc_hash::FxHashMap::<_, u32>::default();
         self.findings.iter().map(move |finding| {
-            let identity = [&finding.policy, &finding.rule, &style.path(&finding.input), &finding.address, &finding.key].map(String::as_str).join("\0");
+            let identity =
+                [&finding.policy, &finding.rule, &style.path(&finding.input), &finding.address, &finding.key]
+                    .map(String::as_str)
+                    .join("\0");
             let repeat = seen.entry(identity.clone()).and_modify(|repeat| *repeat += 1).or_default();
             (finding, hex::encode(&Sha256::digest(format!("{identity}\0{repeat}"))[..16]))
         })
@@ -143,7 +145,8 @@ impl Finding {
     }
 
     fn file_and_line(&self) -> String {
-        self.location.as_ref().map_or_else(|| self.input.clone(), |location| format!("{}:{}", location.file, location.line))
+        self.location
+            .as_ref()
+            .map_or_else(|| self.input.clone(), |location| format!("{}:{}", location.file, location.line))
     }
 }
-

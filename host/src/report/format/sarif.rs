@@ -29,7 +29,8 @@ fn message(text: &str) -> Value {
 }
 
 pub fn write(report: &Report, style: &Style, out: &mut dyn Write) -> io::Result<()> {
-    let rules: BTreeMap<_, _> = report.rules.iter().filter(|rule| rule.enabled).map(|rule| (&rule.id, describe(rule))).collect();
+    let rules: BTreeMap<_, _> =
+        report.rules.iter().filter(|rule| rule.enabled).map(|rule| (&rule.id, describe(rule))).collect();
     let results = report.fingerprints(style).map(|(finding, fingerprint)| {
         let (file, line, column) = style.place(finding);
         json!({
@@ -44,7 +45,8 @@ pub fn write(report: &Report, style: &Style, out: &mut dyn Write) -> io::Result<
         })
     });
     let notify = |level| move |remark: &Message| json!({"level": level, "message": message(&remark.to_string())});
-    let notifications: Vec<_> = report.errors.iter().map(notify("error")).chain(report.remarks().map(notify("note"))).collect();
+    let notifications: Vec<_> =
+        report.errors.iter().map(notify("error")).chain(report.remarks().map(notify("note"))).collect();
     let mut log = json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",

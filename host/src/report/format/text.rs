@@ -48,7 +48,11 @@ fn group(finding: &Finding) -> Group<'static> {
         let indent = if location.column <= MAX_INDENT { location.column - 1 } else { 0 };
         let underline = AnnotationKind::Primary.span(indent..indent + quote.len()).label(std::mem::take(&mut subject));
         let snippet = Snippet::source(format!("{:indent$}{quote}", "")).line_start(location.line).annotation(underline);
-        group = if indent + 1 == location.column { group.element(snippet.path(file)) } else { group.element(origin).element(snippet) };
+        group = if indent + 1 == location.column {
+            group.element(snippet.path(file))
+        } else {
+            group.element(origin).element(snippet)
+        };
     } else {
         group = group.element(origin);
     }

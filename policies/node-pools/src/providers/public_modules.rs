@@ -7,9 +7,7 @@ pub fn apply(pool: &mut Pool) {
         return;
     };
     let source = module.source.to_ascii_lowercase();
-    let is = |owner: &str, names: [&str; 2]| {
-        names.iter().any(|name| source.contains(&format!("{owner}/{name}")))
-    };
+    let is = |owner: &str, names: [&str; 2]| names.iter().any(|name| source.contains(&format!("{owner}/{name}")));
     if is("terraform-aws-modules", ["eks/aws", "terraform-aws-eks"]) {
         pool.count.exempt = pool.count.exempt.unless_unknown(Answer::Yes);
         pool.start_input = "desired_size".into();

@@ -1,7 +1,9 @@
 use poolguard_sdk::{Action, Finding, HazardKind, Outcome, Pool, Severity};
 
 use super::facts::refuses_new_count;
-use super::{Context, Rule, autoscaler_reverted, count_not_ignored, invalid_bounds, max_below_live, min_above_live, wording};
+use super::{
+    Context, Rule, autoscaler_reverted, count_not_ignored, invalid_bounds, max_below_live, min_above_live, wording,
+};
 
 pub const RULE: Rule = Rule::for_pools("apply-will-fail", Severity::Error, check)
     .one_off()
@@ -17,7 +19,9 @@ pub const RULE: Rule = Rule::for_pools("apply-will-fail", Severity::Error, check
 
 fn check(pool: &Pool, _: &Context) -> Option<Finding> {
     wording::hazard(pool, HazardKind::Refused, "")
-        .or_else(|| wording::hazard(pool, HazardKind::Protected, "").filter(|_| pool.action == Action::CreateThenDelete))
+        .or_else(|| {
+            wording::hazard(pool, HazardKind::Protected, "").filter(|_| pool.action == Action::CreateThenDelete)
+        })
         .or_else(|| refused_count(pool))
 }
 
@@ -31,7 +35,12 @@ fn refused_count(pool: &Pool) -> Option<Finding> {
     } else {
         return None;
     };
-    let others =
-        [autoscaler_reverted::fires, count_not_ignored::fires, invalid_bounds::fires, min_above_live::fires, max_below_live::fires];
+    let others = [
+        autoscaler_reverted::fires,
+        count_not_ignored::fires,
+        invalid_bounds::fires,
+        min_above_live::fires,
+        max_below_live::fires,
+    ];
     (!others.iter().any(|fires| fires(pool))).then(|| finding.at(&pool.count.path))
 }

@@ -54,9 +54,11 @@ fn check(pool: &Pool, _: &Context) -> Option<Finding> {
 
 fn doubt(pool: &Pool) -> Option<Finding> {
     match (pool.autoscaled(), pool.count.changes) {
-        (Answer::Yes, Answer::Unknown) => Some(pool.finding(
-            "this apply may move an autoscaled pool off its live count; one of the two numbers is not known",
-        )),
+        (Answer::Yes, Answer::Unknown) => {
+            Some(pool.finding(
+                "this apply may move an autoscaled pool off its live count; one of the two numbers is not known",
+            ))
+        }
         (Answer::Unknown, Answer::Yes) if pool.planned().is_below(pool.live()) => Some(
             pool.finding(format!("{}, and nothing shows whether an autoscaler runs", live_to_planned(pool)))
                 .help("List its address under `autoscaled` or `not_autoscaled` in `[settings.node-pools]`."),

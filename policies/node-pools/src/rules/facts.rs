@@ -42,8 +42,8 @@ pub fn unpin(pool: &Pool) -> Remedy {
     let count = &pool.count;
     let was_autoscaled = pool.before.as_ref().is_some_and(|before| before.autoscaled.is_yes());
     let is_edit = count.drifted() && count.stored != count.after || !was_autoscaled;
-    let bounds_may_refuse = pool.behaviour.count_outside_bounds == Outcome::Refused
-        && [pool.min(), pool.max()].contains(&Number::Unknown);
+    let bounds_may_refuse =
+        pool.behaviour.count_outside_bounds == Outcome::Refused && [pool.min(), pool.max()].contains(&Number::Unknown);
     let is_safe = match count.changes {
         Answer::No => true,
         Answer::Yes => !is_edit && !bounds_may_refuse && pool.live().known().is_some() && !pool.excludes(pool.live()),

@@ -36,7 +36,9 @@ fn report(count: &CountAttribute, replaced: &str, finding: impl Fn(String) -> Fi
     let name = path::leaf(&count.path);
     let is_drift = count.drifted() && stored == after;
     let cause = match count.drifted() {
-        true if is_drift => format!("`{name}` drifted from {stored} to {before} outside Terraform, and putting it back"),
+        true if is_drift => {
+            format!("`{name}` drifted from {stored} to {before} outside Terraform, and putting it back")
+        }
         true => format!("`{name}` drifted from {stored} to {before} and is edited to {after}, which"),
         false => format!("an edit of `{name}` from {before} to {after}, or drift that an earlier refresh stored,"),
     };

@@ -27,7 +27,10 @@ fn bad_bounds(pool: &Pool) -> Option<Finding> {
     let (message, help) = if max.is_below(min) {
         (format!("the minimum, {min}, is above the maximum, {max}"), "Lower the minimum or raise the maximum")
     } else if pool.has_equal_bounds() && refuses(pool.behaviour.equal_bounds) {
-        (format!("the provider refuses a minimum and a maximum that are both {min}"), "Raise the maximum, or remove autoscaling")
+        (
+            format!("the provider refuses a minimum and a maximum that are both {min}"),
+            "Raise the maximum, or remove autoscaling",
+        )
     } else if min == Number::Known(0) && refuses(pool.behaviour.zero_min) {
         ("the provider refuses a minimum of 0".into(), "Set the minimum to 1 or more")
     } else {

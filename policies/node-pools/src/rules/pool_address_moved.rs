@@ -33,7 +33,8 @@ pub fn moves<'a>(context: &Context<'a>) -> impl Iterator<Item = (&'a Pool, &'a P
     standalone.filter(|pool| pool.action == Action::Delete).filter_map(move |old| {
         let cluster = &old.before.as_ref()?.cluster;
         let namesakes = created.get(&Some(identity(old)?))?.iter();
-        let in_same_cluster = namesakes.filter(|new| new.after.as_ref().is_some_and(|new| new.cluster.matches(cluster)));
+        let in_same_cluster =
+            namesakes.filter(|new| new.after.as_ref().is_some_and(|new| new.cluster.matches(cluster)));
         Some((old, *in_same_cluster.min_by_key(|new| &new.address)?))
     })
 }
@@ -45,7 +46,8 @@ fn check(context: &Context) -> Vec<Finding> {
             help: format!("Keep the running pool:\n\nmoved {{\n  from = {from}\n  to   = {to}\n}}"),
             fix: vec![Edit::MovedFrom(from.clone())],
         };
-        new.finding(format!("this creates the same pool that `{from}` deletes, with {}", nodes(old, old.live()))).remedy(&remedy)
+        new.finding(format!("this creates the same pool that `{from}` deletes, with {}", nodes(old, old.live())))
+            .remedy(&remedy)
     };
     moves(context).map(report).collect()
 }

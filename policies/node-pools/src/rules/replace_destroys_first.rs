@@ -26,7 +26,9 @@ fn check(pool: &Pool, _: &Context) -> Option<Finding> {
     let cause = replacement_cause(&pool.replace_paths, pool.reason.as_deref());
     let lost = if has_nodes.is_yes() { nodes(pool, pool.live()) } else { "any nodes that it has".into() };
     let help = match (&pool.remote_module, pool.behaviour.unique_names) {
-        (Some(_), _) => format!("Add a pool under a new name{}, and remove this one in a later apply.", on_module_call(pool)),
+        (Some(_), _) => {
+            format!("Add a pool under a new name{}, and remove this one in a later apply.", on_module_call(pool))
+        }
         (None, needs_new_name) => format!(
             "Create the successor first{}:\n\nlifecycle {{\n  create_before_destroy = true\n}}",
             if needs_new_name { ", under a new or generated name" } else { "" }

@@ -17,8 +17,10 @@ fn check(pool: &Pool, _: &Context) -> Option<Finding> {
     let overlaps = matches!(pool.action, Action::CreateThenDelete | Action::CreateAndForget);
     let name = after.name.as_ref().filter(|_| after.name == before.name)?;
     (overlaps && pool.behaviour.unique_names && before.cluster.matches(&after.cluster)).then(|| {
-        pool.finding(format!("the successor is created while the old pool still has the name `{name}`, so the apply will fail"))
-            .at(&pool.paths.name)
-            .help(format!("Give it a new name, or a generated one{}.", on_module_call(pool)))
+        pool.finding(format!(
+            "the successor is created while the old pool still has the name `{name}`, so the apply will fail"
+        ))
+        .at(&pool.paths.name)
+        .help(format!("Give it a new name, or a generated one{}.", on_module_call(pool)))
     })
 }

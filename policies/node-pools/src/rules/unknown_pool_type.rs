@@ -11,7 +11,8 @@ covers it."#,
 
 fn check(context: &Context) -> Vec<Finding> {
     let report = |resource: &Unrecognised| {
-        let message = format!("`{}` looks like a node pool, but no provider reads it, so it was not checked", resource.type_);
+        let message =
+            format!("`{}` looks like a node pool, but no provider reads it, so it was not checked", resource.type_);
         Finding::new(resource.resource_id, message)
     };
     context.inventory.unrecognised.iter().map(report).collect()

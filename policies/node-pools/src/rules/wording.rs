@@ -57,9 +57,8 @@ pub fn resize_by_hand(pool: &Pool, total: u32) -> String {
 
 /// A name goes into a command only if a shell would read it as plain text.
 fn shell_word(name: Option<&str>, placeholder: &str) -> String {
-    let is_plain = |name: &&str| {
-        !name.starts_with('-') && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
-    };
+    let is_plain =
+        |name: &&str| !name.starts_with('-') && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));
     name.filter(is_plain).unwrap_or(placeholder).into()
 }
 

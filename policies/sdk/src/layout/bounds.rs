@@ -15,8 +15,7 @@ impl Layout {
     /// The total minimum and maximum in force, and whether an autoscaler works between them.
     pub(super) fn bounds(&self, attributes: Attr, zones: Number) -> (Number, Number, Answer) {
         let zones = if self.uses_total_bounds(attributes) { Number::Known(1) } else { zones };
-        let [min, max] =
-            self.bound_paths(attributes).map(|path| attributes.optional(path).number().times(zones));
+        let [min, max] = self.bound_paths(attributes).map(|path| attributes.optional(path).number().times(zones));
         let autoscaled = match self.autoscaling {
             Autoscaling::Switch(paths) => {
                 let on = paths.iter().fold(Answer::No, |on, path| on.or(attributes.get(path).flag()));
@@ -54,12 +53,7 @@ impl Layout {
 
     /// Bounds that are configured while the switch is off. `configured` is asked about values
     /// that the API could fill in.
-    pub fn inert_bounds(
-        &self,
-        prefix: &str,
-        attributes: Attr,
-        configured: impl Fn(&str) -> Answer,
-    ) -> Option<Hazard> {
+    pub fn inert_bounds(&self, prefix: &str, attributes: Attr, configured: impl Fn(&str) -> Answer) -> Option<Hazard> {
         let Autoscaling::Switch(switches) = self.autoscaling else {
             return None;
         };

@@ -6,10 +6,7 @@ mod terraform;
 
 pub use cluster::ClusterLayout;
 
-use crate::{
-    Action, Answer, Attr, Behaviour, CountAttribute, Number, Pool, PoolPaths, PoolState, Resource,
-    path,
-};
+use crate::{Action, Answer, Attr, Behaviour, CountAttribute, Number, Pool, PoolPaths, PoolState, Resource, path};
 
 /// How to tell that an autoscaler sizes a pool.
 #[derive(Clone, Copy)]

@@ -3,8 +3,8 @@
 use super::bounds::is_off;
 use super::{Autoscaling, ClusterLayout, Layout, Start};
 use crate::{
-    Action, Answer, Attr, CountAttribute, Edit, Hazard, HazardKind, Number, Outcome, Pool,
-    PoolState, Remedy, Resource, path,
+    Action, Answer, Attr, CountAttribute, Edit, Hazard, HazardKind, Number, Outcome, Pool, PoolState, Remedy, Resource,
+    path,
 };
 
 /// A pool's place in a plan resource, before and after the apply.

@@ -6,10 +6,7 @@ use crate::providers::{Provider, Reader, add};
 
 pub const PROVIDER: Provider = Provider {
     name: "Azure Service Operator",
-    types: &[
-        "containerservice.azure.com/ManagedClustersAgentPool",
-        "containerservice.azure.com/ManagedCluster",
-    ],
+    types: &["containerservice.azure.com/ManagedClustersAgentPool", "containerservice.azure.com/ManagedCluster"],
     summary: "No remedy for a pinned count is established, so that finding is a note.",
     read,
 };

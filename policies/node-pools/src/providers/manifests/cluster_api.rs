@@ -1,7 +1,6 @@
 use poolguard_sdk::layout::{Autoscaling, Layout, Start};
 use poolguard_sdk::{
-    Answer, Attr, Behaviour, Edit, Hazard, HazardKind, Number, Outcome, Pool, Remedy, Resource, Value,
-    json,
+    Answer, Attr, Behaviour, Edit, Hazard, HazardKind, Number, Outcome, Pool, Remedy, Resource, Value, json,
 };
 
 use super::declared::{self, last_applied_sets};
@@ -62,7 +61,9 @@ fn read(object: &Resource, reader: &mut Reader) {
         _ => {
             let mut pool = pool(&LAYOUT, object, "", root);
             // A cluster fills in `replicas`, so there it is pinned only if an applier owns it.
-            if !last_applied_sets(object, LAYOUT.count) && !root.get("metadata.managedFields").items().any(applies_replicas) {
+            if !last_applied_sets(object, LAYOUT.count)
+                && !root.get("metadata.managedFields").items().any(applies_replicas)
+            {
                 pool.count.configured = Answer::No;
             }
             declared::compare_count(&mut pool, root.get("status.replicas").number());
@@ -146,7 +147,11 @@ fn unusable_annotations(pool: &Pool, attributes: Attr) -> Option<Hazard> {
     for (annotation, path) in [(LAYOUT.min, &pool.paths.min), (LAYOUT.max, &pool.paths.max)] {
         let value = attributes.get(annotation).json();
         if value.is_number() || value == "" {
-            return malformed(path, "a size annotation must be a number in quotes", "Write it as a string, such as \"3\".");
+            return malformed(
+                path,
+                "a size annotation must be a number in quotes",
+                "Write it as a string, such as \"3\".",
+            );
         }
     }
     if has(attributes, LAYOUT.min) && !has(attributes, LAYOUT.max) {

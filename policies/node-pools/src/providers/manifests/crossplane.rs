@@ -3,8 +3,7 @@
 
 use poolguard_sdk::layout::Layout;
 use poolguard_sdk::{
-    Action, Answer, Attr, CountAttribute, Edit, Hazard, HazardKind, Number, Pool, Remedy, Resource,
-    Value, json, path,
+    Action, Answer, Attr, CountAttribute, Edit, Hazard, HazardKind, Number, Pool, Remedy, Resource, Value, json, path,
 };
 
 use super::declared;
@@ -148,10 +147,9 @@ impl Managed<'_> {
         let listed: Vec<_> = listed.filter_map(Attr::text).collect();
         let position = listed.iter().position(|policy| *policy == "LateInitialize");
         let (kept, edit) = match position.filter(|_| !listed.contains(&"*")) {
-            Some(index) => (
-                [&listed[..index], &listed[index + 1..]].concat(),
-                Edit::RemoveField(format!("{POLICIES}[{index}]")),
-            ),
+            Some(index) => {
+                ([&listed[..index], &listed[index + 1..]].concat(), Edit::RemoveField(format!("{POLICIES}[{index}]")))
+            }
             None => {
                 let kept = vec!["Observe", "Create", "Update", "Delete"];
                 let edit = Edit::set(POLICIES, &json!(kept));

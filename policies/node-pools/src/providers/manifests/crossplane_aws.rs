@@ -16,8 +16,7 @@ pub const PROVIDER: Provider = Provider {
     read,
 };
 
-const BEFORE_FIX: &str =
-    "provider-upjet-aws does so before v1.13.0; the setting `crossplane_aws_version` settles it";
+const BEFORE_FIX: &str = "provider-upjet-aws does so before v1.13.0; the setting `crossplane_aws_version` settles it";
 
 fn read(object: &Resource, reader: &mut Reader) {
     let wanted = for_provider(object);

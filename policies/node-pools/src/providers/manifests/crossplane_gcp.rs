@@ -11,8 +11,7 @@ pub const PROVIDER: Provider = Provider {
     read,
 };
 
-const BEFORE_FIX: &str =
-    "provider-upjet-gcp does so before v1.8.0; the setting `crossplane_gcp_version` settles it";
+const BEFORE_FIX: &str = "provider-upjet-gcp does so before v1.8.0; the setting `crossplane_gcp_version` settles it";
 
 const ENFORCED_BEFORE_FIX: &str =
     "provider-upjet-gcp enforces it before v1.8.0 (the setting `crossplane_gcp_version` settles it)";

@@ -45,10 +45,25 @@ pub const DEFAULT_POOL: Layout = Layout {
 
 /// A change to one of these is planned as an update, but done by replacing the pool twice.
 const ROTATED_BY: &[&str] = &[
-    "vm_size", "zones", "max_pods", "os_disk_size_gb", "os_disk_type", "vnet_subnet_id",
-    "pod_subnet_id", "snapshot_id", "kubelet_config", "kubelet_disk_type", "linux_os_config",
-    "fips_enabled", "host_encryption_enabled", "enable_host_encryption", "node_public_ip_enabled",
-    "enable_node_public_ip", "ultra_ssd_enabled", "name", "only_critical_addons_enabled",
+    "vm_size",
+    "zones",
+    "max_pods",
+    "os_disk_size_gb",
+    "os_disk_type",
+    "vnet_subnet_id",
+    "pod_subnet_id",
+    "snapshot_id",
+    "kubelet_config",
+    "kubelet_disk_type",
+    "linux_os_config",
+    "fips_enabled",
+    "host_encryption_enabled",
+    "enable_host_encryption",
+    "node_public_ip_enabled",
+    "enable_node_public_ip",
+    "ultra_ssd_enabled",
+    "name",
+    "only_critical_addons_enabled",
 ];
 
 fn read(resource: &Resource, reader: &mut Reader) {

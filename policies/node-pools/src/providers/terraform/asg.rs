@@ -45,7 +45,8 @@ pub fn add_if_pool(reader: &mut Reader, group: Attr, mut pool: Pool) {
     let is_tagged = pool.before.iter().chain(&pool.after).any(|state| state.autoscaled.is_yes());
     if is_tagged || reader.settings.marks_autoscaled(&pool.address).is_yes() {
         let overrides = group.get("mixed_instances_policy[0].launch_template[0].override");
-        let is_weighted = overrides.items().any(|entry| entry.get("weighted_capacity").number().non_zero().known() > Some(1));
+        let is_weighted =
+            overrides.items().any(|entry| entry.get("weighted_capacity").number().non_zero().known() > Some(1));
         let counts_instances = group.get("desired_capacity_type").text().is_none_or(|unit| unit == "units");
         pool.behaviour.counts_nodes = counts_instances && !is_weighted;
         add(reader, pool);

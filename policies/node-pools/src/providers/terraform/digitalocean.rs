@@ -23,6 +23,12 @@ const LAYOUT: Layout = Layout {
     start: Start::Minimum,
     cluster: "cluster_id",
     machine_type: "size",
-    behaviour: Behaviour { count_outside_bounds: Outcome::Resized, min_above_live: Outcome::Resized, max_below_live: Outcome::Resized, zero_min: Outcome::Refused, ..Behaviour::DEFAULT },
+    behaviour: Behaviour {
+        count_outside_bounds: Outcome::Resized,
+        min_above_live: Outcome::Resized,
+        max_below_live: Outcome::Resized,
+        zero_min: Outcome::Refused,
+        ..Behaviour::DEFAULT
+    },
     ..Layout::DEFAULT
 };

@@ -30,8 +30,7 @@ pub const LAYOUT: Layout = Layout {
     ..Layout::DEFAULT
 };
 
-const CLUSTER: ClusterLayout =
-    ClusterLayout { provider: "eks", identity: "name", region: "region", account: "" };
+const CLUSTER: ClusterLayout = ClusterLayout { provider: "eks", identity: "name", region: "region", account: "" };
 
 fn read(resource: &Resource, reader: &mut Reader) {
     if resource.kind == "aws_eks_cluster" {

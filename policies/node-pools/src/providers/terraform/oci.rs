@@ -1,5 +1,5 @@
-use poolguard_sdk::{Attr, Resource};
 use poolguard_sdk::layout::{Layout, Start};
+use poolguard_sdk::{Attr, Resource};
 
 use crate::providers::{Provider, add, add_cluster};
 

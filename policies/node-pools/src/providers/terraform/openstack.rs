@@ -22,8 +22,7 @@ const LAYOUT: Layout = Layout {
 };
 
 /// The cluster's own workers, which have no bounds.
-const DEFAULT_GROUP: Layout =
-    Layout { min: "", max: "", autoscaling: Autoscaling::Drift, cluster: "id", ..LAYOUT };
+const DEFAULT_GROUP: Layout = Layout { min: "", max: "", autoscaling: Autoscaling::Drift, cluster: "id", ..LAYOUT };
 
 fn read(resource: &Resource, reader: &mut Reader) {
     if resource.kind == "openstack_containerinfra_cluster_v1" {

@@ -1,0 +1,157 @@
+//! `poolguard check` and `poolguard baseline`.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+use indicatif::ProgressBar;
+use poolguard::{Engine, Format, Input, Report, Status, Style};
+
+use crate::options::{EngineOptions, InputOptions, judging_engine};
+use crate::output;
+
+const PROGRESS_AFTER: Duration = Duration::from_millis(500);
+
+#[derive(Args)]
+pub struct Check {
+    #[command(flatten)]
+    inputs: InputOptions,
+    /// text, json, sarif, github, gitlab, junit, markdown or atlantis; repeatable [default: text]
+    #[arg(long, short, value_name = "NAME[=FILE]", value_parser = Destination::parse)]
+    format: Vec<Destination>,
+    /// Accept the findings recorded by `poolguard baseline`
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    /// Show the debug lines of policies
+    #[arg(long)]
+    debug: bool,
+    #[command(flatten)]
+    engine: EngineOptions,
+}
+
+#[derive(Clone)]
+struct Destination {
+    format: Format,
+    file: Option<PathBuf>,
+}
+
+impl Destination {
+    fn parse(written: &str) -> Result<Self> {
+        let (name, file) = written.split_once('=').unwrap_or((written, "-"));
+        Ok(Self { format: name.parse()?, file: (file != "-").then(|| file.into()) })
+    }
+
+    fn write(&self, report: &Report) -> Result<()> {
+        let mut style = Style::default();
+        style.root =
+            matches!(self.format, Format::Sarif | Format::Github | Format::Gitlab).then(repository_root).flatten();
+        let Some(file) = &self.file else {
+            (style.color, style.omit_errors) = (output::wants_color(), true);
+            return output::stdout(|out| report.write(self.format, &style, out));
+        };
+        let write = || {
+            file.parent().map_or(Ok(()), fs::create_dir_all)?;
+            // A job's steps share their summary file, and each adds to it.
+            let is_shared = std::env::var_os("GITHUB_STEP_SUMMARY").is_some_and(|summary| summary == *file);
+            let mut out = BufWriter::new(
+                File::options().create(true).write(true).append(is_shared).truncate(!is_shared).open(file)?,
+            );
+            report.write(self.format, &style, &mut out)?;
+            out.flush()
+        };
+        write().with_context(|| file.display().to_string())
+    }
+}
+
+fn repository_root() -> Option<PathBuf> {
+    std::env::current_dir().ok()?.ancestors().find(|directory| directory.join(".git").exists()).map(Path::to_owned)
+}
+
+impl Check {
+    pub fn run(self) -> Result<Status> {
+        let destinations = self.destinations()?;
+        // Whoever reads the report must see a failed start too, and not an older run's file.
+        let report = self.report().unwrap_or_else(|error| Report::not_started(format!("{error:#}")));
+        report.debug.iter().filter(|_| self.debug).for_each(|line| output::remark("debug", line));
+        report.errors.iter().for_each(output::error);
+        let written: Vec<_> = destinations.iter().map(|destination| destination.write(&report)).collect();
+        written.into_iter().collect::<Result<()>>()?;
+        // Atlantis judges the text, and drops it on any other exit code.
+        let is_for_atlantis = matches!(self.format[..], [Destination { format: Format::Atlantis, file: None }]);
+        Ok(if is_for_atlantis { Status::Passed } else { report.status })
+    }
+
+    fn destinations(&self) -> Result<Vec<Destination>> {
+        let mut destinations = self.format.clone();
+        if destinations.iter().all(|destination| destination.file.is_some()) {
+            destinations.push(Destination { format: Format::Text, file: None });
+        }
+        for Destination { format, file } in &destinations {
+            let is_document = matches!(format, Format::Json | Format::Sarif | Format::Gitlab | Format::Junit);
+            let is_alone = destinations.iter().filter(|other| other.file == *file).count() == 1;
+            ensure!(
+                is_alone || !is_document && file.is_none(),
+                "two formats share one output; write `--format NAME=FILE`"
+            );
+            if let Some(file) = file {
+                ensure!(!self.inputs.names(file), "{}: the report would overwrite an input", file.display());
+            }
+        }
+        Ok(destinations)
+    }
+
+    fn report(&self) -> Result<Report> {
+        let mut config = self.engine.config()?;
+        config.baseline = self.baseline.clone().or(config.baseline);
+        Ok(check(&judging_engine(config)?, self.inputs.inputs()?))
+    }
+}
+
+/// Shows progress on a terminal, once the check has taken long.
+pub fn check(engine: &Engine, inputs: Vec<Input>) -> Report {
+    if !io::stderr().is_terminal() {
+        return engine.check(inputs);
+    }
+    let (start, bar) = (Instant::now(), ProgressBar::no_length());
+    let report = engine.check_with_progress(inputs, |done, total| {
+        if start.elapsed() >= PROGRESS_AFTER {
+            bar.set_length(total as u64);
+            bar.set_position(done as u64);
+        }
+    });
+    bar.finish_and_clear();
+    report
+}
+
+#[derive(Args)]
+pub struct Baseline {
+    #[command(flatten)]
+    inputs: InputOptions,
+    /// The file to write [default: the configured `baseline`, or poolguard-baseline.json]
+    #[arg(long, short, alias = "baseline", value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    engine: EngineOptions,
+}
+
+impl Baseline {
+    pub fn run(self) -> Result<Status> {
+        let mut config = self.engine.config()?;
+        let configured = config.baseline.take();
+        let file = self.output.or(configured.clone()).unwrap_or("poolguard-baseline.json".into());
+        let report = check(&judging_engine(config)?, self.inputs.inputs()?);
+        output::gaps(&report);
+        let recorded = report.write_baseline(&file)?;
+        output::say(format!("recorded {recorded} finding(s) in {}", file.display()))?;
+        if let left @ 1.. = report.findings.len() - recorded {
+            output::say(format!("left out {left} that are locked, or about one apply; waive those with an expiry"))?;
+        }
+        if configured.as_ref() != Some(&file) {
+            output::say(format!("use it with `--baseline {}`, or with `baseline` in poolguard.toml", file.display()))?;
+        }
+        Ok(Status::Passed)
+    }
+}

@@ -1,0 +1,147 @@
+//! The options that several commands share, and the environment that the library does not read.
+
+use std::env;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+use etcetera::BaseStrategy;
+use poolguard::{Config, Engine, FailOn, Input, PolicySource};
+
+const CONFIG_FILE: &str = "poolguard.toml";
+
+#[derive(Args, Clone)]
+pub struct ConfigOptions {
+    /// The configuration [default: the nearest poolguard.toml, from the working directory up]
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// A minisign public key, or its file, that must have signed the policies named here
+    #[arg(long, value_name = "KEY")]
+    pub public_key: Option<String>,
+    /// Reach registries without TLS
+    #[arg(long)]
+    plain_http: bool,
+}
+
+impl ConfigOptions {
+    pub fn read(&self) -> Result<Config> {
+        let file = self.config.clone().map_or_else(nearest_config, |file| Ok(Some(file)))?;
+        let mut config = with_environment(file.map_or_else(|| Ok(Config::default()), Config::read)?);
+        config.lock_file.get_or_insert_with(|| "poolguard.lock".into());
+        config.plain_http.extend(self.plain_http.then(|| "*".into()));
+        Ok(config)
+    }
+}
+
+/// As a relative path, so that reports name it briefly.
+fn nearest_config() -> Result<Option<PathBuf>> {
+    let depth = env::current_dir().context("the working directory")?.ancestors().count();
+    let mut candidates = (0..depth).map(|up| Path::new(&"../".repeat(up)).join(CONFIG_FILE));
+    Ok(candidates.find(|file| file.symlink_metadata().is_ok()))
+}
+
+pub fn with_environment(mut config: Config) -> Config {
+    let user_cache = || Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("poolguard"));
+    // Compiled code is loaded from the cache, so it must not depend on the working directory.
+    config.cache =
+        env::var_os("POOLGUARD_CACHE").map(PathBuf::from).or_else(user_cache).filter(|path| path.is_absolute());
+    config.terraform_data_dir = env::var_os("TF_DATA_DIR").filter(|path| !path.is_empty()).map(PathBuf::from);
+    config.docker_credentials = true;
+    config
+}
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Policies")]
+pub struct EngineOptions {
+    /// A .wasm or .rego file, a directory, a bundle archive or an oci:// reference; repeatable
+    #[arg(long, short, value_name = "PATH|REF")]
+    policy: Vec<String>,
+    /// Turn off the built-in rules; pools are still found
+    #[arg(long)]
+    no_builtin: bool,
+    /// A JSON or YAML file, or a directory of them, for Rego's `data`; repeatable
+    #[arg(long, short, value_name = "FILE")]
+    data: Vec<PathBuf>,
+    /// A Rego package whose rules run; repeatable [default: main]
+    #[arg(long, short, value_name = "PACKAGE", value_delimiter = ',')]
+    namespace: Vec<String>,
+    /// Run the rules of every Rego package
+    #[arg(long, conflicts_with = "namespace")]
+    all_namespaces: bool,
+    /// The least severity that fails: error, warning, note or never [default: error]
+    #[arg(long, value_name = "SEVERITY")]
+    fail_on: Option<FailOn>,
+    #[command(flatten)]
+    common: ConfigOptions,
+}
+
+impl EngineOptions {
+    pub fn config(&self) -> Result<Config> {
+        let mut config = self.common.read()?;
+        let public_key = &self.common.public_key;
+        if self.policy.is_empty() && public_key.is_some() {
+            config.policies.iter_mut().for_each(|policy| policy.public_key.clone_from(public_key));
+        }
+        let named = |source: &String| PolicySource { source: source.clone(), public_key: public_key.clone() };
+        config.policies.extend(self.policy.iter().map(named));
+        config.builtin &= !self.no_builtin;
+        config.data.extend_from_slice(&self.data);
+        config.fail_on = self.fail_on.unwrap_or(config.fail_on);
+        if self.all_namespaces {
+            config.namespaces = vec!["*".into()];
+        } else if !self.namespace.is_empty() {
+            config.namespaces.clone_from(&self.namespace);
+        }
+        Ok(config)
+    }
+
+    pub fn engine(&self) -> Result<Engine> {
+        Ok(Engine::new(self.config()?)?)
+    }
+}
+
+/// An engine that is to give a verdict, which it cannot with no rule.
+pub fn judging_engine(config: Config) -> Result<Engine> {
+    let engine = Engine::new(config)?;
+    ensure!(
+        engine.rules().iter().any(|rule| rule.enabled),
+        "no rule would run: all are off, and no `--policy` adds one"
+    );
+    Ok(engine)
+}
+
+#[derive(Args)]
+pub struct InputOptions {
+    /// Plans (`terraform show -json`), manifests, directories, or - for standard input
+    #[arg(value_name = "PATH", default_value = ".")]
+    paths: Vec<PathBuf>,
+    /// A plan's root module [default: the plan file's own directory]
+    #[arg(long, value_name = "DIR")]
+    source: Option<PathBuf>,
+    /// Skip named files that are neither plan nor manifest, as in a directory
+    #[arg(long)]
+    skip_unrelated: bool,
+}
+
+impl InputOptions {
+    pub fn inputs(&self) -> Result<Vec<Input>> {
+        ensure!(self.paths.iter().filter(|path| *path == "-").count() <= 1, "standard input can be read only once");
+        self.paths.iter().map(|path| self.input(path)).collect()
+    }
+
+    fn input(&self, path: &Path) -> Result<Input> {
+        let input = match path == "-" {
+            true => Input::read("<stdin>", io::stdin().lock())?.source("."),
+            false if self.skip_unrelated => Input::path(path).if_related(),
+            false => Input::path(path),
+        };
+        Ok(self.source.iter().fold(input, Input::source))
+    }
+
+    /// Whether `file` is one of the paths, under any name.
+    pub fn names(&self, file: &Path) -> bool {
+        file.canonicalize()
+            .is_ok_and(|file| self.paths.iter().any(|path| path.canonicalize().is_ok_and(|path| path == file)))
+    }
+}
