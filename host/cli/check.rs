@@ -77,6 +77,9 @@ impl Check {
         let report = self.report().unwrap_or_else(|error| Report::not_started(format!("{error:#}")));
         report.debug.iter().filter(|_| self.debug).for_each(|line| output::remark("debug", line));
         report.errors.iter().for_each(output::error);
+        for file in destinations.iter().filter_map(|destination| destination.file.as_ref()) {
+            ensure!(!self.inputs.include(file, &report), "{}: the report would overwrite an input", file.display());
+        }
         let written: Vec<_> = destinations.iter().map(|destination| destination.write(&report)).collect();
         written.into_iter().collect::<Result<()>>()?;
         // Atlantis judges the text, and drops it on any other exit code.
@@ -96,9 +99,6 @@ impl Check {
                 is_alone || !is_document && file.is_none(),
                 "two formats share one output; write `--format NAME=FILE`"
             );
-            if let Some(file) = file {
-                ensure!(!self.inputs.names(file), "{}: the report would overwrite an input", file.display());
-            }
         }
         Ok(destinations)
     }

@@ -5,10 +5,13 @@ use std::io::{self, IsTerminal};
 use anyhow::Result;
 use clap::Args;
 use poolguard::{FileChange, Status, escape};
-use similar::TextDiff;
+use similar::{ChangeTag, TextDiff};
 
 use crate::options::{EngineOptions, InputOptions, judging_engine};
 use crate::output;
+
+/// A longer line is likely a whole minified document.
+const MAX_LINE: usize = 200;
 
 #[derive(Args)]
 pub struct Fix {
@@ -59,6 +62,13 @@ impl Fix {
 fn print_patch(change: &FileChange) -> Result<()> {
     let path = escape::printable(&change.path.to_string_lossy());
     let diff = TextDiff::from_lines(&change.before, &change.after);
+    if diff.iter_all_changes().any(|line| line.tag() == ChangeTag::Delete && line.value().len() > MAX_LINE) {
+        output::remark(
+            "note",
+            format!("{path}: the edit is in a long line, which is not shown as it may hold secrets"),
+        );
+        return Ok(());
+    }
     let patch = diff.unified_diff().context_radius(0).header(&format!("a/{path}"), &format!("b/{path}")).to_string();
     if io::stdout().is_terminal() { output::say(patch) } else { output::stdout(|out| out.write_all(patch.as_bytes())) }
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use etcetera::BaseStrategy;
-use poolguard::{Config, Engine, FailOn, Input, PolicySource};
+use poolguard::{Config, Engine, FailOn, Input, PolicySource, Report};
 
 const CONFIG_FILE: &str = "poolguard.toml";
 
@@ -20,7 +20,7 @@ pub struct ConfigOptions {
     #[arg(long, value_name = "KEY")]
     pub public_key: Option<String>,
     /// Reach registries without TLS
-    #[arg(long)]
+    #[arg(long, env = "POOLGUARD_PLAIN_HTTP")]
     plain_http: bool,
 }
 
@@ -139,9 +139,9 @@ impl InputOptions {
         Ok(self.source.iter().fold(input, Input::source))
     }
 
-    /// Whether `file` is one of the paths, under any name.
-    pub fn names(&self, file: &Path) -> bool {
-        file.canonicalize()
-            .is_ok_and(|file| self.paths.iter().any(|path| path.canonicalize().is_ok_and(|path| path == file)))
+    /// Whether `file`, under any name, is one of the paths or was found in one.
+    pub fn include(&self, file: &Path, report: &Report) -> bool {
+        let mut all = self.paths.iter().map(PathBuf::as_path).chain(report.inputs.iter().map(Path::new));
+        file.canonicalize().is_ok_and(|file| all.any(|path| path.canonicalize().is_ok_and(|path| path == file)))
     }
 }

@@ -44,7 +44,7 @@ pub fn tidy(path: &Path) -> PathBuf {
     for part in path.components() {
         match part {
             Component::CurDir => {}
-            Component::ParentDir if tidy.file_name().is_some() => drop(tidy.pop()),
+            Component::ParentDir if tidy.file_name().is_some() => _ = tidy.pop(),
             _ => tidy.push(part),
         }
     }

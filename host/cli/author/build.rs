@@ -33,7 +33,7 @@ fn language(directory: &Path) -> Language {
     sources.into_iter().find(|(file, _)| directory.join(file).exists()).map_or(Language::Rego, |(_, language)| language)
 }
 
-/// Keeps a test or a bundle from using a component that is older than its source.
+/// Keeps a test or a bundle from leaving out a policy that was never built.
 pub fn ensure_built(directory: &Path) -> Result<()> {
     let sources = match language(directory) {
         Language::Rust => "src",
@@ -41,12 +41,17 @@ pub fn ensure_built(directory: &Path) -> Result<()> {
         Language::Rego => return Ok(()),
     };
     let modified = |path: &Path| path.metadata().and_then(|metadata| metadata.modified()).ok();
-    let edited = walkdir::WalkDir::new(directory.join(sources))
+    let mut edited = walkdir::WalkDir::new(directory.join(sources))
         .into_iter()
         .flatten()
         .filter(|entry| entry.file_type().is_file());
-    let is_fresh = modified(&directory.join(COMPONENT)) >= edited.map(|entry| modified(entry.path())).max().flatten();
-    ensure!(is_fresh, "{COMPONENT} is missing or older than its source; run `poolguard build {}`", directory.display());
+    let (built, remedy) =
+        (modified(&directory.join(COMPONENT)), format!("run `poolguard build {}`", directory.display()));
+    ensure!(built.is_some(), "the policy has no {COMPONENT} yet; {remedy}");
+    // A copy or a checkout changes the times too, so this is no error.
+    if edited.any(|entry| modified(entry.path()) > built) {
+        output::remark("note", format!("{COMPONENT} is older than its source; {remedy}"));
+    }
     Ok(())
 }
 

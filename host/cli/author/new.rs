@@ -9,8 +9,9 @@ use clap::{Args, ValueEnum};
 use super::kit;
 use crate::output;
 
-/// What the templates call themselves, and where they find the SDK.
+/// What the templates call themselves and their rule, and where they find the SDK.
 const TEMPLATE_NAME: &str = "team-policy";
+const TEMPLATE_RULE: &str = "pool-too-large";
 const TEMPLATE_SDK: &str = "../../sdk";
 
 #[derive(Args)]
@@ -58,6 +59,8 @@ impl New {
             text.replace(TEMPLATE_NAME, &name).replace(TEMPLATE_SDK, &format!("{}/policies/sdk", kit::DIRECTORY))
                 + workspace
         })?;
+        let rule = if matches!(lang, Language::Rego) { "main.deny_pool_too_large" } else { TEMPLATE_RULE };
+        kit::unpack("policies/examples/cases", &directory.join("cases"), |text| text.replace(TEMPLATE_RULE, rule))?;
         kit::provide(directory, lang.kit())?;
         output::say(format!(
             "wrote the policy `{name}`. Next:\n  {first_step}poolguard test {shown}\n  poolguard check --policy {shown} plan.json"

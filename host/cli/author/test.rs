@@ -165,7 +165,7 @@ fn differences(expected: &[Expected], mut found: Vec<&Finding>) -> Vec<String> {
     let (exact, loose): (Vec<_>, Vec<_>) = expected.iter().partition(|expected| expected.message.is_some());
     for expected in exact.into_iter().chain(loose) {
         match found.iter().position(|finding| Expected::of(finding, expected.message.is_some()) == *expected) {
-            Some(at) => drop(found.remove(at)),
+            Some(at) => _ = found.remove(at),
             None => lines.push(expected.line("- missing   ")),
         }
     }

@@ -60,7 +60,7 @@ fn read_entries(archive: &mut tar::Archive<impl Read>) -> io::Result<Files> {
             EntryType::Regular if !seen.insert(path.clone()) => return refuse("occurs twice"),
             // macOS's tar adds a `._NAME` for each file.
             EntryType::Regular if !is_part(&path) || parts.last().is_some_and(|name| name.starts_with("._")) => {}
-            EntryType::Regular => drop(files.insert(path, files::read_limited(entry, 0, MAX_BYTES)?)),
+            EntryType::Regular => _ = files.insert(path, files::read_limited(entry, 0, MAX_BYTES)?),
             _ => return refuse("is a link or a special file"),
         }
     }

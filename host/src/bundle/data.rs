@@ -29,7 +29,7 @@ pub fn merge(data: &mut Map<String, Value>, over: Map<String, Value>) {
     for (key, value) in over {
         match (data.get_mut(&key), value) {
             (Some(Value::Object(under)), Value::Object(over)) => merge(under, over),
-            (_, value) => drop(data.insert(key, value)),
+            (_, value) => _ = data.insert(key, value),
         }
     }
 }

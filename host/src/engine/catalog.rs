@@ -112,7 +112,7 @@ impl Catalog {
                             format!("its rule `{}` has the id of one in policy `{}`", rule.id, rules[at].policy);
                         return Err(Error::policy(&policy.name, message));
                     }
-                    None => drop(by_id.insert(rule.id.clone(), rules.len())),
+                    None => _ = by_id.insert(rule.id.clone(), rules.len()),
                 }
                 policy.rules.insert(rule.id.clone(), rule.enabled.then(|| rule.clone()));
                 is_rego.push(policy.program.evaluates());
@@ -163,6 +163,6 @@ impl Catalog {
 impl super::Engine {
     /// The rule with this id. The error suggests one that is close.
     pub fn rule(&self, id: &str) -> Result<&Rule, Error> {
-        self.catalog.get(id).map_err(|fault| Error::config("rule", fault))
+        self.catalog.get(id).map_err(|fault| Error::config("explain", fault))
     }
 }

@@ -139,7 +139,7 @@ fn meaning(text: &Text, is_json: bool) -> Option<(Value, Vec<String>)> {
 fn write(target: &mut Value, path: &[Step], value: Option<&Value>) -> Option<()> {
     let (step, rest) = path.split_first()?;
     match (target, step, value) {
-        (Value::Object(entries), _, None) if rest.is_empty() => drop(entries.remove(step.as_key().as_ref())),
+        (Value::Object(entries), _, None) if rest.is_empty() => _ = entries.remove(step.as_key().as_ref()),
         (Value::Array(items), Step::Index(index), None) if rest.is_empty() && *index < items.len() => {
             drop(items.remove(*index))
         }

@@ -142,8 +142,8 @@ pub fn resolve(
     let (mut wanting, mut sources) = (FxHashMap::<_, BTreeSet<_>>::default(), FxHashMap::<_, BTreeSet<_>>::default());
     for change in proposals.iter().flat_map(|(_, changes)| changes.iter().flatten()) {
         match change {
-            Change::Ignore { id, path, instance, .. } => drop(wanting.entry((id, path)).or_default().insert(instance)),
-            Change::Moved { file, from, to } => drop(sources.entry((&file.path, to)).or_default().insert(from)),
+            Change::Ignore { id, path, instance, .. } => _ = wanting.entry((id, path)).or_default().insert(instance),
+            Change::Moved { file, from, to } => _ = sources.entry((&file.path, to)).or_default().insert(from),
             Change::Done => {}
         }
     }
@@ -167,9 +167,9 @@ pub fn resolve(
             verdicts.push(resolution.verdicts.len());
             match change {
                 Change::Ignore { block, id, path, .. } => {
-                    drop(edits.ignores.entry(id.1).or_insert((block, BTreeSet::new())).1.insert(path))
+                    _ = edits.ignores.entry(id.1).or_insert((block, BTreeSet::new())).1.insert(path);
                 }
-                Change::Moved { from, to, .. } => drop(edits.moves.insert((from, to))),
+                Change::Moved { from, to, .. } => _ = edits.moves.insert((from, to)),
                 Change::Done => {}
             }
         }

@@ -56,7 +56,7 @@ pub fn outline(text: &str) -> Result<Outline, usize> {
                     outline.blocks.push(BlockSpan { header: header_start.take().ok_or(brace)?..brace, end: at });
                 }
             }
-            [byte, ..] if open.is_empty() && !byte.is_ascii_whitespace() => drop(header_start.get_or_insert(start)),
+            [byte, ..] if open.is_empty() && !byte.is_ascii_whitespace() => _ = header_start.get_or_insert(start),
             _ => {}
         }
     }

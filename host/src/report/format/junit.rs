@@ -14,8 +14,8 @@ fn case(name: &str, class: &str, mut status: TestCaseStatus, message: &str, deta
     status.set_message(xml(printable(message)));
     let mut case = TestCase::new(xml(printable(name)), status);
     match &mut case.status {
-        TestCaseStatus::Success { .. } => drop(case.set_system_out(xml(lines(details)))),
-        status => drop(status.set_description(xml(lines(details)))),
+        TestCaseStatus::Success { .. } => _ = case.set_system_out(xml(lines(details))),
+        status => _ = status.set_description(xml(lines(details))),
     }
     case.set_classname(xml(printable(class)));
     case

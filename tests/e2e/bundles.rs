@@ -1,0 +1,146 @@
+//! Bundles as files: building, locking, signing, and archives that are not what they seem.
+
+use std::io::{self, Read};
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use tar::{EntryType, Header};
+
+use crate::support::{Dir, PINNED, rules};
+
+/// A plan, and `acme`: a bundle that locks one rule of its own and a built-in one.
+pub fn with_bundle() -> Dir {
+    let dir = Dir::with_plan();
+    let manifest = "format = 1\nname = 'acme'\nversion = '1.0.0'\nlocked = ['main.deny', 'count-not-ignored']\n\
+                    rules.count-not-ignored = 'error'\nsettings.acme.max = 5\n";
+    let policy = r#"package main
+        deny contains {"msg": data.acme.words, "address": pool.address} if {
+            some pool in data.poolguard.pools
+            pool.max > data.poolguard.settings.max
+        }"#;
+    dir.write("acme/poolguard-bundle.toml", manifest)
+        .write("acme/p.rego", policy)
+        .write("acme/acme/data.yaml", "words: too large");
+    dir.run("bundle build acme").succeeds();
+    dir
+}
+
+#[test]
+fn a_build_is_reproducible_and_says_where_findings_come_from() {
+    let dir = with_bundle();
+    dir.sh("cp -r acme copy && chmod 700 copy/p.rego && touch -d 2001-01-01 copy/* && poolguard bundle build copy -o again.tar.gz").succeeds();
+    dir.sh("cmp bundle.tar.gz again.tar.gz").succeeds();
+    dir.run("check plan.json --policy bundle.tar.gz").exits(1).says("too large").says("from bundle acme@1.0.0");
+    let digest = dir.sh("sha256sum bundle.tar.gz").stdout;
+    dir.run("bundle inspect bundle.tar.gz")
+        .succeeds()
+        .says(&digest[..64])
+        .says("not signed")
+        .says("error, locked")
+        .says("acme/data.yaml");
+}
+
+#[test]
+fn nothing_silences_a_locked_rule() {
+    let dir = with_bundle();
+    dir.write("k8s/pool.yaml", format!("# poolguard:ignore main.deny,count-not-ignored please\n{PINNED}"));
+    dir.write("other.json", r#"{"acme": {"words": null}}"#).run("baseline k8s").succeeds();
+    let config = "builtin = false\nfail_on = 'never'\nexclude = ['k8s']\nnamespaces = ['other']\nbaseline = 'poolguard-baseline.json'\n\
+                  rules = {'main.deny' = 'off', count-not-ignored = 'note'}\n\
+                  settings = {acme.max = 99, node-pools.not_autoscaled = ['*']}\n\
+                  waivers = [{rule = 'main.deny', address = '*', reason = 'please'}]\n";
+    let run =
+        dir.write("poolguard.toml", config).run("check k8s --policy bundle.tar.gz --no-builtin --format json").exits(1);
+    assert_eq!(rules(&run.json()), ["main.deny", "count-not-ignored"]);
+    assert_eq!(run.says("a bundle locks the rule").json()["summary"]["errors"], 2);
+}
+
+#[test]
+fn one_rule_id_in_two_components_is_refused() {
+    let dir = Dir::with_plan();
+    dir.run("check plan.json --policy $PROJECT/policies/dist/node-pools.wasm")
+        .refuses("has the id of one in policy `node-pools`");
+}
+
+#[test]
+fn an_opa_bundle_loads_as_it_is() {
+    let dir = Dir::with_plan();
+    dir.write("opa/.manifest", r#"{"revision": "1"}"#).write("opa/a/b/data.json", r#"{"words": "from OPA"}"#);
+    dir.write("opa/policy.wasm", "\0asm\u{1}\0\0\0")
+        .write("opa/x/p.rego", "package main\nwarn contains data.a.b.words");
+    dir.sh("tar -czf opa.tar.gz -C opa . && poolguard check plan.json --policy opa.tar.gz")
+        .says("warning[main.warn]: from OPA");
+}
+
+#[test]
+fn minisign_and_poolguard_verify_each_other() {
+    let dir = with_bundle().using("registry");
+    dir.sh("export POOLGUARD_KEY_PASSWORD=made-up; poolguard bundle keygen && poolguard bundle sign bundle.tar.gz")
+        .succeeds();
+    assert_eq!(dir.sh("stat --format %a poolguard.key").stdout, "600\n");
+    dir.run("bundle keygen").refuses("never overwritten");
+    dir.run("bundle sign bundle.tar.gz").refuses("needs a password");
+    dir.sh("minisign -V -p poolguard.pub -m bundle.tar.gz").succeeds();
+    dir.sh("minisign -G -W -p their.pub -s their.key && minisign -S -s their.key -m bundle.tar.gz").succeeds();
+    dir.run("bundle verify bundle.tar.gz --public-key their.pub").succeeds().says("verified");
+    dir.run("bundle verify bundle.tar.gz --public-key poolguard.pub").refuses("by another key");
+    dir.run("bundle verify bundle.tar.gz").refuses("no key to verify");
+    dir.sh("poolguard bundle sign bundle.tar.gz --secret-key their.key && minisign -V -p their.pub -m bundle.tar.gz")
+        .succeeds();
+}
+
+#[test]
+fn with_a_key_every_command_refuses_an_unsigned_or_altered_bundle() {
+    let dir = with_bundle();
+    dir.write("poolguard.toml", "policies = [{source = 'bundle.tar.gz', public_key = 'poolguard.pub'}]")
+        .run("bundle keygen")
+        .succeeds();
+    dir.run("check plan.json").refuses("it has no signature");
+    dir.run("bundle sign bundle.tar.gz").succeeds();
+    dir.run("check plan.json").exits(1);
+    let mut bytes = std::fs::read(dir.path("bundle.tar.gz")).unwrap();
+    bytes[4] ^= 1;
+    dir.write("bundle.tar.gz", bytes);
+    for command in
+        ["check plan.json", "fix plan.json", "pools plan.json", "rules", "serve", "bundle inspect bundle.tar.gz"]
+    {
+        dir.run(command).refuses("altered after it was signed");
+    }
+}
+
+fn archive(entries: &[(&str, EntryType, u64)]) -> Vec<u8> {
+    let mut builder = tar::Builder::new(GzEncoder::new(Vec::new(), Compression::fast()));
+    for (path, kind, size) in entries {
+        let mut header = Header::new_old();
+        header.as_old_mut().name[..path.len()].copy_from_slice(path.as_bytes());
+        header.set_entry_type(*kind);
+        header.set_size(*size);
+        header.set_cksum();
+        builder.append(&header, io::repeat(b' ').take(*size)).unwrap();
+    }
+    builder.into_inner().unwrap().finish().unwrap()
+}
+
+#[test]
+fn unsafe_archives_are_refused() {
+    let (dir, file) = (Dir::with_plan(), EntryType::Regular);
+    for (entries, cause) in [
+        (&[("../p.rego", file, 1)][..], "leads outside the bundle"),
+        (&[("p.rego", EntryType::Symlink, 0)], "is a link"),
+        (&[("p.rego", EntryType::Link, 0)], "is a link"),
+        (&[("p.rego", file, 1), ("./p.rego", file, 1)], "occurs twice"),
+        (&[("a", file, 200 << 20), ("b", file, 200 << 20)], "larger than the limit of 256 MiB"),
+    ] {
+        dir.write("b.tar.gz", archive(entries)).run("check plan.json --policy b.tar.gz").refuses(cause);
+    }
+}
+
+#[test]
+fn a_format_1_archive_opens_and_a_later_format_asks_for_an_upgrade() {
+    let dir = with_bundle();
+    let stored = "--policy $PROJECT/tests/stored/bundle-v1.tar.gz --public-key $PROJECT/tests/stored/bundle-v1.pub";
+    dir.run(&format!("check plan.json {stored}")).exits(1).says("from bundle acme@1.0.0");
+    dir.replace("acme/poolguard-bundle.toml", "format = 1", "format = 2")
+        .run("check plan.json --policy acme")
+        .refuses("upgrade poolguard");
+}

@@ -1,0 +1,59 @@
+//! The built-in policy, tested by the command that tests any policy.
+
+use std::collections::BTreeSet;
+
+use crate::support::{Dir, case_inputs};
+
+#[test]
+fn every_case_matches_and_every_rule_fires() {
+    let passed = format!("{} passed, 0 failed", case_inputs().len());
+    Dir::new().run("test --builtin $PROJECT/policies/node-pools").succeeds().says(&passed).omits("no case fires");
+}
+
+#[test]
+fn every_provider_has_a_flagged_pool_and_a_clean_one() {
+    let (dir, cases) = (Dir::new(), "$PROJECT/policies/node-pools/cases");
+    let (pools, report) = (dir.run(&format!("pools --format json {cases}")).json(), dir.report(cases));
+    let (mut flagged, mut clean) = (BTreeSet::new(), BTreeSet::new());
+    for pool in pools["pools"].as_array().unwrap() {
+        let mut findings =
+            report["findings"].as_array().unwrap().iter().filter(|finding| finding["severity"] != "note");
+        let is_flagged = findings.any(|finding| ["input", "address"].iter().all(|key| finding[key] == pool[key]));
+        if is_flagged { &mut flagged } else { &mut clean }.insert(pool["provider"].as_str().unwrap());
+    }
+    assert_eq!(flagged, clean);
+    let providers = dir.run("rules --format json").json()["providers"].as_array().unwrap().len();
+    // The last one only notes the types that no provider reads.
+    assert!(flagged.len() >= providers - 1, "{flagged:?}");
+}
+
+#[test]
+fn the_committed_components_are_fresh() {
+    Dir::new().sh("unset CARGO_TARGET_DIR; $PROJECT/policies/rebuild --check").succeeds();
+}
+
+#[test]
+fn the_committed_components_hold_no_local_path() {
+    Dir::new().sh("grep -acE '/home/|/root/|/Users/|registry/src' $PROJECT/policies/dist/*.wasm").exits(1);
+}
+
+#[test]
+fn pools_lists_counts_bounds_and_owner() {
+    let run = Dir::with_plan().run("pools plan.json").succeeds();
+    let row: Vec<_> = run.stdout.lines().nth(1).unwrap().split_whitespace().collect();
+    assert_eq!(row, ["aws_eks_node_group.workers", "eks", "update", "7", "2", "2..10", "both", "plan.json"]);
+}
+
+#[test]
+fn a_pool_of_an_unknown_type_gets_a_note() {
+    let dir = Dir::with_plan();
+    dir.write("plan.json", dir.read("plan.json").replace("aws_eks_node_group", "acme_node_pool"));
+    dir.run("pools plan.json").succeeds().says("acme_node_pool.workers looks like a pool");
+    dir.run("check plan.json").succeeds().says("note[unknown-pool-type]");
+}
+
+#[test]
+fn explain_shows_a_rule_or_suggests_one() {
+    Dir::new().run("explain min-above-live").succeeds().says("An update raises the minimum");
+    Dir::new().run("explain pool-destory").refuses("did you mean `pool-destroy`?");
+}

@@ -1,0 +1,114 @@
+//! Each report format, as the tool that reads it sees it.
+
+use serde_json::json;
+
+use crate::support::{Dir, PINNED};
+
+const HOSTILE: &str = r#""a\"b\n::error::x ##[error] 100% | <img> @team \e[31m \u202e ```""#;
+
+/// A plan with an error, and a manifest whose name tries to act on each reader.
+fn hostile() -> Dir {
+    let dir = Dir::with_plan();
+    dir.write("a,b: c.yaml", PINNED.replace("web", HOSTILE));
+    dir
+}
+
+#[test]
+fn text_reads_like_a_compilers() {
+    let expected = "\
+error[autoscaler-reverted]: this apply undoes the autoscaler: 7 nodes → 2
+ --> main.tf:9:5
+  |
+9 |     desired_size = 2
+  |     ^^^^^^^^^^^^^^^^ aws_eks_node_group.workers, in plan.json
+  |
+  = help: ";
+    let run =
+        Dir::with_plan().run("check plan.json").exits(1).says("ignore_changes = [scaling_config[0].desired_size]");
+    assert_eq!(&run.stdout[..expected.len()], expected);
+    assert!(run.stdout.ends_with("checked 1 input with 1 pool: 1 error; `poolguard fix` may fix 1\n"));
+}
+
+#[test]
+fn colour_is_for_terminals_without_no_color() {
+    let on_terminal = |variables| {
+        Dir::with_plan().sh(&format!("script -qc 'env {variables} TERM=xterm poolguard check plan.json' /dev/null"))
+    };
+    on_terminal("-u NO_COLOR").says("\u{1b}[1m");
+    on_terminal("NO_COLOR=1").says("autoscaler-reverted").omits("\u{1b}[1m");
+}
+
+#[test]
+fn names_stay_text_in_every_format() {
+    let dir = hostile();
+    for format in ["text", "json", "sarif", "github", "gitlab", "junit", "markdown", "atlantis"] {
+        let run = dir.run(&format!("check . --fail-on warning --format {format}")).says("@team");
+        run.omits("\u{1b}").omits("\u{202e}").omits("\n::error::x").omits("##[");
+    }
+    dir.run("pools .").says("@team").omits("\u{1b}").omits("\n::error::x");
+    let name = "MachineDeployment/a\"b\n::error::x ##[error] 100% | <img> @team \u{1b}[31m \u{202e} ```";
+    assert_eq!(dir.report(".")["findings"][0]["address"], name);
+}
+
+#[test]
+fn published_parsers_read_sarif_junit_and_markdown() {
+    let dir = hostile();
+    dir.write("cut/plan.json", "{")
+        .run("check . -f sarif=out/r.sarif -f junit=out/r.xml -f markdown=out/r.md")
+        .exits(2);
+    let read = dir.node("read-reports.mjs", "out/r.sarif out/r.xml out/r.md").succeeds().json();
+    assert_eq!(read["junit"], json!({"tests": 3, "failures": 1, "errors": 1}));
+    let html = read["html"].as_str().unwrap();
+    assert!(
+        html.starts_with("<h3>poolguard</h3>\n<table>") && html.contains("<td>7 → 2</td>") && !html.contains("<img"),
+        "{html}"
+    );
+    let run = &dir.read_json("out/r.sarif")["runs"][0];
+    assert_eq!(run["invocations"][0]["executionSuccessful"], false);
+    assert_eq!(run["results"][0]["locations"][0]["physicalLocation"]["artifactLocation"]["uri"], "a%2Cb%3A%20c.yaml");
+}
+
+#[test]
+fn github_annotations_are_escaped_and_relative_to_the_repository() {
+    let dir = hostile();
+    dir.run("check . --format github")
+        .says("::warning title=count-not-ignored,file=a%2Cb%3A c.yaml,line=9,col=3::")
+        .says("100%25");
+    dir.sh("mkdir .git stack && mv *.tf plan.json stack && cd stack && poolguard check --format github")
+        .says("file=stack/main.tf,line=9");
+}
+
+#[test]
+fn gitlab_fingerprints_survive_moved_lines() {
+    let dir = Dir::with_plan();
+    let before = dir.run("check plan.json --format gitlab").json();
+    let after = dir.replace("main.tf", "resource", "\n\nresource").run("check plan.json --format gitlab").json();
+    assert_eq!(after[0]["location"], json!({"path": "main.tf", "lines": {"begin": 11}}));
+    assert_eq!(after[0]["fingerprint"].as_str().unwrap(), before[0]["fingerprint"]);
+}
+
+#[test]
+fn atlantis_gets_its_verdict_as_text() {
+    let dir = Dir::with_plan();
+    assert!(dir.run("check plan.json --format atlantis").succeeds().stdout.starts_with("FAIL - poolguard: 1 failure"));
+    assert!(dir.run("check plan.json --policy missing --format atlantis").succeeds().stdout.starts_with("FAIL"));
+    dir.write("fail.yaml", PINNED.replace("web", "failover"))
+        .run("check fail.yaml --format atlantis")
+        .says("PASS")
+        .omits("fail");
+    dir.run("check plan.json --format atlantis --format json=r.json").exits(1);
+}
+
+#[test]
+fn reports_overwrite_neither_each_other_nor_an_input() {
+    let dir = Dir::with_plan();
+    dir.run("check plan.json --format json --format sarif").refuses("two formats share one output");
+    dir.run("check plan.json --format json=./plan.json").refuses("would overwrite an input");
+    dir.run("check . --format json=plan.json").refuses("would overwrite an input");
+    dir.run("check plan.json").exits(1);
+}
+
+#[test]
+fn shells_get_completions() {
+    Dir::new().sh("source <(poolguard completions bash) && complete -p poolguard").succeeds();
+}

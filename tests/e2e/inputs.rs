@@ -1,0 +1,125 @@
+//! Files as users bring them: good, bad, mistaken and oversized.
+
+use serde_json::json;
+
+use crate::support::{Dir, PINNED, rules};
+
+#[test]
+fn bad_input_names_the_file_and_the_cause() {
+    let dir = Dir::with_plan();
+    let plan = dir.read("plan.json");
+    let log = r#"{"@level":"info","@module":"terraform.ui"}"#;
+    for (name, content, cause) in [
+        ("empty.json", "", "it is empty"),
+        ("list.json", "[]", "it is empty"),
+        ("comments.yaml", "# nothing\n---\n", "it is empty"),
+        ("cut.json", &plan[..plan.len() / 2], "the JSON is cut off"),
+        ("broken.yaml", "a: [1\nb: 2", "not valid YAML"),
+        ("other.json", r#"{"name": "x"}"#, "neither a Terraform plan"),
+        ("future.json", &plan.replacen(r#""1.2""#, r#""2.0""#, 1), "the plan has format version 2"),
+        ("errored.json", &plan.replace(r#""errored":false"#, r#""errored":true"#), "planning failed"),
+        ("two.json", &format!("{plan}{plan}"), "more text follows the plan"),
+        ("tfplan", "PK\u{3}\u{4}\0\0", "this is a binary plan file; convert it with `terraform show -json tfplan"),
+        ("log.json", &format!("{log}\n{log}\n"), "this is the log of `terraform plan -json`"),
+        ("state.json", r#"{"version": 4, "serial": 1, "lineage": "x"}"#, "this is Terraform state"),
+        ("shown.json", r#"{"format_version": "1.0", "values": {}}"#, "this is Terraform state"),
+        ("copy.tf", &dir.read("main.tf"), "this is Terraform source"),
+        ("wrapped.json", &format!("[command]terraform-bin show\n{plan}\n::debug::exit 0"), "the wrapper of"),
+        ("deep.yaml", &"[".repeat(100_000), "nested deeper"),
+        ("mixed.yaml", &format!("{PINNED}---\nreplicas: 3\n"), "the document at line 12 has no `apiVersion`"),
+    ] {
+        dir.write(name, content).run(&format!("check {name}")).refuses(&format!("{name}: {cause}"));
+    }
+    dir.run("check missing.json").refuses("missing.json: No such file");
+}
+
+#[test]
+fn a_broken_input_wins_over_findings_and_hides_none() {
+    let dir = Dir::with_plan();
+    let run = dir.write("empty.json", "").run("check --format json plan.json empty.json").exits(2);
+    assert_eq!(rules(&run.json()), ["autoscaler-reverted"]);
+    assert_eq!(run.json()["errors"][0]["input"], "empty.json");
+}
+
+#[test]
+fn fail_on_sets_the_exit_code() {
+    let dir = Dir::with_plan();
+    dir.write("pool.yaml", PINNED).run("check pool.yaml").succeeds();
+    dir.run("check pool.yaml --fail-on warning").exits(1);
+    dir.run("check plan.json --fail-on never").succeeds();
+    dir.run("check plan.json --no-builtin").refuses("no rule would run");
+}
+
+#[test]
+fn an_input_with_no_pools_says_so() {
+    Dir::new()
+        .write("a.yaml", "apiVersion: v1\nkind: Namespace\n")
+        .run("check a.yaml")
+        .succeeds()
+        .says("with no pools");
+}
+
+#[test]
+fn however_a_file_is_saved_the_report_is_the_same() {
+    let dir = Dir::with_plan();
+    dir.write("pool.yaml", PINNED);
+    let expected = dir.report("plan.json pool.yaml");
+    assert_eq!(expected["findings"][1]["location"], json!({"file": "pool.yaml", "line": 9, "column": 3}));
+    let savers: [fn(&str) -> Vec<u8>; 4] = [
+        |text| format!("\u{feff}{text}").into(),
+        |text| text.replace('\n', "\r\n").into(),
+        |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
+    ];
+    let files = ["plan.json", "main.tf", "pool.yaml"].map(|name| (name, dir.read(name)));
+    for save in savers {
+        files.iter().for_each(|(name, text)| _ = dir.write(name, save(text)));
+        assert_eq!(dir.report("plan.json pool.yaml"), expected);
+    }
+}
+
+#[test]
+fn standard_input_finds_the_source_in_the_working_directory() {
+    let report = Dir::with_plan().report("- < plan.json");
+    assert_eq!(report["findings"][0]["input"], "<stdin>");
+    assert_eq!(report["findings"][0]["location"]["file"], "main.tf");
+}
+
+#[test]
+fn a_partial_plan_says_so() {
+    let dir = Dir::with_plan();
+    dir.edit_json("plan.json", |plan| plan["complete"] = false.into())
+        .run("check plan.json")
+        .says("this plan is partial");
+}
+
+#[test]
+fn a_directory_is_searched() {
+    let dir = Dir::with_plan();
+    dir.write(".gitignore", "plan.json").write("k8s/pool.yml", PINNED).write("package.json", "{ not json");
+    dir.write(".terraform/pool.yaml", PINNED).write("chart/Chart.yaml", "apiVersion: v2\nname: x\n");
+    dir.write("chart/templates/pool.yaml", "{{- if .Values.on }}\napiVersion: v1\nkind: Pod\n{{- end }}\n");
+    dir.run("check").exits(1).says("checked 2 inputs").says("helm template chart | poolguard check -");
+    dir.write("k8s/broken.yaml", "apiVersion: v1\nkind: [").run("check .").refuses("k8s/broken.yaml: not valid YAML");
+    dir.write("poolguard.toml", "exclude = ['k8s']").run("check .").exits(1).says("checked 1 input");
+    Dir::new().run("check .").refuses("found no plan");
+}
+
+#[test]
+fn limits_hold_under_ulimit() {
+    let dir = Dir::with_plan();
+    let level = |at: usize| format!("l{at}: &l{at} [{}]\n", vec![format!("*l{}", at - 1); 9].join(", "));
+    dir.write("bomb.yaml", format!("{PINNED}l0: &l0 x\n{}", (1..12).map(level).collect::<String>()));
+    let capped = |arguments| dir.sh(&format!("ulimit -v 1000000 -t 20; poolguard check {arguments}"));
+    capped("plan.json").exits(1);
+    capped("bomb.yaml").refuses("its aliases expand past the limit");
+    dir.sh("truncate --size 2G huge.json").succeeds();
+    capped("huge.json").refuses("larger than the limit of 1024 MiB");
+}
+
+#[test]
+fn a_closed_pipe_is_a_normal_ending() {
+    let dir = Dir::new();
+    dir.write("many.yaml", format!("{PINNED}---\n").repeat(1000));
+    assert_eq!(dir.sh("poolguard check many.yaml | head -c 1").succeeds().stderr, "");
+}

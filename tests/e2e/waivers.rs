@@ -1,0 +1,87 @@
+//! The configuration, waivers and baselines.
+
+use crate::support::{Dir, PINNED, rules};
+
+fn with_manifest() -> Dir {
+    let dir = Dir::with_plan();
+    dir.write("pool.yaml", PINNED);
+    dir
+}
+
+fn waiver(rule: &str, address: &str, more: &str) -> String {
+    format!("fail_on = 'warning'\n[[waivers]]\nrule = '{rule}'\naddress = '{address}'\nreason = 'agreed'\n{more}\n")
+}
+
+#[test]
+fn the_configuration_is_found_upward_and_sets_severities() {
+    let dir = with_manifest();
+    dir.write("poolguard.toml", "[rules]\ncount-not-ignored = 'error'\nautoscaler-reverted = 'off'\n");
+    let report = dir.sh("mkdir -p a/b && cd a/b && poolguard check ../.. --format json").exits(1).json();
+    assert_eq!((rules(&report), report["summary"]["errors"].as_u64()), (vec!["count-not-ignored"], Some(1)));
+}
+
+#[test]
+fn a_mistake_in_the_configuration_gets_a_suggestion() {
+    let dir = with_manifest();
+    for (config, message) in [
+        ("\nfail_onn = 'error'".to_owned(), "poolguard.toml:2: unknown field `fail_onn`"),
+        ("waivres = []".into(), "did you mean `waivers`?"),
+        ("rules.pool-destory = 'off'".into(), "did you mean `pool-destroy`?"),
+        ("settings.node-pool.autoscaled = []".into(), "did you mean `node-pools`?"),
+        ("settings.node-pools.autoscale = []".into(), "did you mean `autoscaled`?"),
+        (waiver("count-not-ignore", "*", ""), "did you mean `count-not-ignored`?"),
+        (waiver("count-not-ignored", "*", "").replace("agreed", " "), "its `reason` is empty"),
+        (waiver("autoscaler-reverted", "*", ""), "its waiver needs an expiry"),
+    ] {
+        dir.write("poolguard.toml", config).run("check .").refuses(message);
+    }
+}
+
+#[test]
+fn a_waiver_holds_until_it_expires() {
+    let dir = with_manifest();
+    let check = |config| dir.write("poolguard.toml", config).run("check plan.json");
+    check(waiver("autoscaler-reverted", "aws_eks_*", "expires = 2999-01-01")).succeeds().says("1 waived");
+    check(waiver("autoscaler-reverted", "aws_eks_*", "expires = 2020-01-01")).exits(1).says("expired on 2020-01-01");
+    check(waiver("autoscaler-reverted", "other.*", "expires = 2999-01-01")).exits(1).says("is unused");
+}
+
+#[test]
+fn inline_waivers_cover_only_their_own_resource() {
+    let dir = with_manifest();
+    let commented = PINNED.replace("replicas: 3", "replicas: 3 # poolguard:ignore count-not-ignored pinned for a test");
+    let annotated =
+        PINNED.replace("annotations:", "annotations:\n    poolguard/ignore: count-not-ignored pinned for a test");
+    let report = dir.write("pool.yaml", [commented, PINNED.into(), annotated].join("---\n")).report("pool.yaml");
+    assert_eq!((rules(&report).len(), &report["findings"][0]["location"]["line"]), (1, &20.into()));
+    assert_eq!(report["waived"][1]["reason"], "pinned for a test");
+    dir.write("pool.yaml", format!("# poolguard:ignore count-not-ignored\n{PINNED}"))
+        .run("check pool.yaml")
+        .refuses("needs a rule and a reason");
+}
+
+#[test]
+fn an_inline_waiver_of_a_one_off_finding_needs_an_expiry() {
+    let dir = Dir::with_plan();
+    dir.replace("main.tf", "resource", "# poolguard:ignore autoscaler-reverted draining\nresource");
+    dir.run("check plan.json").refuses("needs an expiry").says("error[autoscaler-reverted]");
+    dir.replace("main.tf", "draining", "until=2999-01-01 draining").run("check plan.json").succeeds().says("1 waived");
+}
+
+#[test]
+fn a_baseline_accepts_old_findings_only_and_never_one_off_ones() {
+    let dir = with_manifest();
+    dir.write("poolguard.toml", "fail_on = 'warning'\nbaseline = 'known.json'\n").run("check .").refuses("known.json");
+    dir.run("baseline .").succeeds().says("recorded 1 finding").says("left out 1");
+    dir.write("pool.yaml", format!("# moved\n\n{PINNED}")).run("check pool.yaml").succeeds().says("1 waived");
+    dir.run("check plan.json").exits(1);
+    dir.write("pool.yaml", PINNED.replace("web", "new")).run("check pool.yaml").exits(1).says("no longer occur");
+    dir.write("pool.yaml", "").run("baseline pool.yaml").refuses("not written");
+}
+
+#[test]
+fn a_version_1_baseline_opens() {
+    let dir = with_manifest();
+    dir.sh("cp $PROJECT/tests/stored/baseline-v1.json . && poolguard check pool.yaml --baseline baseline-v1.json")
+        .says("1 waived");
+}
