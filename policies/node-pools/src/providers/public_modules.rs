@@ -1,6 +1,6 @@
 //! What the popular registry modules are known to do, for when their source cannot settle it.
 
-use poolguard_sdk::{Answer, HazardKind, Pool};
+use poolguard_sdk::{Answer, HazardKind, Number, Pool};
 
 pub fn apply(pool: &mut Pool) {
     let Some(module) = &pool.remote_module else {
@@ -18,9 +18,13 @@ pub fn apply(pool: &mut Pool) {
             initial.exempt = initial.exempt.unless_unknown(Answer::Yes);
         }
     } else if is("azure", ["aks/azurerm", "terraform-azurerm-aks"]) {
-        // The autoscaled default pool has no `node_count`; extra pools pass theirs through.
-        if !pool.path.is_empty() {
-            pool.count.configured = pool.count.configured.unless_unknown(!pool.autoscaled());
+        // The autoscaled default pool has no `node_count`, and an extra pool's is null by default.
+        // One that is given shows on create, and whenever it would move the pool.
+        if pool.count.configured == Answer::Unknown && pool.autoscaled().is_yes() {
+            pool.count.configured = Answer::No;
+            if let Some(after) = pool.after.as_mut().filter(|_| pool.action.creates()) {
+                after.count = after.min.or(Number::Unknown);
+            }
         }
     } else {
         return;

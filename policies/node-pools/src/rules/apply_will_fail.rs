@@ -14,7 +14,7 @@ pub const RULE: Rule = Rule::for_pools("apply-will-fail", Severity::Error, check
 - an AKS change that rotates the pool, with no `temporary_name_for_rotation`;
 - a new GKE pool with both `initial_node_count` and `node_count`;
 - GKE per-zone limits beside total limits;
-- a count that is refused beside unchanged bounds, and replacing a protected pool."#,
+- a count, new or kept, that is refused beside unchanged bounds, and replacing a protected pool."#,
     );
 
 fn check(pool: &Pool, _: &Context) -> Option<Finding> {
@@ -23,6 +23,24 @@ fn check(pool: &Pool, _: &Context) -> Option<Finding> {
             wording::hazard(pool, HazardKind::Protected, "").filter(|_| pool.action == Action::CreateThenDelete)
         })
         .or_else(|| refused_count(pool))
+        .or_else(|| refused_kept_count(pool))
+}
+
+/// Some providers send the count with every update, even one that has left the bounds.
+fn refused_kept_count(pool: &Pool) -> Option<Finding> {
+    let (kept, min, max) = (pool.planned(), pool.min(), pool.max());
+    let (outcome, nearest) = match kept.is_below(min) {
+        true => (pool.behaviour.min_above_live, min),
+        false => (pool.behaviour.max_below_live, max),
+    };
+    let is_sent = pool.action == Action::Update && pool.count.changes.is_no();
+    let others = [invalid_bounds::fires, min_above_live::fires, max_below_live::fires];
+    if !is_sent || !pool.excludes(kept) || outcome != Outcome::Refused || others.iter().any(|fires| fires(pool)) {
+        return None;
+    }
+    let message =
+        format!("the update sends the {} kept, which bounds of {min} to {max} refuse", wording::nodes(pool, kept));
+    Some(pool.finding(message).at(&pool.count.path).help(wording::resize_by_hand(pool, nearest.known()?)))
 }
 
 fn refused_count(pool: &Pool) -> Option<Finding> {

@@ -14,7 +14,9 @@ Turn autoscaling off at the live count, and lower the count in a later apply."#,
     );
 
 fn check(pool: &Pool, _: &Context) -> Option<Finding> {
-    let turns_off = pool.before.as_ref()?.autoscaled.is_yes() && pool.autoscaled().is_no();
+    // Inverted bounds leave an autoscaler no room either, but they are never applied.
+    let turns_off =
+        pool.before.as_ref()?.autoscaled.is_yes() && pool.autoscaled().is_no() && !pool.max().is_below(pool.min());
     if pool.action != Action::Update || !turns_off || !pool.planned().is_below(pool.live()) {
         return None;
     }

@@ -18,8 +18,8 @@ variables, locals, module inputs, conditionals and `each.value`. Anything else g
     );
 
 fn applies(pool: &Pool) -> bool {
-    // Where only a bound is unknown, the pool is likely autoscaled. With no bounds it need not be.
-    let may_be_autoscaled = pool.autoscaled() == Answer::Unknown && [pool.min(), pool.max()].contains(&Number::Unknown);
+    // Where only a bound or the switch is unknown, the pool is likely autoscaled. With no bounds it need not be.
+    let may_be_autoscaled = pool.autoscaled() == Answer::Unknown && pool.max() != Number::Unset;
     (pool.autoscaled().is_yes() || may_be_autoscaled)
         && !pool.has_equal_bounds()
         && !pool.count.configured.is_no()
@@ -36,7 +36,7 @@ fn check(pool: &Pool, _: &Context) -> Option<Finding> {
     if !fires(pool) {
         return applies(pool).then(|| match pool.autoscaled() {
             Answer::Unknown if pool.count.exempt.is_no() => {
-                let message = "the count is enforced, and whether the pool is autoscaled is known only after the apply";
+                let message = "the count is enforced, and whether the pool is autoscaled is not known yet";
                 pool.finding(message).at(&pool.count.path).severity(Severity::Note)
             }
             _ => wording::undecided(pool, &pool.count),

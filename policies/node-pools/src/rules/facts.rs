@@ -27,8 +27,20 @@ pub fn is_smallest_move_into_bounds(pool: &Pool) -> bool {
 /// Whether the provider refuses this update for the count that it sends.
 pub fn refuses_new_count(pool: &Pool) -> bool {
     let refuses_change = pool.behaviour.count_differs == Outcome::Refused && pool.autoscaled().is_yes();
-    let refuses_value = pool.behaviour.count_outside_bounds == Outcome::Refused && pool.excludes(pool.planned());
-    pool.count.changes.is_yes() && (refuses_change || refuses_value)
+    pool.count.changes.is_yes() && refuses_change || bounds_refuse_new_count(pool)
+}
+
+/// Whether the bounds are why. A provider that refuses any new count never gets to them.
+pub fn bounds_refuse_new_count(pool: &Pool) -> bool {
+    pool.count.changes.is_yes()
+        && pool.behaviour.count_differs != Outcome::Refused
+        && pool.behaviour.count_outside_bounds == Outcome::Refused
+        && pool.excludes(pool.planned())
+}
+
+/// Whether the configuration decides the count, so that a resize by hand would not last.
+pub fn is_enforced(pool: &Pool) -> bool {
+    pool.count.changes.is_yes() || pool.count.configured.is_yes() && pool.count.exempt.is_no()
 }
 
 /// The bound as it was, if this update may have moved it. A status may not show the old bounds.

@@ -1,5 +1,6 @@
 use poolguard_sdk::{Action, Finding, HazardKind, Number, Outcome, Pool, Severity};
 
+use super::facts::is_enforced;
 use super::{Rule, wording};
 
 pub const RULE: Rule = Rule::for_pools("invalid-bounds", Severity::Error, |pool, _| find(pool))
@@ -21,9 +22,12 @@ fn find(pool: &Pool) -> Option<Finding> {
 }
 
 fn bad_bounds(pool: &Pool) -> Option<Finding> {
+    if pool.action == Action::NoOp {
+        return None;
+    }
     let (min, max) = (pool.min(), pool.max());
     let are_new = pool.action.creates() || pool.before.as_ref().is_none_or(|old| (old.min, old.max) != (min, max));
-    let refuses = |outcome| outcome == Outcome::Refused && are_new && pool.action != Action::NoOp;
+    let refuses = |outcome| outcome == Outcome::Refused && are_new;
     let (message, help) = if max.is_below(min) {
         (format!("the minimum, {min}, is above the maximum, {max}"), "Lower the minimum or raise the maximum")
     } else if pool.has_equal_bounds() && refuses(pool.behaviour.equal_bounds) {
@@ -49,6 +53,6 @@ fn bad_start(pool: &Pool) -> Option<Finding> {
         .finding(format!("a new pool of {count} is refused, since its bounds are {min} to {max}"))
         .at(&pool.paths.start)
         .help(format!("Set `{}` within the bounds{}.", pool.start_input, wording::on_module_call(pool)));
-    let is_sent = pool.action.creates() || pool.count.configured.is_yes() && pool.count.exempt.is_no();
+    let is_sent = pool.action.creates() || is_enforced(pool);
     Some(if is_sent { finding } else { finding.severity(Severity::Note) })
 }

@@ -1,7 +1,7 @@
 use poolguard_sdk::{Finding, Number, Outcome, Pool, Severity};
 
-use super::facts::{old_bound, refuses_new_count};
-use super::wording::{nodes, resize_by_hand};
+use super::facts::{bounds_refuse_new_count, is_enforced, old_bound};
+use super::wording::{nodes, on_module_call, resize_by_hand};
 use super::{Context, Rule};
 
 pub const RULE: Rule = Rule::for_pools("max-below-live", Severity::Warning, check)
@@ -23,7 +23,7 @@ pub fn fires(pool: &Pool) -> bool {
 
 fn check(pool: &Pool, _: &Context) -> Option<Finding> {
     let max = pool.max().known().filter(|_| fires(pool))?;
-    let outcome = if refuses_new_count(pool) { Outcome::Refused } else { pool.behaviour.max_below_live };
+    let outcome = if bounds_refuse_new_count(pool) { Outcome::Refused } else { pool.behaviour.max_below_live };
     let (consequence, severity) = match outcome {
         Outcome::Refused => (", so the apply will fail", Severity::Error),
         _ if old_bound(pool, |old| old.max) == Some(Number::Unknown) => ("", Severity::Note),
@@ -32,8 +32,10 @@ fn check(pool: &Pool, _: &Context) -> Option<Finding> {
     };
     let message = format!("the maximum falls to {max}, below the {} kept{consequence}", nodes(pool, pool.planned()));
     let zones = pool.after.as_ref()?.zones.known().unwrap_or(1).max(1);
-    let help = match pool.count.changes.is_yes() {
-        true => format!("Lower the count to at most {max}, or keep a higher maximum."),
+    let help = match is_enforced(pool) {
+        true => {
+            format!("Lower the count to at most {}{}, or keep a higher maximum.", max / zones, on_module_call(pool))
+        }
         false => resize_by_hand(pool, max - max % zones),
     };
     Some(pool.finding(message).at(&pool.paths.max).severity(severity).help(help))

@@ -1,7 +1,7 @@
 use poolguard_sdk::{Finding, Number, Outcome, Pool, Severity};
 
-use super::facts::{old_bound, refuses_new_count};
-use super::wording::{nodes, resize_by_hand};
+use super::facts::{bounds_refuse_new_count, is_enforced, old_bound};
+use super::wording::{nodes, on_module_call, per_zone, resize_by_hand};
 use super::{Context, Rule};
 
 pub const RULE: Rule = Rule::for_pools("min-above-live", Severity::Error, check)
@@ -25,7 +25,7 @@ pub fn fires(pool: &Pool) -> bool {
 
 fn check(pool: &Pool, _: &Context) -> Option<Finding> {
     let min = pool.min().known().filter(|_| fires(pool))?;
-    let outcome = if refuses_new_count(pool) { Outcome::Refused } else { pool.behaviour.min_above_live };
+    let outcome = if bounds_refuse_new_count(pool) { Outcome::Refused } else { pool.behaviour.min_above_live };
     let (consequence, severity) = match outcome {
         Outcome::Refused => (", so the apply will fail", Severity::Error),
         Outcome::Resized => (", so the pool will grow to fit", Severity::Note),
@@ -36,7 +36,9 @@ fn check(pool: &Pool, _: &Context) -> Option<Finding> {
     let finding = pool.finding(message).at(&pool.paths.min).severity(severity);
     Some(match outcome {
         Outcome::Resized => finding,
-        _ if pool.count.changes.is_yes() => finding.help(format!("Raise the count to at least {min}.")),
+        _ if is_enforced(pool) => {
+            finding.help(format!("Raise the count to at least {}{}.", per_zone(pool, min), on_module_call(pool)))
+        }
         _ => finding.help(resize_by_hand(pool, min)),
     })
 }

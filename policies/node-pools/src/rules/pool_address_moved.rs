@@ -24,13 +24,14 @@ The finding is on the new address, and `poolguard fix` writes the block."#,
 
 /// Each deleted pool, with the created one of the same cluster and name.
 pub fn moves<'a>(context: &Context<'a>) -> impl Iterator<Item = (&'a Pool, &'a Pool)> {
-    let standalone = context.inventory.pools.iter().filter(|pool| pool.path.is_empty());
-    let identity = |pool: &'a Pool| Some((&pool.provider, pool.cluster_name(), pool.name()?));
+    let pools = context.inventory.pools.iter();
+    // An inline pool moves with its cluster. No `moved` block takes one out of it, or into it.
+    let identity = |pool: &'a Pool| Some((&pool.provider, pool.path.is_empty(), pool.cluster_name(), pool.name()?));
     let mut created = BTreeMap::<_, Vec<&Pool>>::new();
-    for pool in standalone.clone().filter(|pool| pool.action == Action::Create) {
+    for pool in pools.clone().filter(|pool| pool.action == Action::Create) {
         created.entry(identity(pool)).or_default().push(pool);
     }
-    standalone.filter(|pool| pool.action == Action::Delete).filter_map(move |old| {
+    pools.filter(|pool| pool.action == Action::Delete).filter_map(move |old| {
         let cluster = &old.before.as_ref()?.cluster;
         let namesakes = created.get(&Some(identity(old)?))?.iter();
         let in_same_cluster =

@@ -17,9 +17,9 @@ note. Forgetting a pool, abandoning it, and cleaning up a deposed one are not re
     );
 
 fn check(context: &Context) -> Vec<Finding> {
-    let moved: BTreeSet<_> = pool_address_moved::moves(context).map(|(old, _)| old.resource_id).collect();
+    let moved: BTreeSet<_> = pool_address_moved::moves(context).map(|(old, _)| (old.resource_id, &old.path)).collect();
     let deleted = context.inventory.pools.iter().filter(|pool| pool.action == Action::Delete);
-    deleted.filter(|pool| !moved.contains(&pool.resource_id)).filter_map(report).collect()
+    deleted.filter(|pool| !moved.contains(&(pool.resource_id, &pool.path))).filter_map(report).collect()
 }
 
 fn report(pool: &Pool) -> Option<Finding> {

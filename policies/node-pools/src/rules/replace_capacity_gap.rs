@@ -15,6 +15,13 @@ minimum. The old pool goes before the autoscaler can catch up.
 Raise the starting size for this apply. The help gives the number."#,
     );
 
+/// Whether giving the starting size would only trade this finding for a pinned count.
+fn would_be_enforced(pool: &Pool) -> bool {
+    let initial = pool.initial_count.as_ref().filter(|initial| initial.path == pool.paths.start);
+    let is_at_risk = initial.is_some() || pool.autoscaled().is_yes();
+    is_at_risk && initial.unwrap_or(&pool.count).configured.is_no()
+}
+
 fn check(pool: &Pool, _: &Context) -> Option<Finding> {
     if !pool.action.replaces() || has_live_nodes(pool).is_no() {
         return None;
@@ -27,8 +34,13 @@ fn check(pool: &Pool, _: &Context) -> Option<Finding> {
         return None;
     }
     let room = if pool.max().is_below(pool.live()) { ", and raise the maximum to match" } else { "" };
+    let ignore = match pool.remote_module {
+        _ if !would_be_enforced(pool) => "",
+        Some(_) => ", for this apply only",
+        None => ", and list it in `ignore_changes`",
+    };
     let help = format!(
-        "Start it at the live size{}{room}:\n\n{} = {}",
+        "Start it at the live size{}{ignore}{room}:\n\n{} = {}",
         on_module_call(pool),
         pool.start_input,
         per_zone(pool, live)

@@ -22,7 +22,8 @@ pub fn live_to_planned(pool: &Pool) -> String {
 /// Why something is replaced, as a clause.
 pub fn replacement_cause(paths: &[String], reason: Option<&str>) -> String {
     match reason {
-        _ if !paths.is_empty() => format!("`{}` changes", paths.join("`, `")),
+        _ if paths.len() > 1 => format!("`{}` change", paths.join("`, `")),
+        _ if !paths.is_empty() => format!("`{}` changes", paths.concat()),
         Some("replace_because_tainted") => "it is tainted".into(),
         Some("replace_by_request") => "`-replace` asks for it".into(),
         Some("replace_by_triggers") => "`replace_triggered_by` fires".into(),
@@ -43,7 +44,9 @@ pub fn per_zone(pool: &Pool, total: u32) -> u32 {
 
 /// How to bring a running pool to `total` nodes outside the configuration.
 pub fn resize_by_hand(pool: &Pool, total: u32) -> String {
-    let advice = format!("Scale the pool to {total} first, then apply");
+    let is_over_max = pool.before.as_ref().is_some_and(|old| old.max.is_below(Number::Known(total)));
+    let room = if is_over_max { "Raise only the maximum first. Then scale" } else { "First scale" };
+    let advice = format!("{room} the pool to {total}, then apply");
     let Some(command) = &pool.resize_command else {
         return advice + ".";
     };

@@ -1,7 +1,7 @@
 //! A pool's bounds, whether they are in force, and what can be wrong with them.
 
 use super::{Autoscaling, Layout};
-use crate::{Answer, Attr, Hazard, HazardKind, Number, Outcome, path};
+use crate::{Answer, Attr, Hazard, HazardKind, Number, path};
 
 impl Layout {
     fn uses_total_bounds(&self, attributes: Attr) -> bool {
@@ -29,10 +29,12 @@ impl Layout {
                 block if block.is_unknown() && block.json().is_null() => Answer::Unknown,
                 block => block.is_set(),
             },
-            Autoscaling::RoomBetweenBounds => match (min, max.non_zero()) {
-                (_, Number::Unset) => return (min, Number::Unset, Answer::No),
+            Autoscaling::RoomBetweenBounds => match (min, max) {
+                _ if max == Number::Unset || Some(max) == self.default_bound.map(Number::Known) => {
+                    return (min, Number::Unset, Answer::No);
+                }
                 (Number::Unknown, _) | (_, Number::Unknown) => Answer::Unknown,
-                _ => (min != max).into(),
+                _ => min.or(Number::Known(0)).is_below(max).into(),
             },
             Autoscaling::Drift => Answer::Unknown,
             Autoscaling::Custom(is_autoscaled) => is_autoscaled(attributes),
@@ -61,8 +63,9 @@ impl Layout {
             return None;
         }
         let [min, max] = [self.min, self.max].map(|path| attributes.get(path).number());
-        // Equal bounds promise no scaling, so they mislead nobody.
-        if min == max && min != Number::Unknown && self.behaviour.inert_bounds != Outcome::Refused {
+        // Where every pool has bounds, ones that restate a fixed size are the way to write it.
+        let size = attributes.get(self.count).number();
+        if self.default_bound.is_none() && size.known().is_some() && [min, max] == [size; 2] {
             return None;
         }
         let (bound, _) = [(self.min, min), (self.max, max)].into_iter().find(|(path, value)| {

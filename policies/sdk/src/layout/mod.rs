@@ -6,7 +6,9 @@ mod terraform;
 
 pub use cluster::ClusterLayout;
 
-use crate::{Action, Answer, Attr, Behaviour, CountAttribute, Number, Pool, PoolPaths, PoolState, Resource, path};
+use crate::{
+    Action, Answer, Attr, Behaviour, CountAttribute, Number, Outcome, Pool, PoolPaths, PoolState, Resource, path,
+};
 
 /// How to tell that an autoscaler sizes a pool.
 #[derive(Clone, Copy)]
@@ -133,8 +135,10 @@ impl Layout {
     }
 
     /// The size of a new pool that is given `count` nodes in all.
-    pub fn starting_size(&self, count: Number, min: Number) -> Number {
+    pub fn starting_size(&self, count: Number, min: Number, max: Number) -> Number {
+        let is_outside = count.is_below(min) || max.is_below(count);
         match self.start {
+            Start::Minimum if is_outside && self.behaviour.count_outside_bounds == Outcome::Resized => min,
             Start::CountRequired => count,
             Start::Empty => count.or(Number::Known(0)),
             Start::Minimum => count.non_zero().or(min).or(count),
@@ -170,7 +174,7 @@ impl Layout {
             replace_paths: resource.replace_paths.clone(),
             reason: resource.reason.clone(),
             remote_module: resource.remote_module.clone(),
-            start_input: path::leaf(start).into(),
+            start_input: path::leaf(&at(start)).into(),
             resize_command: (!self.resize_command.is_empty()).then(|| self.resize_command.into()),
             properties: Vec::new(),
         }

@@ -122,6 +122,9 @@ impl Layout {
         pool.path = change.prefix.into();
         pool.action = change.action;
         pool.count = change.count_attribute(self.count, self.start == Start::CountRequired);
+        if change.resource.remote_module.is_none() {
+            pool.count.remedy.help += &self.other_remedy();
+        }
         if !self.initial_count.is_empty() {
             pool.initial_count = Some(change.count_attribute(self.initial_count, false));
         }
@@ -132,6 +135,16 @@ impl Layout {
             self.find_hazards(change, &mut pool);
         }
         pool
+    }
+
+    /// The way out for a pinned count that does not ignore it.
+    fn other_remedy(&self) -> String {
+        let Self { count, initial_count, .. } = self;
+        match self.start {
+            Start::CountRequired => String::new(),
+            Start::Empty => format!("\n\nOr drop `{count}`, set `{initial_count}`, and ignore that instead."),
+            Start::Minimum | Start::Unknown => format!("\n\nOr leave `{count}` out."),
+        }
     }
 
     fn running(&self, change: &Change, pool: &Pool) -> PoolState {
@@ -178,13 +191,15 @@ impl Layout {
             }
             count => initial.or(count),
         };
-        state.count = self.starting_size(count.times(state.zones), state.min);
+        state.count = self.starting_size(count.times(state.zones), state.min, state.max);
     }
 
     /// A pool keeps its live count unless the apply sends another.
     fn keep(&self, change: &Change, pool: &mut Pool, state: &mut PoolState) {
         let live_is_elsewhere = !self.live_count.is_empty() && state.autoscaled.is_yes();
-        let count = if live_is_elsewhere { state.count.non_zero() } else { state.count };
+        // Where the count is optional and not the live one, a 0 stands for a count that is left out.
+        let zero_is_unset = !self.live_count.is_empty() && self.start != Start::CountRequired;
+        let count = if zero_is_unset { state.count.non_zero() } else { state.count };
         if count == Number::Unset && self.start != Start::CountRequired {
             pool.count.changes = Answer::No;
             pool.count.configured = change.resource.is_set(&pool.count.path).unless_unknown(Answer::No);
@@ -197,7 +212,8 @@ impl Layout {
     fn find_hazards(&self, change: &Change, pool: &mut Pool) {
         let configured = |path: &str| change.configured(path);
         pool.hazards.extend(self.inert_bounds(change.prefix, change.after, configured));
-        if !self.max.is_empty() && pool.autoscaled().is_yes() {
+        // Whether it is autoscaled is left to the rule, since a setting may yet say so.
+        if pool.max() != Number::Unset {
             pool.hazards.extend(hidden_bounds(change.resource, pool));
         }
         if change.action == Action::Update {
@@ -208,8 +224,11 @@ impl Layout {
     /// The first change from `before` to `after` that recycles every node.
     pub fn rolling_update(&self, prefix: &str, before: Attr, after: Attr) -> Option<Hazard> {
         let cause = self.rolled_by.iter().find(|path| {
-            let planned = after.get(path);
-            planned.is_set().is_yes() && !planned.differs_from(before.get(path)).is_no()
+            let (old, new) = (before.get(path), after.get(path));
+            let is_respelled = old.text().zip(new.text()).is_some_and(|(old, new)| stands_for(new, old));
+            // A status may leave a field out, which says nothing about it.
+            let are_set = old.is_set().is_yes() && new.is_set().is_yes();
+            are_set && !new.differs_from(old).is_no() && !is_respelled
         })?;
         let written = after.written_path(cause);
         let detail = match (before.get(cause).text(), after.get(cause).text()) {
@@ -219,6 +238,13 @@ impl Layout {
         let help = "Check the surge settings and the PodDisruptionBudgets before you apply.";
         Some(Hazard::new(HazardKind::RollsNodes, path::join(prefix, &written), detail, help))
     }
+}
+
+/// Whether `wanted` is `live` in another case, or a short form of that version, as `1.33` is of `1.33.5`.
+fn stands_for(wanted: &str, live: &str) -> bool {
+    let is_version = wanted.starts_with(|c: char| c.is_ascii_digit());
+    wanted.eq_ignore_ascii_case(live)
+        || is_version && live.strip_prefix(wanted).is_some_and(|rest| rest.starts_with(['.', '-']))
 }
 
 fn hidden_bounds(resource: &Resource, pool: &Pool) -> Option<Hazard> {

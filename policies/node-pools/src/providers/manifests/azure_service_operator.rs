@@ -2,6 +2,7 @@ use poolguard_sdk::layout::{Autoscaling, Layout, Start};
 use poolguard_sdk::{Answer, Pool, Remedy, Resource};
 
 use super::declared;
+use crate::providers::terraform::aks;
 use crate::providers::{Provider, Reader, add};
 
 pub const PROVIDER: Provider = Provider {
@@ -38,6 +39,7 @@ fn read(object: &Resource, reader: &mut Reader) {
 
 fn pool(object: &Resource, prefix: &str) -> Pool {
     let mut pool = declared::pool(&LAYOUT, object, prefix, object.after().get(prefix));
+    aks::apply_mode(&mut pool, object.after().get(prefix).get("mode"));
     pool.count.exempt = Answer::Unknown;
     pool.count.doubt = Some("the operator sends it with each update, and what AKS then does is unverified".into());
     pool.count.remedy = Remedy::advice(

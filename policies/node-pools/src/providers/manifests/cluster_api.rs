@@ -3,7 +3,7 @@ use poolguard_sdk::{
     Answer, Attr, Behaviour, Edit, Hazard, HazardKind, Number, Outcome, Pool, Remedy, Resource, Value, json,
 };
 
-use super::declared::{self, last_applied_sets};
+use super::declared::{self, last_applied};
 use crate::providers::{Provider, Reader, add};
 
 pub const PROVIDER: Provider = Provider {
@@ -61,12 +61,15 @@ fn read(object: &Resource, reader: &mut Reader) {
         _ => {
             let mut pool = pool(&LAYOUT, object, "", root);
             // A cluster fills in `replicas`, so there it is pinned only if an applier owns it.
-            if !last_applied_sets(object, LAYOUT.count)
-                && !root.get("metadata.managedFields").items().any(applies_replicas)
-            {
+            let applied = last_applied(object, LAYOUT.count);
+            if applied == Number::Unset && !root.get("metadata.managedFields").items().any(applies_replicas) {
                 pool.count.configured = Answer::No;
             }
             declared::compare_count(&mut pool, root.get("status.replicas").number());
+            // A spec that has moved on from the applied count is the autoscaler's own work.
+            if applied.known().is_some() && applied != pool.count.after {
+                (pool.count.after, pool.count.changes) = (applied, Answer::No);
+            }
             add(reader, pool);
         }
     }

@@ -14,8 +14,8 @@ pub const PROVIDER: Provider = Provider {
 const MAX_INDEX: usize = 1000;
 
 fn read(composition: &Resource, reader: &mut Reader) {
-    let steps = composition.after().get("spec.pipeline").items().len();
-    let inputs = (0..steps).map(|step| format!("spec.pipeline[{step}].input"));
+    let length = composition.after().get("spec.pipeline").items().len();
+    let inputs = (0..length).map(|step| format!("spec.pipeline[{step}].input"));
     for holder in inputs.chain(["spec".into()]) {
         for index in 0..composition.after().get(&holder).get("resources").items().len() {
             read_entry(composition, &holder, &format!("{holder}.resources[{index}]"), reader);
@@ -34,7 +34,7 @@ fn read_entry(composition: &Resource, holder: &str, entry: &str, reader: &mut Re
     let patches = patches(root, holder, entry);
     let mut base = root.get(entry).get("base").json().clone();
     for patch in &patches {
-        write_unknown(&mut base, path::steps(patch.target));
+        write_unknown(&mut base, steps(patch.target));
     }
     let Some(object) = composition.embedded(base) else { return };
     let Some(provider) = ALL.iter().find(|provider| provider.claims(&object)) else { return };
@@ -71,6 +71,11 @@ fn patches<'a>(root: Attr<'a>, holder: &str, entry: &str) -> Vec<Patch<'a>> {
     expanded.filter_map(writes).collect()
 }
 
+/// A pool's blocks are lists of one, so a wildcard means the first item.
+fn steps(target: &str) -> impl Iterator<Item = Step<'_>> {
+    path::steps(target).map(|step| if step == Step::Key("*") { Step::Index(0) } else { step })
+}
+
 fn write_unknown<'a>(mut place: &mut Value, steps: impl Iterator<Item = Step<'a>>) {
     for step in steps.take(64) {
         place = match (step, place) {
@@ -98,7 +103,7 @@ fn write_unknown<'a>(mut place: &mut Value, steps: impl Iterator<Item = Step<'a>
 /// Moves a pool's paths from its base to the Composition. A patched field points at its patch.
 fn nest(pool: &mut Pool, base: &str, patches: &[Patch]) {
     fn fields(path: &str) -> impl Iterator<Item = Step<'_>> {
-        path::steps(path).filter(|step| *step != Step::Index(0))
+        steps(path).filter(|step| *step != Step::Index(0))
     }
     let patch_of = |path: &str| patches.iter().find(|patch| fields(patch.target).eq(fields(path)));
     let relocate = |path: &mut String| {
@@ -113,8 +118,10 @@ fn nest(pool: &mut Pool, base: &str, patches: &[Patch]) {
     };
     for count in pool.initial_count.iter_mut().chain([&mut pool.count]) {
         if patch_of(&count.path).is_some() {
-            let target = count.path.replacen("forProvider", "initProvider", 1);
-            count.remedy = Remedy::advice(format!("Patch the starting size instead:\n\ntoFieldPath: {target}"));
+            count.remedy = Remedy::advice(match count.path.strip_prefix("spec.forProvider") {
+                Some(field) => format!("Patch the starting size instead:\n\ntoFieldPath: spec.initProvider{field}"),
+                None => count.remedy.help.clone(),
+            });
         }
         relocate(&mut count.path);
         nest_fix(&mut count.remedy);

@@ -1,7 +1,7 @@
 use poolguard_sdk::layout::Layout;
-use poolguard_sdk::{Answer, CountAttribute, Hazard, HazardKind, Remedy, Resource};
+use poolguard_sdk::{Answer, CountAttribute, Hazard, HazardKind, Number, Remedy, Resource};
 
-use super::declared::{self, last_applied_sets};
+use super::declared::{self, last_applied};
 use crate::providers::terraform::gke;
 use crate::providers::{Provider, Reader, add};
 
@@ -19,7 +19,7 @@ const INITIAL_COUNT: &str = "spec.initialNodeCount";
 fn read(object: &Resource, reader: &mut Reader) {
     let spec = object.after().camel_case().get("spec");
     let mut pool = declared::pool(&LAYOUT, object, "spec", spec);
-    pool.count.exempt = (!last_applied_sets(object, &pool.count.path)).into();
+    pool.count.exempt = (last_applied(object, &pool.count.path) == Number::Unset).into();
     pool.count.remedy = Remedy::advice(
         "Remove `spec.nodeCount`. So that a new pool does not start empty, give it `spec.initialNodeCount`.",
     );
@@ -29,7 +29,7 @@ fn read(object: &Resource, reader: &mut Reader) {
     }
     pool.initial_count = Some(CountAttribute {
         configured: initial.is_set(),
-        exempt: if last_applied_sets(object, INITIAL_COUNT) { Answer::Unknown } else { Answer::Yes },
+        exempt: if last_applied(object, INITIAL_COUNT) == Number::Unset { Answer::Yes } else { Answer::Unknown },
         doubt: Some("after a client-side apply, a resize by hand stops Config Connector from reconciling".into()),
         after: initial.number(),
         remedy: Remedy::advice("Remove `spec.initialNodeCount` once the pool exists."),

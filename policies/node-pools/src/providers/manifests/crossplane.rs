@@ -35,6 +35,12 @@ pub fn for_provider(object: &Resource) -> Attr<'_> {
     object.after().camel_case().get("spec.forProvider")
 }
 
+/// What `attribute` is on create: under `forProvider`, or else under `initProvider`.
+pub fn either_side<'a>(object: &'a Resource, attribute: &str) -> Attr<'a> {
+    let wanted = for_provider(object).get(attribute);
+    if wanted.is_set().is_no() { object.after().camel_case().get("spec.initProvider").get(attribute) } else { wanted }
+}
+
 impl Managed<'_> {
     fn side(&self, side: &str) -> Attr<'_> {
         self.object.after().camel_case().get(side).get(self.block)
@@ -102,6 +108,8 @@ impl Managed<'_> {
             // Bounds that are only under `initProvider` are not enforced.
             (after.min, after.max, after.autoscaled) = (live.min, live.max, live.autoscaled);
         }
+        // A version that is only under `initProvider` is not enforced either.
+        after.version = wanted.optional(self.layout.version).text().map(String::from);
         after.zones = after.zones.known().map_or(live.zones, Number::Known);
         declared::compare(pool, live, observed.get(self.layout.count).number());
     }

@@ -1,6 +1,6 @@
 use poolguard_sdk::Resource;
 
-use super::crossplane::{Affected, Managed, for_provider};
+use super::crossplane::{Affected, Managed, either_side, for_provider};
 use crate::providers::terraform::aks;
 use crate::providers::{Provider, Reader, add};
 
@@ -28,11 +28,13 @@ fn read(object: &Resource, reader: &mut Reader) {
     let is_affected = match &reader.settings.crossplane_azure_version {
         Some(version) => version.is_below(&[2, 1]),
         // Only v1 providers have this spelling.
-        None => for_provider(object).get("enable_auto_scaling").is_set().is_yes(),
+        None => either_side(object, "enable_auto_scaling").is_set().is_yes(),
     };
     let copies_count = match is_affected {
         true => Affected::Yes("provider-upjet-azure does so before v2.1.0"),
         false => Affected::No,
     };
-    add(reader, Managed { object, layout: &aks::LAYOUT, block: "", copies_count }.pool(false));
+    let mut pool = Managed { object, layout: &aks::LAYOUT, block: "", copies_count }.pool(false);
+    aks::apply_mode(&mut pool, either_side(object, "mode"));
+    add(reader, pool);
 }

@@ -11,7 +11,7 @@ pub fn pool(layout: &Layout, object: &Resource, prefix: &str, spec: Attr) -> Poo
     if matches!(layout.autoscaling, Autoscaling::RoomBetweenBounds) {
         state.autoscaled = state.autoscaled.unless_unknown(Answer::Yes);
     }
-    state.count = layout.starting_size(state.count, state.min);
+    state.count = layout.starting_size(state.count, state.min, state.max);
     pool.after = Some(state);
     pool.count.configured = spec.get(layout.count).is_set();
     pool.count.after = spec.get(layout.count).number();
@@ -43,14 +43,15 @@ pub fn compare_count(pool: &mut Pool, count: Number) {
     }
 }
 
-/// Whether someone's file sets `path`. In an object from a cluster, others may have written it.
-pub fn last_applied_sets(object: &Resource, path: &str) -> bool {
+/// The count that someone's file gives `path`. In an object from a cluster, others may have written it.
+pub fn last_applied(object: &Resource, path: &str) -> Number {
     const ANNOTATION: &str = r#"metadata.annotations["kubectl.kubernetes.io/last-applied-configuration"]"#;
-    let sets = |json: &str| {
-        let applied: Value = serde_json::from_str(json).unwrap_or_default();
-        Attr::new(&applied, &Value::Null).get(path).is_set().is_yes()
-    };
-    object.origin == Origin::File || object.after().get(ANNOTATION).text().is_some_and(sets)
+    if object.origin == Origin::File {
+        return object.after().get(path).number();
+    }
+    let applied: Value =
+        serde_json::from_str(object.after().get(ANNOTATION).text().unwrap_or_default()).unwrap_or_default();
+    Attr::new(&applied, &Value::Null).get(path).number()
 }
 
 /// `over` laid on `base`. Blocks are merged, whether they are objects or lists of one.

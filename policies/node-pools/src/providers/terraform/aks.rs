@@ -1,5 +1,5 @@
 use poolguard_sdk::layout::{Autoscaling, ClusterLayout, Layout, Start};
-use poolguard_sdk::{Action, Behaviour, Hazard, HazardKind, Outcome, Pool, Resource, path};
+use poolguard_sdk::{Action, Attr, Behaviour, Hazard, HazardKind, Outcome, Pool, Resource, path};
 
 use crate::providers::{Provider, Reader, add, add_cluster};
 
@@ -75,7 +75,15 @@ fn read(resource: &Resource, reader: &mut Reader) {
     };
     for mut pool in pools {
         pool.hazards.extend(rotation(resource, &pool));
+        apply_mode(&mut pool, resource.after().get("mode"));
         add(reader, pool);
+    }
+}
+
+/// Only user pools may scale to zero.
+pub fn apply_mode(pool: &mut Pool, mode: Attr) {
+    if mode.text() == Some("System") {
+        pool.behaviour.zero_min = Outcome::Refused;
     }
 }
 

@@ -17,6 +17,7 @@ pub const LAYOUT: Layout = Layout {
     count: "scaling_config[0].desired_size",
     min: "scaling_config[0].min_size",
     max: "scaling_config[0].max_size",
+    default_bound: None,
     autoscaling: Autoscaling::RoomBetweenBounds,
     name: &["node_group_name"],
     cluster: "cluster_name",
@@ -37,8 +38,7 @@ fn read(resource: &Resource, reader: &mut Reader) {
         return reader.found.clusters.push(CLUSTER.cluster(resource));
     }
     let mut pool = LAYOUT.pool(resource);
-    let floating = floating_template("", resource.after());
-    pool.hazards.extend(floating.filter(|_| !resource.is_ignored(TEMPLATE_VERSION).is_yes()));
+    pool.hazards.extend(floating_template("", resource.after()));
     add(reader, pool);
 }
 
@@ -49,10 +49,14 @@ pub fn floating_template(prefix: &str, attributes: Attr) -> Option<Hazard> {
         "$Default" => "default_version",
         _ => return None,
     };
+    let help = match prefix {
+        "" => format!("Give the number:\n\nversion = aws_launch_template.NAME.{attribute}"),
+        _ => "Give the template's version as a number.".into(),
+    };
     Some(Hazard::new(
         HazardKind::FloatingVersion,
         path::join(prefix, &attributes.written_path(TEMPLATE_VERSION)),
         format!("the launch template version is `{version}`"),
-        format!("Give the number. In Terraform:\n\nversion = aws_launch_template.NAME.{attribute}"),
+        help,
     ))
 }

@@ -103,6 +103,10 @@ fn refine(resource: &Resource, mut pool: Pool) -> Pool {
         let detail = "`deletion_policy` is \"PREVENT\", so the provider refuses the delete";
         let help = "Apply `deletion_policy = \"DELETE\"` first, or keep the pool.";
         pool.hazards.push(Hazard::new(HazardKind::Protected, "deletion_policy", detail, help));
+    } else if resource.before().get("deletion_protection").flag().is_yes() {
+        let detail = "the cluster has `deletion_protection`, so the provider refuses the delete";
+        let help = "Apply `deletion_protection = false` first, or keep the cluster.";
+        pool.hazards.push(Hazard::new(HazardKind::Protected, "deletion_protection", detail, help));
     }
     if [planned, resource.after()].iter().any(|side| side.get("ignore_node_count_changes").flag().is_yes()) {
         forget_live_count(&mut pool);
