@@ -1,0 +1,4 @@
+resource "tfe_agent_pool" "ci" {
+  name         = "ci"
+  organization = "example"
+}

@@ -1,0 +1,24 @@
+resource "ionoscloud_k8s_node_pool" "under" {
+  name           = "under"
+  k8s_cluster_id = "c1"
+  datacenter_id  = "d1"
+  k8s_version    = "1.33.3"
+  node_count     = 3
+
+  auto_scaling {
+    min_node_count = 3
+    max_node_count = 9
+  }
+
+  lifecycle {
+    ignore_changes = [node_count]
+  }
+}
+
+resource "ionoscloud_k8s_node_pool" "fixed" {
+  name           = "fixed"
+  k8s_cluster_id = "c1"
+  datacenter_id  = "d1"
+  k8s_version    = "1.33.3"
+  node_count     = 2
+}

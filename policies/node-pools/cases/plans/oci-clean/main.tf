@@ -1,0 +1,35 @@
+resource "oci_containerengine_node_pool" "ignored" {
+  name           = "ignored"
+  cluster_id     = "ocid1.cluster.oc1..a"
+  compartment_id = "ocid1.compartment.oc1..a"
+  node_shape     = "VM.Standard.E4.Flex"
+
+  node_config_details {
+    size = 2
+
+    placement_configs {
+      availability_domain = "AD-1"
+      subnet_id           = "ocid1.subnet.oc1..a"
+    }
+  }
+
+  lifecycle {
+    ignore_changes = [node_config_details[0].size]
+  }
+}
+
+resource "oci_containerengine_node_pool" "shrunk" {
+  name           = "shrunk"
+  cluster_id     = "ocid1.cluster.oc1..a"
+  compartment_id = "ocid1.compartment.oc1..a"
+  node_shape     = "VM.Standard.E4.Flex"
+
+  node_config_details {
+    size = 2
+
+    placement_configs {
+      availability_domain = "AD-1"
+      subnet_id           = "ocid1.subnet.oc1..a"
+    }
+  }
+}
