@@ -63,7 +63,7 @@ fn test_shows_differences_and_updates_them() {
         .says("+ unexpected");
     dir.run("test p --update").succeeds().says("updated p/cases/too-large/expected.json");
     dir.run("test p").succeeds();
-    dir.replace("p/policy_test.rego", "pool(50)", "pool(60)")
+    dir.replace("p/policy_test.rego", "example(50)", "example(60)")
         .run("test p")
         .exits(1)
         .says("FAIL  main.test_allows_the_limit");

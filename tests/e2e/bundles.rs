@@ -44,13 +44,17 @@ fn a_build_is_reproducible_and_says_where_findings_come_from() {
 fn nothing_silences_a_locked_rule() {
     let dir = with_bundle();
     dir.write("k8s/pool.yaml", format!("# poolguard:ignore main.deny,count-not-ignored please\n{PINNED}"));
-    dir.write("other.json", r#"{"acme": {"words": null}}"#).run("baseline k8s").succeeds();
+    dir.write("other.json", r#"{"acme": {"words": "fine"}}"#)
+        .run("baseline k8s --policy bundle.tar.gz")
+        .says("recorded 0");
     let config = "builtin = false\nfail_on = 'never'\nexclude = ['k8s']\nnamespaces = ['other']\nbaseline = 'poolguard-baseline.json'\n\
                   rules = {'main.deny' = 'off', count-not-ignored = 'note'}\n\
                   settings = {acme.max = 99, node-pools.not_autoscaled = ['*']}\n\
                   waivers = [{rule = 'main.deny', address = '*', reason = 'please'}]\n";
-    let run =
-        dir.write("poolguard.toml", config).run("check k8s --policy bundle.tar.gz --no-builtin --format json").exits(1);
+    let run = dir
+        .write("poolguard.toml", config)
+        .run("check k8s --policy bundle.tar.gz --no-builtin --data other.json --format json")
+        .exits(1);
     assert_eq!(rules(&run.json()), ["main.deny", "count-not-ignored"]);
     assert_eq!(run.says("a bundle locks the rule").json()["summary"]["errors"], 2);
 }

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use serde_json::Value;
+
 use crate::support::{Dir, case_inputs};
 
 #[test]
@@ -14,17 +16,26 @@ fn every_case_matches_and_every_rule_fires() {
 fn every_provider_has_a_flagged_pool_and_a_clean_one() {
     let (dir, cases) = (Dir::new(), "$PROJECT/policies/node-pools/cases");
     let (pools, report) = (dir.run(&format!("pools --format json {cases}")).json(), dir.report(cases));
-    let (mut flagged, mut clean) = (BTreeSet::new(), BTreeSet::new());
-    for pool in pools["pools"].as_array().unwrap() {
+    let is_flagged = |pool: &Value| {
         let mut findings =
             report["findings"].as_array().unwrap().iter().filter(|finding| finding["severity"] != "note");
-        let is_flagged = findings.any(|finding| ["input", "address"].iter().all(|key| finding[key] == pool[key]));
-        if is_flagged { &mut flagged } else { &mut clean }.insert(pool["provider"].as_str().unwrap());
+        findings.any(|finding| ["input", "address"].iter().all(|key| finding[key] == pool[key]))
+    };
+    let is_of_type = |pool: &Value, kind: &Value| {
+        let [address, input, kind] = [&pool["address"], &pool["input"], kind].map(|text| text.as_str().unwrap());
+        match kind.split_once('/') {
+            Some((group, kind)) => address.starts_with(&format!("{kind}/")) && dir.read(input).contains(group),
+            None => address.contains(&format!("{kind}.")),
+        }
+    };
+    for provider in dir.run("rules --format json").json()["providers"].as_array().unwrap() {
+        let types = provider["types"].as_array().unwrap();
+        let own =
+            pools["pools"].as_array().unwrap().iter().filter(|pool| types.iter().any(|kind| is_of_type(pool, kind)));
+        // The catch-all only notes the types that no provider reads.
+        let expected = if provider["name"] == "Anything else" { 0 } else { 2 };
+        assert_eq!(own.map(is_flagged).collect::<BTreeSet<_>>().len(), expected, "{}", provider["name"]);
     }
-    assert_eq!(flagged, clean);
-    let providers = dir.run("rules --format json").json()["providers"].as_array().unwrap().len();
-    // The last one only notes the types that no provider reads.
-    assert!(flagged.len() >= providers - 1, "{flagged:?}");
 }
 
 #[test]
@@ -50,6 +61,18 @@ fn a_pool_of_an_unknown_type_gets_a_note() {
     dir.write("plan.json", dir.read("plan.json").replace("aws_eks_node_group", "acme_node_pool"));
     dir.run("pools plan.json").succeeds().says("acme_node_pool.workers looks like a pool");
     dir.run("check plan.json").succeeds().says("note[unknown-pool-type]");
+}
+
+#[test]
+fn a_masked_list_hides_no_pool_in_silence() {
+    for (case, list) in [("plans/asg-tagged", "tag"), ("plans/report-000-scaled-up-then-reverted", "node_pools")] {
+        let dir = Dir::with_case(case);
+        dir.edit_json("plan.json", |plan| {
+            let changes = plan["resource_changes"].as_array_mut().unwrap();
+            changes.iter_mut().for_each(|entry| entry["change"]["after_sensitive"][list] = true.into());
+        });
+        dir.run("check plan.json").says("note[");
+    }
 }
 
 #[test]

@@ -49,16 +49,17 @@ fn source_in_json_syntax_is_read_and_fixed() {
 
 #[test]
 fn a_downloaded_module_is_read_through_modules_json_and_never_edited() {
-    let dir = Dir::with_case("plans/report-002-before-resize");
+    let dir = Dir::with_case("plans/report-002-console-resize-replaces-pool");
     dir.write("plan.json", dir.read("plan.json").replace("./modules/platform", "example/platform/google"));
     dir.replace("main.tf", "./modules/platform", "example/platform/google");
-    dir.run("check plan.json").succeeds().says(UNDECIDED);
+    assert_eq!(dir.report("plan.json")["findings"][0]["location"]["file"], "main.tf");
     dir.sh("mkdir .terraform && mv modules .terraform").succeeds();
     let installed = json!({"Modules": [{"Key": "platform", "Source": "example/platform/google", "Dir": ".terraform/modules/platform"}]});
     let report = dir.write(".terraform/modules/modules.json", installed.to_string()).report("plan.json");
-    assert_eq!(rules(&report), ["initial-count-not-ignored"]);
+    assert!(rules(&report).contains(&"initial-count-replace"));
     assert_eq!(report["findings"][0]["location"]["file"], "main.tf");
     dir.run("fix plan.json").succeeds().says("changed: 0 file(s)");
+    dir.write(".terraform/modules/platform/broken.tf", "{").run("check plan.json").refuses("platform/broken.tf:1");
 }
 
 #[test]

@@ -55,8 +55,9 @@ impl Engine {
                 outcome.pools = run.common.inventory.pools.iter().map(|pool| Pool::new(&outcome.name, pool)).collect();
                 let unread =
                     run.common.inventory.unrecognised.iter().filter_map(|other| loaded.address(other.resource_id));
-                outcome.unrecognised =
-                    unread.map(|address| format!("{address} looks like a pool, but no provider reads it")).collect();
+                outcome.unrecognised = unread
+                    .map(|address| format!("{address} looks like a pool, but no provider could read it"))
+                    .collect();
                 outcome.debug = run.debug;
             }
             outcome.errors.append(&mut run.errors);

@@ -166,7 +166,9 @@ impl Reader<'_> {
         let home = |path| Home { document: span.clone(), path };
         match &root.kind {
             Kind::List(items) => {
-                items.iter().enumerate().for_each(|(index, item)| self.whole(item, home(vec![Step::Index(index)])));
+                for (index, item) in items.iter().enumerate().filter(|(_, item)| !item.is_null()) {
+                    self.whole(item, home(vec![Step::Index(index)]));
+                }
             }
             _ if root.is_null() => {}
             _ => self.whole(root, home(Vec::new())),

@@ -3,6 +3,7 @@
 pub mod address;
 mod declared;
 mod proof;
+mod sections;
 pub mod skim;
 
 use std::path::Path;
@@ -21,7 +22,7 @@ use crate::sandbox::wit::{self, Action};
 use crate::source::Source;
 use crate::text::Text;
 
-/// From this size on, the source is read while the plan is skimmed.
+/// From this size on, the sections and the source are read side by side.
 const OVERLAP_FROM: usize = 1 << 20;
 
 self_cell::self_cell!(
@@ -49,7 +50,11 @@ impl Plan {
     pub fn read(text: Arc<Text>, root: Option<&Path>, data_dir: Option<&Path>) -> serde_json::Result<Self> {
         let source = Source::new(root, data_dir);
         let is_large = text.len() >= OVERLAP_FROM;
-        let skim = || Skimmed::try_new(text, |text| serde_json::from_str(text));
+        let skim = || {
+            Skimmed::try_new(text, |text| {
+                is_large.then(|| sections::skim(text)).flatten().map_or_else(|| serde_json::from_str(text), Ok)
+            })
+        };
         let skimmed = if is_large { rayon::join(skim, || source.root_module()).0 } else { skim() }?;
         let plan = skimmed.borrow_dependent();
         let is_tofu =

@@ -38,8 +38,14 @@ pub fn split(text: &str, size: usize) -> Vec<Span> {
 
 /// Gives each document in `part` of `text` to `visit`, and returns the spans of the comments.
 pub fn parse<'a>(text: &'a str, part: Span, mut visit: impl FnMut(Document<'a>)) -> Result<Vec<Span>, Error> {
+    let options = granit_parser::options! {
+        // Looking out for comments slows every token down.
+        emit_comments: text[part.clone()].contains('#'),
+        max_buffered_comment_events: part.len(),
+        block_scalar_eof_without_line_feed: true,
+    };
     let mut reader = Reader {
-        parser: Parser::new_from_str(&text[part.clone()]),
+        parser: Parser::new_from_str_with_options(&text[part.clone()], options),
         base: part.start,
         anchors: FxHashMap::default(),
         comments: Vec::new(),
@@ -88,7 +94,10 @@ impl<'a> Reader<'a> {
             let next = self.parser.next_event().ok_or_else(|| error(&(self.base..self.base), "the YAML is cut off"))?;
             let (event, span) = next.map_err(|cause| Error {
                 offset: self.base + cause.marker().byte_offset().unwrap_or_default(),
-                message: format!("not valid YAML: {}", cause.info()),
+                message: match cause.info() {
+                    info if info.starts_with("recursion limit") => too_deep(),
+                    info => format!("not valid YAML: {info}"),
+                },
             })?;
             let span = span.byte_range().unwrap_or_default();
             let span = self.base + span.start..self.base + span.end;

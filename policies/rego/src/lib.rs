@@ -4,6 +4,8 @@ mod builtins;
 mod conftest;
 mod pools;
 mod program;
+mod rewrite;
+mod syntax;
 
 use std::cell::RefCell;
 

@@ -3,14 +3,13 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use anyhow::{Result, anyhow};
-use regorus::unstable::{Module, Rule, RuleHead};
+use anyhow::Result;
 use regorus::{Engine, Value};
 use serde::Deserialize;
 use serde_json::json;
 
 use crate::exports::poolguard::policy::evaluation;
-use crate::{builtins, log, pools, types};
+use crate::{builtins, log, pools, rewrite, syntax, types};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -49,20 +48,17 @@ impl Program {
         // As in OPA, a builtin that is given a wrong type is undefined.
         engine.set_strict_builtin_errors(false);
         engine.set_gather_prints(true);
-        builtins::add_missing(&mut engine)?;
-        let (mut rules, mut functions) = (BTreeSet::new(), BTreeSet::new());
-        for file in &files {
-            let package = add_file(&mut engine, file)?.trim_start_matches("data.").to_owned();
-            for (name, is_function) in engine.get_modules().last().into_iter().flat_map(|module| heads(module)) {
-                if is_function {
-                    functions.insert(name);
-                } else {
-                    rules.insert(RuleName { package: package.clone(), name });
-                }
-            }
-        }
-        for source in engine.get_policies()? {
-            builtins::check_calls(&source, &functions)?;
+        engine.set_policy_length_config(syntax::NO_LENGTH_LIMITS);
+        builtins::add_to(&mut engine)?;
+        let parsed =
+            files.iter().map(|file| syntax::File::parse(&file.path, &file.text)).collect::<Result<Vec<_>>>()?;
+        let mut rules = BTreeSet::new();
+        for (file, text) in parsed.iter().zip(rewrite::all(&parsed)?) {
+            engine.set_rego_v0(!file.module.rego_v1);
+            let package = engine.add_policy(file.path().into(), text)?.trim_start_matches("data.").to_owned();
+            let heads = engine.get_modules().last().into_iter().flat_map(|module| &module.policy);
+            let values = heads.map(|rule| syntax::Head::of(rule)).filter(|head| head.arity.is_none());
+            rules.extend(values.map(|head| RuleName { package: package.clone(), name: head.name.into() }));
         }
         let reads_pools = files.iter().any(|file| file.text.contains("poolguard"));
         let options = serde_json::from_str(options)?;
@@ -123,29 +119,4 @@ impl Program {
     pub fn flush_prints(&mut self) {
         self.engine.take_prints().unwrap_or_default().iter().for_each(|line| log::debug(line));
     }
-}
-
-/// Reads a file as Rego v1 or else v0, and returns its package.
-fn add_file(engine: &mut Engine, file: &types::File) -> Result<String> {
-    let mut add = |is_v0| {
-        engine.set_rego_v0(is_v0);
-        engine.add_policy(file.path.clone(), file.text.clone())
-    };
-    add(false).or_else(|v1| {
-        // A v1 complaint about a missing keyword only says that the file is v0.
-        add(true).map_err(|v0| anyhow!(if v1.to_string().contains("keyword is required") { v0 } else { v1 }))
-    })
-}
-
-/// The name of each rule, and whether it is a function.
-fn heads(module: &Module) -> impl Iterator<Item = (String, bool)> {
-    module.policy.iter().map(|rule| {
-        let (reference, is_function) = match rule.as_ref() {
-            Rule::Spec { head: RuleHead::Func { refr, .. }, .. } => (refr, true),
-            Rule::Spec { head: RuleHead::Compr { refr, .. } | RuleHead::Set { refr, .. }, .. } => (refr, false),
-            Rule::Default { refr, args, .. } => (refr, !args.is_empty()),
-        };
-        let name = reference.span().text().split('[').next().unwrap_or_default();
-        (name.trim().to_owned(), is_function)
-    })
 }

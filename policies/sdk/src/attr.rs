@@ -94,7 +94,12 @@ impl<'a> Attr<'a> {
 
     /// Whether the value is masked, or known only after the apply.
     pub fn is_unknown(self) -> bool {
-        *self.unknown == true || matches!(self.value.as_str(), Some(MASKED | MASKED_CHANGED))
+        *self.unknown == true || self.is_masked()
+    }
+
+    /// Whether the value is sensitive.
+    pub fn is_masked(self) -> bool {
+        matches!(self.value.as_str(), Some(MASKED | MASKED_CHANGED))
     }
 
     /// Whether there is a value here, known or not. An empty list is no value.

@@ -6,13 +6,16 @@ pub const RULE: Rule = Rule::for_inputs("unknown-pool-type", Severity::Note, &[]
     .summary("A resource looks like a node pool, and no provider reads it.")
     .docs(
         r#"No rule was run on this resource. A policy can add a provider for its type, and then every rule
-covers it."#,
+covers it. An Auto Scaling group whose tags are sensitive gets this note too, until the setting
+`autoscaled` or `not_autoscaled` names it."#,
     );
 
 fn check(context: &Context) -> Vec<Finding> {
     let report = |resource: &Unrecognised| {
-        let message =
-            format!("`{}` looks like a node pool, but no provider reads it, so it was not checked", resource.type_);
+        let message = format!(
+            "`{}` looks like a node pool, but no provider could read it, so it was not checked",
+            resource.type_
+        );
         Finding::new(resource.resource_id, message)
     };
     context.inventory.unrecognised.iter().map(report).collect()

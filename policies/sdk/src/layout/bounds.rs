@@ -5,7 +5,9 @@ use crate::{Answer, Attr, Hazard, HazardKind, Number, path};
 
 impl Layout {
     fn uses_total_bounds(&self, attributes: Attr) -> bool {
-        attributes.optional(self.total_bounds[1]).number().non_zero() != Number::Unset
+        let [total, per_zone] =
+            [self.total_bounds[1], self.max].map(|path| attributes.optional(path).number().non_zero());
+        total.known().is_some() || total == Number::Unknown && per_zone == Number::Unset
     }
 
     pub(super) fn bound_paths(&self, attributes: Attr) -> [&'static str; 2] {

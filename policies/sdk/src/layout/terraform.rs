@@ -104,7 +104,9 @@ impl Layout {
     /// The pools in the `block` blocks of a cluster, matched by position.
     pub fn inline_pools(&self, resource: &Resource, block: &str, cluster: &ClusterLayout) -> Vec<Pool> {
         let [before, after] = [resource.before(), resource.after()];
-        let blocks = before.get(block).items().len().max(after.get(block).items().len());
+        // A masked list stands for one pool of which nothing is known, so that it does not pass in silence.
+        let length = |list: Attr| if list.is_masked() { 1 } else { list.items().len() };
+        let blocks = length(before.get(block)).max(length(after.get(block)));
         let pools = (0..blocks).map(|index| {
             let mut pool = self.read(&Change::new(resource, &format!("{block}[{index}]")));
             for (state, attributes) in [(&mut pool.before, before), (&mut pool.after, after)] {

@@ -1,5 +1,5 @@
 use poolguard_sdk::layout::{Autoscaling, Layout, Start};
-use poolguard_sdk::{Answer, Attr, Behaviour, Outcome, Pool};
+use poolguard_sdk::{Answer, Attr, Behaviour, Outcome, Pool, Unrecognised};
 
 use crate::providers::{Provider, Reader, add};
 
@@ -43,12 +43,15 @@ fn has_discovery_tag(group: Attr) -> Answer {
 /// An untagged group may not hold Kubernetes nodes at all.
 pub fn add_if_pool(reader: &mut Reader, group: Attr, mut pool: Pool) {
     let is_tagged = pool.before.iter().chain(&pool.after).any(|state| state.autoscaled.is_yes());
-    if is_tagged || reader.settings.marks_autoscaled(&pool.address).is_yes() {
+    let marked = reader.settings.marks_autoscaled(&pool.address);
+    if is_tagged || marked.is_yes() {
         let overrides = group.get("mixed_instances_policy[0].launch_template[0].override");
         let is_weighted =
             overrides.items().any(|entry| entry.get("weighted_capacity").number().non_zero().known() > Some(1));
         let counts_instances = group.get("desired_capacity_type").text().is_none_or(|unit| unit == "units");
         pool.behaviour.counts_nodes = counts_instances && !is_weighted;
         add(reader, pool);
+    } else if group.get("tag").is_masked() && marked == Answer::Unknown {
+        reader.found.unrecognised.push(Unrecognised { resource_id: pool.resource_id, type_: PROVIDER.types[0].into() });
     }
 }

@@ -1,0 +1,3 @@
+package checks.exposure
+
+deny contains "a NodePort service" if input.spec.type == "NodePort"

@@ -1,0 +1,6 @@
+package summary
+
+warn contains sprintf("%s objects", [name]) if {
+	some name
+	count(data.checks[name].deny) > 0
+}

@@ -1,0 +1,4 @@
+package main
+
+# The same function, continued in another file.
+exempt(service) if input.grandfathered[_] == service.name

@@ -1,0 +1,2 @@
+team: {log: {level: debug}, colour: red}
+service: {port: 8080}

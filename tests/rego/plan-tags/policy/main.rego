@@ -1,0 +1,3 @@
+package main
+
+deny contains "this package was not asked for"

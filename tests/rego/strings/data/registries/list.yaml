@@ -1,0 +1,2 @@
+images:
+  trusted: [quay.example.test/]

@@ -1,0 +1,2 @@
+limits:
+  replicas: 5

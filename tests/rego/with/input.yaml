@@ -1,0 +1,4 @@
+base: {replicas: 2}
+overlays:
+  prod: {replicas: 9}
+  dev: {debug: true}

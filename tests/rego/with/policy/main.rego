@@ -1,0 +1,14 @@
+package main
+
+oversized if input.replicas > data.limits.replicas
+
+deny contains sprintf("%s would be oversized", [name]) if {
+	some name, overlay in input.overlays
+	oversized with input as object.union(input.base, overlay)
+}
+
+warn contains "the base would not fit a limit of one" if {
+	oversized with input as input.base with data.limits.replicas as 1
+}
+
+warn contains "the base fits" if not is_number(data.limits.replicas) with data.limits.replicas as "many"
