@@ -1,7 +1,7 @@
 //! Checks a policy's calls, and rewrites what regorus would evaluate differently from OPA.
 //!
 //! OPA's compiler does much the same to its syntax tree. regorus takes only text, so these are edits
-//! of the text, which add no lines before a rule.
+//! of the text, which keep each rule on its line.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -80,12 +80,22 @@ struct Editor<'a> {
     edits: BTreeMap<usize, (usize, String)>,
     appendix: String,
     variables: usize,
+    /// The variables in scope that `some` declared with the name of a rule.
+    shadows: Vec<String>,
     rule_start: usize,
 }
 
 impl<'a> Editor<'a> {
     fn new(file: &'a File, names: &'a Names) -> Self {
-        Self { file, names, edits: BTreeMap::new(), appendix: String::new(), variables: 0, rule_start: 0 }
+        Self {
+            file,
+            names,
+            edits: BTreeMap::new(),
+            appendix: String::new(),
+            variables: 0,
+            shadows: Vec::new(),
+            rule_start: 0,
+        }
     }
 
     /// The edited text of `range`, which the caller then replaces.
@@ -113,10 +123,20 @@ impl<'a> Editor<'a> {
         }
     }
 
+    fn is_global(&self, name: &str) -> bool {
+        self.names.globals.contains(&format!("{}.{name}", self.file.package))
+    }
+
+    /// regorus reads the rule where a `some` hides one, so the variable gets another name.
+    fn variable(&mut self, name: &Span) {
+        if self.shadows.iter().any(|shadow| shadow == name.text()) {
+            self.wrap(self.file.range(name), "", "__local");
+        }
+    }
+
     /// Puts a new variable in the place of an expression that may be undefined, and returns its assignment.
     fn hoist(&mut self, expr: &Expr) -> Option<String> {
-        let is_global = |name| self.names.globals.contains(&format!("{}.{name}", self.file.package));
-        if is_scalar(expr) || matches!(expr, Expr::Var { span, .. } if !is_global(span.text())) {
+        if is_scalar(expr) || matches!(expr, Expr::Var { span, .. } if !self.is_global(span.text())) {
             return None;
         }
         self.variables += 1;
@@ -135,20 +155,30 @@ impl<'a> Editor<'a> {
             RuleHead::Compr { refr, assign, .. } => (indexes(refr), assign.as_ref().map(|assign| &assign.value)),
             RuleHead::Func { assign, .. } => (Vec::new(), assign.as_ref().map(|assign| &assign.value)),
         };
-        let is_partial = !outputs.is_empty() || matches!(head, RuleHead::Set { .. });
+        if let RuleHead::Set { refr, .. } = head
+            && let Expr::RefBrack { refr: object, .. } = refr.as_ref()
+        {
+            // With no members, an object of sets is undefined in regorus and `{}` in OPA.
+            let object = object.span().text();
+            if !object.contains('[') {
+                self.appendix += &format!("\n{object}[__key] := 0 {} {{ __key := [][_] }}", self.file.if_keyword());
+            }
+        }
         outputs.extend(value);
-        outputs.iter().try_for_each(|output| self.expr(output))?;
-        if bodies.is_empty() && is_partial {
+        if bodies.is_empty() {
+            outputs.iter().try_for_each(|output| self.expr(output))?;
             let assignments: Vec<_> = outputs.iter().filter_map(|output| self.hoist(output)).collect();
             if !assignments.is_empty() {
-                let keyword = if self.file.module.rego_v1 { "if" } else { "" };
+                let keyword = self.file.if_keyword();
                 self.wrap(self.file.range(span), "", &format!(" {keyword} {{ {} }}", assignments.join("; ")));
             }
         }
         for body in bodies {
-            if let Some(assign) = &body.assign {
-                self.expr(&assign.value)?;
-                outputs.push(&assign.value);
+            outputs.extend(body.assign.as_ref().map(|assign| &assign.value));
+            // A function's bare `else` has no value in regorus.
+            if body.is_else && body.assign.is_none() {
+                let start = body.span.start as usize;
+                self.wrap(start..start + "else".len(), "", " := true");
             }
             self.query(&body.query, &std::mem::take(&mut outputs))?;
         }
@@ -156,11 +186,17 @@ impl<'a> Editor<'a> {
     }
 
     fn query(&mut self, query: &Query, outputs: &[&Ref<Expr>]) -> Result<()> {
-        let Some((first, last)) = query.stmts.first().zip(query.stmts.last()) else { return Ok(()) };
+        let outer_shadows = self.shadows.len();
+        let declared = query.stmts.iter().flat_map(|statement| declared(&statement.literal));
+        let shadows: Vec<_> = declared.filter(|name| self.is_global(name)).map(String::from).collect();
+        self.shadows.extend(shadows);
+        outputs.iter().try_for_each(|output| self.expr(output))?;
         let mut has_grown = false;
         for statement in &query.stmts {
             has_grown |= self.statement(statement)?;
         }
+        self.shadows.truncate(outer_shadows);
+        let Some((first, last)) = query.stmts.first().zip(query.stmts.last()) else { return Ok(()) };
         let added: String = outputs.iter().filter_map(|output| Some(format!("; {}", self.hoist(output)?))).collect();
         if has_grown || !added.is_empty() {
             let range = self.file.range(&first.span).start..self.file.range(&last.span).end;
@@ -174,14 +210,22 @@ impl<'a> Editor<'a> {
 
     /// Returns whether it became several statements.
     fn statement(&mut self, statement: &LiteralStmt) -> Result<bool> {
-        statement.with_mods.iter().try_for_each(|with| self.expr(&with.r#as))?;
+        for with in &statement.with_mods {
+            self.expr(&with.r#as)?;
+            // regorus replaces a rule only by its full path.
+            let name = with.refr.span().text();
+            if self.is_global(name) && self.file.imports().all(|(alias, ..)| alias != name) {
+                self.wrap(self.file.range(with.refr.span()), &format!("{}.", self.file.package), "");
+            }
+        }
         match &statement.literal {
-            Literal::SomeVars { .. } => {}
-            Literal::SomeIn { collection, .. } => {
-                self.expr(collection)?;
+            Literal::SomeVars { vars, .. } => vars.iter().for_each(|name| self.variable(name)),
+            Literal::SomeIn { key, value, collection, .. } => {
+                key.iter().chain([value, collection]).try_for_each(|part| self.expr(part))?;
                 self.pass_through(COLLECTION, collection);
             }
-            Literal::Every { domain, query, .. } => {
+            Literal::Every { key, value, domain, query, .. } => {
+                key.iter().chain([value]).for_each(|name| self.variable(name));
                 self.expr(domain)?;
                 self.query(query, &[])?;
             }
@@ -231,9 +275,9 @@ impl<'a> Editor<'a> {
     fn expr(&mut self, expr: &Expr) -> Result<()> {
         children(expr).into_iter().try_for_each(|child| self.expr(child))?;
         match expr {
-            Expr::ArrayCompr { query, .. } | Expr::SetCompr { query, .. } | Expr::ObjectCompr { query, .. } => {
-                self.query(query, &[])?;
-            }
+            Expr::Var { span, .. } => self.variable(span),
+            Expr::ArrayCompr { term, query, .. } | Expr::SetCompr { term, query, .. } => self.query(query, &[term])?,
+            Expr::ObjectCompr { key, value, query, .. } => self.query(query, &[key, value])?,
             Expr::ArithExpr { lhs, rhs, .. } => [lhs, rhs].iter().for_each(|side| self.pass_through(OPERAND, side)),
             Expr::Call { span, fcn, params, .. } => match (fcn.span().text(), self.arity(fcn)?) {
                 (name, Some(arity)) if arity != params.len() => {
@@ -276,7 +320,7 @@ impl<'a> Editor<'a> {
         let above = &self.file.text()[self.file.token_before(self.rule_start).end..self.rule_start];
         let Some((_, block)) = above.rsplit_once("# METADATA") else { return Ok(json!({})) };
         let lines: Vec<_> = block.lines().skip(1).map_while(|line| line.trim_start().strip_prefix('#')).collect();
-        match builtins::yaml(&lines.join("\n")).and_then(|documents| documents.into_iter().next()) {
+        match builtins::yaml::documents(&lines.join("\n")).next().flatten() {
             Some(serde_json::Value::Object(mut annotations)) => {
                 annotations.entry("scope").or_insert("rule".into());
                 Ok(annotations.into())
@@ -291,22 +335,32 @@ fn is_scalar(expr: &Expr) -> bool {
     matches!(expr, String { .. } | RawString { .. } | Number { .. } | Bool { .. } | Null { .. })
 }
 
-/// The expressions directly within one, leaving out a comprehension's body.
+/// The expressions directly within one, unless it is a comprehension.
 fn children(expr: &Expr) -> Vec<&Ref<Expr>> {
     match expr {
         Expr::Array { items, .. } | Expr::Set { items, .. } | Expr::Call { params: items, .. } => {
             items.iter().collect()
         }
         Expr::Object { fields, .. } => fields.iter().flat_map(|(_, key, value)| [key, value]).collect(),
-        Expr::ArrayCompr { term, .. } | Expr::SetCompr { term, .. } => vec![term],
         Expr::UnaryExpr { expr: inner, .. } | Expr::RefDot { refr: inner, .. } => vec![inner],
-        Expr::ObjectCompr { key: lhs, value: rhs, .. }
-        | Expr::RefBrack { refr: lhs, index: rhs, .. }
+        Expr::RefBrack { refr: lhs, index: rhs, .. }
         | Expr::BinExpr { lhs, rhs, .. }
         | Expr::BoolExpr { lhs, rhs, .. }
         | Expr::ArithExpr { lhs, rhs, .. }
         | Expr::AssignExpr { lhs, rhs, .. } => vec![lhs, rhs],
         Expr::Membership { key, value, collection, .. } => key.iter().chain([value, collection]).collect(),
+        _ => Vec::new(),
+    }
+}
+
+/// The names that a `some` declares.
+fn declared(literal: &Literal) -> Vec<&str> {
+    match literal {
+        Literal::SomeVars { vars, .. } => vars.iter().map(Span::text).collect(),
+        Literal::SomeIn { key, value, .. } => {
+            let parts = key.iter().chain([value]).flat_map(|pattern| [vec![pattern], children(pattern)].concat());
+            parts.filter(|part| matches!(part.as_ref(), Expr::Var { .. })).map(|part| part.span().text()).collect()
+        }
         _ => Vec::new(),
     }
 }
@@ -322,11 +376,16 @@ fn indexes(reference: &Ref<Expr>) -> Vec<&Ref<Expr>> {
 }
 
 /// The parts of a negated expression that OPA evaluates outside of the negation.
-fn negated_operands(expr: &Ref<Expr>) -> Vec<&Ref<Expr>> {
+fn negated_operands<'a>(expr: &'a Ref<Expr>) -> Vec<&'a Ref<Expr>> {
     match expr.as_ref() {
-        Expr::BoolExpr { op: BoolOp::Eq, lhs, rhs, .. } | Expr::AssignExpr { lhs, rhs, .. } => {
-            [indexes(lhs), indexes(rhs)].concat()
+        Expr::BoolExpr { op: BoolOp::Eq, lhs, rhs, .. } => {
+            let parts = |side: &'a Ref<Expr>| match side.as_ref() {
+                Expr::Array { .. } | Expr::Object { .. } | Expr::Set { .. } => children(side),
+                _ => indexes(side),
+            };
+            [parts(lhs), parts(rhs)].concat()
         }
+        Expr::AssignExpr { lhs, rhs, .. } => [indexes(lhs), indexes(rhs)].concat(),
         Expr::RefDot { .. } | Expr::RefBrack { .. } => indexes(expr),
         Expr::Call { .. } | Expr::BoolExpr { .. } | Expr::Membership { .. } => children(expr),
         _ => Vec::new(),

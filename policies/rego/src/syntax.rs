@@ -34,10 +34,9 @@ impl File {
             }
             parser.parse()
         };
-        let module = parse(true).or_else(|v1| {
-            // A v1 complaint about a missing keyword only says that the file is v0.
-            parse(false).map_err(|v0| if v1.to_string().contains("keyword is required") { v0 } else { v1 })
-        })?;
+        // The version that reads further is the one that the file was written in.
+        let module =
+            parse(true).or_else(|v1| parse(false).map_err(|v0| if place(&v0) > place(&v1) { v0 } else { v1 }))?;
         let package = format!("data.{}", dotted(&module.package.refr)?);
         Ok(Self { module, package, source, tokens })
     }
@@ -48,6 +47,11 @@ impl File {
 
     pub fn text(&self) -> &str {
         self.source.contents()
+    }
+
+    /// What stands before a rule's body.
+    pub fn if_keyword(&self) -> &str {
+        if self.module.rego_v1 { "if" } else { "" }
     }
 
     /// A span as whole tokens: regorus leaves out the quote of a string at either end.
@@ -93,6 +97,14 @@ impl<'a> Head<'a> {
 /// `a.b["c"]` as `a.b.c`.
 pub fn dotted(reference: &Ref<Expr>) -> Result<String> {
     Ok(Parser::get_path_ref_components(reference)?.iter().map(Span::text).collect::<Vec<_>>().join("."))
+}
+
+/// The line and column of a syntax error, which regorus gives only as `--> file:line:column`.
+fn place(error: &anyhow::Error) -> Option<(u32, u32)> {
+    let message = error.to_string();
+    let mut parts = message.lines().find(|line| line.starts_with("--> "))?.rsplit(':').map(|part| part.parse().ok());
+    let column = parts.next()??;
+    Some((parts.next()??, column))
 }
 
 fn lex(path: &str, text: String) -> Result<(Source, Vec<Range<usize>>)> {

@@ -3,6 +3,7 @@
 mod patterns;
 mod sprintf;
 mod time;
+pub mod yaml;
 
 use std::collections::BTreeSet;
 use std::net::IpAddr;
@@ -46,6 +47,7 @@ const OTHERS: &[Builtin] = &[
     ("base64.decode", 1, |a| original("base64.decode", &[text(&a[0])?.replace(['\r', '\n'], "").into()])),
     ("crypto.sha256", 1, |a| Ok(sprintf::hex(&Sha256::digest(text(&a[0])?)).into())),
     ("json.filter", 2, |a| original("json.filter", &[a[0].clone(), relative_paths(&a[1])?])),
+    ("json.is_valid", 1, |a| Ok(text(&a[0]).is_ok_and(|text| Value::from_json_str(text).is_ok()).into())),
     ("json.remove", 2, |a| original("json.remove", &[a[0].clone(), relative_paths(&a[1])?])),
     ("json.marshal", 1, |a| {
         let json = a[0].to_json_str_compact()?;
@@ -73,8 +75,8 @@ const OTHERS: &[Builtin] = &[
         Err(_) => original("to_number", a),
     }),
     ("trace", 1, |_| Ok(true.into())),
-    ("yaml.is_valid", 1, |a| Ok(text(&a[0]).ok().and_then(yaml).is_some().into())),
-    ("yaml.unmarshal", 1, |a| from_json(defined(yaml(text(&a[0])?))?.into_iter().next().unwrap_or_default())),
+    ("yaml.is_valid", 1, |a| Ok(yaml_unmarshal(a).is_ok().into())),
+    ("yaml.unmarshal", 1, yaml_unmarshal),
     // Only Rego v0 has these.
     ("all", 1, |a| Ok(items(&a[0])?.iter().all(|item| **item == true.into()).into())),
     ("any", 1, |a| Ok(items(&a[0])?.contains(&&true.into()).into())),
@@ -127,16 +129,6 @@ pub fn why_missing(name: &str) -> String {
         true => format!("`{name}` reaches outside the sandbox, so it is not available"),
         false => format!("`{name}` is not a function of this policy, nor a builtin that poolguard has"),
     }
-}
-
-/// The documents of a YAML text, read as YAML 1.1 like OPA does.
-pub fn yaml(text: &str) -> Option<Vec<serde_json::Value>> {
-    let mut options = serde_saphyr::Options::default();
-    options.duplicate_keys = serde_saphyr::DuplicateKeyPolicy::LastWins;
-    options.legacy_octal_numbers = true;
-    // The sandbox bounds the work. A budget here would turn a large text into an undefined one.
-    options.budget = None;
-    serde_saphyr::from_multiple_with_options(text, options).ok()
 }
 
 /// Calls the builtin of regorus that one of ours stands in for.
@@ -193,10 +185,18 @@ fn cidr_contains(arguments: &[Value]) -> Answer {
     Ok(cidr(&arguments[0])?.contains(&inner).into())
 }
 
+fn yaml_unmarshal(arguments: &[Value]) -> Answer {
+    let first = yaml::documents(text(&arguments[0])?).next();
+    first.map_or(Ok(Value::Null), |document| from_json(defined(document)?))
+}
+
 /// conftest's way to write a test's input.
 fn parse_config(arguments: &[Value]) -> Answer {
     let format = text(&arguments[0])?;
-    match yaml(text(&arguments[1])?).filter(|_| ["yaml", "json"].contains(&format)) {
+    match yaml::documents(text(&arguments[1])?)
+        .collect::<Option<Vec<_>>>()
+        .filter(|_| ["yaml", "json"].contains(&format))
+    {
         Some(mut documents) if documents.len() == 1 => from_json(documents.remove(0)),
         Some(documents) => from_json(documents.into()),
         None => Err(Fault::Unsupported(format!("reads only valid `yaml` and `json`, and not this `{format}`"))),

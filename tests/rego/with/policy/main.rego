@@ -12,3 +12,9 @@ warn contains "the base would not fit a limit of one" if {
 }
 
 warn contains "the base fits" if not is_number(data.limits.replicas) with data.limits.replicas as "many"
+
+region := "eu"
+
+abroad if region != "eu"
+
+warn contains "a rule can be replaced too" if abroad with region as "us"
