@@ -23,6 +23,9 @@ use crate::input::{self, Loaded, Needs, Unread};
 use crate::sandbox::Sandbox;
 use crate::{Config, Error, Fixes, Input, Message, Pool, Report, parallel};
 
+/// Freeing an input of this size takes long enough to leave to another thread.
+const FREE_ASIDE_FROM: usize = 4 << 20;
+
 /// Policies that are compiled and configured. It keeps no state between checks, so threads can
 /// share it.
 pub struct Engine {
@@ -158,6 +161,9 @@ impl Engine {
                 outcome.was_read = true;
                 outcome.errors.extend(unchecked);
                 self.judge(&loaded, &input, is_fixing, &mut outcome);
+                if loaded.size() >= FREE_ASIDE_FROM {
+                    rayon::spawn(|| drop(loaded));
+                }
             }
             // What cannot be read cannot be applied, so locked rules have no claim on it.
             Err(_) if input.is_excluded => {}

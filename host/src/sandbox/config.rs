@@ -16,6 +16,7 @@ pub fn for_address_space(space: AddressSpace) -> wasmtime::Config {
         .epoch_interruption(true)
         .max_wasm_stack(MAX_STACK)
         .wasm_backtrace_max_frames(None)
+        .native_unwind_info(cfg!(windows))
         .generate_address_map(false);
     // By default each memory reserves over 4 GiB, which spares compiled code its bounds checks.
     if let AddressSpace::Limited(bytes) = space {

@@ -3,6 +3,7 @@
 mod cache;
 mod config;
 mod contract;
+mod embedded;
 mod instance;
 
 use std::path::PathBuf;
@@ -16,6 +17,7 @@ pub use bindings::exports::poolguard::policy::evaluation::Value as QueryValue;
 use bindings::exports::poolguard::policy::{checking, discovery, evaluation, setup};
 pub use bindings::poolguard::policy::types as wit;
 use config::AddressSpace;
+pub use embedded::Embedded;
 use instance::Guest;
 pub use instance::{Instance, Start};
 
@@ -25,13 +27,6 @@ mod bindings {
 
 /// How often deadlines are looked at.
 const TICK: Duration = Duration::from_millis(50);
-
-/// A component that is part of the binary.
-#[derive(Clone, Copy)]
-pub enum Embedded {
-    NodePools,
-    Rego,
-}
 
 pub struct Sandbox {
     engine: wasmtime::Engine,
@@ -89,20 +84,7 @@ impl Sandbox {
     }
 
     pub fn load_embedded(&self, which: Embedded) -> Result<Program, String> {
-        macro_rules! compiled {
-            ($name:literal) => {
-                include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".cwasm")).as_slice()
-            };
-        }
-        let compiled = match (which, self.space) {
-            (Embedded::NodePools, AddressSpace::Ample) => compiled!("node-pools.ample"),
-            (Embedded::NodePools, AddressSpace::Limited(_)) => compiled!("node-pools.limited"),
-            (Embedded::Rego, AddressSpace::Ample) => compiled!("rego.ample"),
-            (Embedded::Rego, AddressSpace::Limited(_)) => compiled!("rego.limited"),
-        };
-        // SAFETY: the build script made these bytes, with this wasmtime and this configuration.
-        let component = unsafe { Component::deserialize(&self.engine, compiled) };
-        self.link(&component.map_err(explain)?)
+        self.link(&which.load(&self.engine, self.space).map_err(explain)?)
     }
 
     pub fn load(&self, wasm: &[u8]) -> Result<Program, String> {

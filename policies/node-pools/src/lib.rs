@@ -10,3 +10,8 @@ use poolguard_sdk::Policy;
 poolguard_sdk::export!(
     Policy::new("node-pools").providers(providers::ALL).rules(rules::ALL).skipping(rules::goes_with_its_cluster)
 );
+
+// Parsing resources is mostly allocation, at which Rust's default for WebAssembly is slow.
+#[cfg(target_arch = "wasm32")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
