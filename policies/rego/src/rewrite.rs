@@ -212,9 +212,10 @@ impl<'a> Editor<'a> {
     fn statement(&mut self, statement: &LiteralStmt) -> Result<bool> {
         for with in &statement.with_mods {
             self.expr(&with.r#as)?;
-            // regorus replaces a rule only by its full path.
+            // regorus replaces a rule only by its full path, and a function only by the name that calls it.
             let name = with.refr.span().text();
-            if self.is_global(name) && self.file.imports().all(|(alias, ..)| alias != name) {
+            let is_function = self.names.functions.contains_key(&format!("{}.{name}", self.file.package));
+            if self.is_global(name) && !is_function && self.file.imports().all(|(alias, ..)| alias != name) {
                 self.wrap(self.file.range(with.refr.span()), &format!("{}.", self.file.package), "");
             }
         }

@@ -34,9 +34,12 @@ impl File {
             }
             parser.parse()
         };
-        // The version that reads further is the one that the file was written in.
-        let module =
-            parse(true).or_else(|v1| parse(false).map_err(|v0| if place(&v0) > place(&v1) { v0 } else { v1 }))?;
+        let module = parse(true).or_else(|v1| match parse(false) {
+            // In a file that mixes the versions, `a if {...}` would read as a true `a` and a rule named `if`.
+            Ok(module) if module.policy.iter().any(|rule| Head::of(rule).name == "if") => Err(v1),
+            // The version that reads further is the one that the file was written in.
+            v0 => v0.map_err(|v0| if place(&v0) > place(&v1) { v0 } else { v1 }),
+        })?;
         let package = format!("data.{}", dotted(&module.package.refr)?);
         Ok(Self { module, package, source, tokens })
     }

@@ -18,3 +18,9 @@ region := "eu"
 abroad if region != "eu"
 
 warn contains "a rule can be replaced too" if abroad with region as "us"
+
+price(replicas) := replicas * 10
+
+discounted(replicas) := replicas * 5
+
+warn contains "and so can a function" if price(2) == 10 with price as discounted
