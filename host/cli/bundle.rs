@@ -87,6 +87,9 @@ impl Command {
             Self::Build { directory, output } => {
                 author::ensure_built(&directory)?;
                 load_alone(with_environment(Config::default()), directory.to_string_lossy().into())?;
+                for file in bundle::left_out(&directory) {
+                    output::remark("left out", format!("{file}: only `data.json` and `data.yaml` files are data"));
+                }
                 save(&Artifact::pack(&directory)?, &output)
             }
             Self::Inspect { bundle, options } => inspect(&bundle, keyed(&options)?),

@@ -41,7 +41,7 @@ struct Destination {
 impl Destination {
     fn parse(written: &str) -> Result<Self> {
         let (name, file) = written.split_once('=').unwrap_or((written, "-"));
-        Ok(Self { format: name.parse()?, file: (file != "-").then(|| file.into()) })
+        Ok(Self { format: name.parse()?, file: (file != "-").then(|| std::path::absolute(file)).transpose()? })
     }
 
     fn write(&self, report: &Report) -> Result<()> {
@@ -55,7 +55,7 @@ impl Destination {
         let write = || {
             file.parent().map_or(Ok(()), fs::create_dir_all)?;
             // A job's steps share their summary file, and each adds to it.
-            let is_shared = std::env::var_os("GITHUB_STEP_SUMMARY").is_some_and(|summary| summary == *file);
+            let is_shared = std::env::var_os("GITHUB_STEP_SUMMARY").is_some_and(|summary| file.ends_with(summary));
             let mut out = BufWriter::new(
                 File::options().create(true).write(true).append(is_shared).truncate(!is_shared).open(file)?,
             );
@@ -78,7 +78,18 @@ impl Check {
         report.debug.iter().filter(|_| self.debug).for_each(|line| output::remark("debug", line));
         report.errors.iter().for_each(output::error);
         for file in destinations.iter().filter_map(|destination| destination.file.as_ref()) {
-            ensure!(!self.inputs.include(file, &report), "{}: the report would overwrite an input", file.display());
+            let is_source = file
+                .extension()
+                .is_some_and(|extension| ["tf", "tofu", "toml"].iter().any(|known| extension == *known));
+            let is_baseline = self
+                .baseline
+                .as_ref()
+                .is_some_and(|baseline| std::path::absolute(baseline).is_ok_and(|it| it == *file));
+            ensure!(
+                !is_source && !is_baseline && !self.inputs.include(file, &report),
+                "{}: the report would overwrite an input",
+                file.display()
+            );
         }
         let written: Vec<_> = destinations.iter().map(|destination| destination.write(&report)).collect();
         written.into_iter().collect::<Result<()>>()?;

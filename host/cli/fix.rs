@@ -4,14 +4,10 @@ use std::io::{self, IsTerminal};
 
 use anyhow::Result;
 use clap::Args;
-use poolguard::{FileChange, Status, escape};
-use similar::{ChangeTag, TextDiff};
+use poolguard::{FileChange, Status};
 
 use crate::options::{EngineOptions, InputOptions, judging_engine};
 use crate::output;
-
-/// A longer line is likely a whole minified document.
-const MAX_LINE: usize = 200;
 
 #[derive(Args)]
 pub struct Fix {
@@ -58,17 +54,13 @@ impl Fix {
     }
 }
 
-/// Has no lines of context, since those may hold secrets.
 fn print_patch(change: &FileChange) -> Result<()> {
-    let path = escape::printable(&change.path.to_string_lossy());
-    let diff = TextDiff::from_lines(&change.before, &change.after);
-    if diff.iter_all_changes().any(|line| line.tag() == ChangeTag::Delete && line.value().len() > MAX_LINE) {
+    let Some(patch) = change.patch() else {
         output::remark(
             "note",
-            format!("{path}: the edit is in a long line, which is not shown as it may hold secrets"),
+            format!("{}: the edit is not shown, as its lines may hold secrets", change.path.display()),
         );
         return Ok(());
-    }
-    let patch = diff.unified_diff().context_radius(0).header(&format!("a/{path}"), &format!("b/{path}")).to_string();
+    };
     if io::stdout().is_terminal() { output::say(patch) } else { output::stdout(|out| out.write_all(patch.as_bytes())) }
 }

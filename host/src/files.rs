@@ -23,7 +23,7 @@ pub fn read(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     read_limited(&file, file.metadata()?.len(), limit)
 }
 
-/// Readers see the old content or the new, never a part. Links and the file's mode are kept.
+/// Readers see the old content or the new, never a part. Links, owner and mode are kept.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let path = path.canonicalize().or_else(|_| path::absolute(path))?;
     let directory = path.parent().unwrap_or(&path);
@@ -32,6 +32,12 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
         tempfile::Builder::new().prefix(".poolguard").make_in(directory, |path| File::create_new(path))?;
     temporary.write_all(bytes)?;
     if let Ok(existing) = fs::metadata(&path) {
+        // Only root can give a file away, as when it runs in a container on a user's checkout.
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{MetadataExt, fchown};
+            fchown(temporary.as_file(), Some(existing.uid()), Some(existing.gid())).ok();
+        }
         temporary.as_file().set_permissions(existing.permissions())?;
     }
     temporary.persist(path)?;

@@ -105,7 +105,7 @@ fn components(folder: &Path, count: usize) {
     build
         .args(["build", "policies/examples/rust", "--output"])
         .arg(folder.join("example"))
-        .env("CARGO_TARGET_DIR", "target/policies");
+        .env("CARGO_TARGET_DIR", concat!(env!("CARGO_MANIFEST_DIR"), "/target/policies"));
     let path = format!("{}:{}", tools("wasm").display(), env::var("PATH").unwrap());
     assert!(build.env("PATH", path).output().unwrap().status.success());
     let example = fs::read(folder.join("example")).unwrap();

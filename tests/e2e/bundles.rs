@@ -148,3 +148,36 @@ fn a_format_1_archive_opens_and_a_later_format_asks_for_an_upgrade() {
         .run("check plan.json --policy acme")
         .refuses("upgrade poolguard");
 }
+
+#[test]
+fn hiding_an_input_or_its_source_silences_no_locked_rule() {
+    let dir = with_bundle();
+    dir.write("poolguard.toml", "exclude = ['./k8s']").write("k8s/pool.yaml", format!("{PINNED}---\n["));
+    dir.run("check .").exits(1);
+    dir.run("check . --policy bundle.tar.gz").refuses("k8s/pool.yaml: not valid YAML");
+    dir.edit_json("plan.json", |plan| {
+        let change = &mut plan["resource_changes"][0]["change"];
+        change["before"] = change["after"].clone();
+    });
+    dir.run("check plan.json --policy bundle.tar.gz --source acme")
+        .refuses("the locked rule `count-not-ignored` needs the source");
+}
+
+#[test]
+fn no_part_of_a_bundle_is_dropped_in_silence() {
+    let dir = with_bundle();
+    dir.write("acme/banned.json", "{}").run("bundle build acme").succeeds().says("left out: banned.json");
+    dir.sh("tar -czf wrapped.tar.gz acme && poolguard check plan.json --policy wrapped.tar.gz")
+        .refuses("another bundle in `acme`");
+}
+
+#[test]
+fn a_key_given_as_text_is_read_and_never_printed() {
+    let dir = with_bundle();
+    dir.sh("poolguard bundle keygen && poolguard bundle sign bundle.tar.gz").succeeds();
+    dir.run("bundle verify bundle.tar.gz --public-key \"$(cat poolguard.pub)\"").succeeds();
+    for secret in ["$(cat poolguard.key)", "$(tail -n 1 poolguard.key)"] {
+        let run = dir.run(&format!("check plan.json --policy bundle.tar.gz --public-key \"{secret}\""));
+        run.refuses("not a minisign public key").omits(dir.read("poolguard.key").lines().last().unwrap());
+    }
+}

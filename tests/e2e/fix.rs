@@ -63,6 +63,7 @@ fn the_preview_changes_nothing_and_is_the_same_edit() {
 fn an_existing_list_keeps_its_layout() {
     for (before, after) in [
         ("[]", format!("[{IGNORE}]")),
+        ("[\n      # none\n    ]", format!("[\n      # none\n      {IGNORE},\n    ]")),
         ("[tags]", format!("[tags, {IGNORE}]")),
         ("[\n      tags # ours\n    ]", format!("[\n      tags, # ours\n      {IGNORE},\n    ]")),
     ] {
@@ -116,4 +117,34 @@ fn narrowing_an_ignore_stays_advice() {
         .succeeds()
         .says("not fixed: ignore-too-broad")
         .says("changed: 0");
+}
+
+#[test]
+fn an_orphaned_crossplane_pool_stays_undeletable() {
+    let dir = Dir::with_case("manifests/report-gke-late-init-as-written");
+    dir.replace("manifest.yaml", "\nspec:\n", "\nspec:\n  deletionPolicy: Orphan\n")
+        .run("fix manifest.yaml")
+        .succeeds();
+    assert!(dir.read("manifest.yaml").contains("managementPolicies: [Observe, Create, Update]\n"));
+}
+
+#[test]
+fn a_raised_count_with_no_drift_is_taken_as_intended() {
+    let dir = Dir::with_plan();
+    dir.edit_json("plan.json", |plan| {
+        plan["resource_drift"].take();
+        let scaling = &mut plan["resource_changes"][0]["change"];
+        scaling["before"]["scaling_config"][0]["desired_size"] = 2.into();
+        scaling["after"]["scaling_config"][0]["desired_size"] = 8.into();
+    });
+    dir.run("fix plan.json").succeeds().says("not fixed: autoscaler-reverted").says("changed: 0");
+}
+
+#[test]
+fn only_the_users_own_files_are_edited() {
+    let dir = Dir::with_plan();
+    dir.sh("mkdir .terragrunt-cache && cp *.* .terragrunt-cache && cd .terragrunt-cache && poolguard fix plan.json")
+        .says("downloaded module");
+    dir.write("pool.yaml", PINNED).run("fix - < pool.yaml").says("it was not read from a file");
+    dir.run("fix - < plan.json").says("changed: 1 file(s)");
 }

@@ -103,6 +103,8 @@ fn atlantis_gets_its_verdict_as_text() {
 fn reports_overwrite_neither_each_other_nor_an_input() {
     let dir = Dir::with_plan();
     dir.run("check plan.json --format json --format sarif").refuses("two formats share one output");
+    dir.run("check plan.json --format json=a --format sarif=./a").refuses("two formats share one output");
+    dir.run("check plan.json --format text=main.tf").refuses("would overwrite an input");
     dir.run("check plan.json --format json=./plan.json").refuses("would overwrite an input");
     dir.run("check . --format json=plan.json").refuses("would overwrite an input");
     dir.run("check plan.json").exits(1);

@@ -123,3 +123,51 @@ fn a_closed_pipe_is_a_normal_ending() {
     dir.write("many.yaml", format!("{PINNED}---\n").repeat(1000));
     assert_eq!(dir.sh("poolguard check many.yaml | head -c 1").succeeds().stderr, "");
 }
+
+#[test]
+fn a_broken_manifest_in_a_directory_is_never_skipped() {
+    let alert = "note: \"{{ $labels.pod }}\"\nmore: |\n  {{ $value }}\n";
+    for (content, cause) in [
+        (format!("{PINNED}{alert}broken: [\n"), "not valid YAML"),
+        (PINNED.replace("kind:", "Kind:"), "the document at line 1 has no `kind`"),
+        (
+            format!("{PINNED}---\n{}", PINNED.replace("apiVersion:", "version:")),
+            "the document at line 12 has no `apiVersion`",
+        ),
+        (PINNED.repeat(2), "has `kind` twice; is a `---` missing?"),
+    ] {
+        Dir::with_plan().write("pool.yaml", content).run("check .").refuses(cause);
+    }
+}
+
+#[test]
+fn what_a_search_passes_over_is_listed() {
+    let dir = Dir::with_plan();
+    dir.write("tfplan", "PK\u{3}\u{4}\0\0").write("prod.json", r#"{"@level":"info","@module":"terraform.ui"}"#);
+    dir.write("overlay/kustomization.yaml", "patches:\n  - path: more.yaml\n").write("overlay/more.yaml", PINNED);
+    let report =
+        dir.sh("cp plan.json prod.tfplan && ln -s overlay link && poolguard check . --format json").exits(1).json();
+    let skipped: Vec<_> = report["skipped"].as_array().unwrap().iter().map(|skipped| &skipped["input"]).collect();
+    assert_eq!(skipped, ["link", "overlay/more.yaml", "prod.json", "tfplan"]);
+    assert_eq!(rules(&report), ["autoscaler-reverted"; 2]);
+    dir.run("fix overlay").says("changed: 0 file(s)");
+}
+
+#[test]
+fn a_large_plan_reads_the_same_whatever_its_layout() {
+    let dir = Dir::with_plan();
+    let (plan, expected) = (dir.read("plan.json"), dir.report("plan.json"));
+    let opening_with =
+        |members: &str| plan.replacen('{', &format!("{{{members},\"padding\":\"{}\",", " ".repeat(2 << 20)), 1);
+    let decoys = r#""decoy":{"resource_changes":[],"prior_state":{},"configuration":{}}"#;
+    let sorted = format!("{:#}", serde_json::from_str::<serde_json::Value>(&opening_with("\"a\":1")).unwrap());
+    for layout in [opening_with("\"a\":1"), opening_with(decoys), sorted] {
+        assert_eq!(dir.write("plan.json", &layout).report("plan.json"), expected);
+        for broken in
+            [&layout.trim_end()[..layout.trim_end().len() - 1], &format!("{layout}x"), &layout.replacen(',', ",,", 1)]
+        {
+            dir.write("plan.json", broken).run("check plan.json").exits(2);
+        }
+    }
+    dir.write("plan.json", opening_with("\"resource_changes\":[]")).run("check plan.json").refuses("repeated");
+}

@@ -78,3 +78,21 @@ fn a_real_plans_sensitive_values_are_not_printed() {
         .omits("MADE-UP-SECRET")
         .omits("4177");
 }
+
+#[test]
+fn what_only_wraps_a_plan_or_is_plain_text_never_reaches_a_policy() {
+    let dir = Dir::with_plan();
+    dir.write("echo.rego", ECHO)
+        .edit_json("plan.json", plant)
+        .edit_json("plan.json", |plan| *plan = json!({"input": plan}));
+    dir.run("check plan.json --policy echo.rego").refuses("holds a plan").omits("SECRET");
+    dir.write("a.toml", "a = 'SECRET'").run("check a.toml --policy echo.rego").refuses("neither").omits("SECRET");
+}
+
+#[test]
+fn a_patch_shows_no_line_with_a_copy_of_a_secret() {
+    let pool = PINNED.replace("spec:\n  replicas: 3\n  clusterName: east", "spec: {replicas: 3, token: SECRET-copy}");
+    let dir = Dir::new();
+    dir.write("a.yaml", pool + "---\napiVersion: v1\nkind: Secret\nstringData: {a: SECRET-copy}\n");
+    dir.run("fix --diff a.yaml").says("the edit is not shown").omits("SECRET");
+}

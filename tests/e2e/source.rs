@@ -18,11 +18,24 @@ fn without_source_one_note_says_what_is_undecided() {
 
 #[test]
 fn another_stacks_source_is_not_trusted() {
+    for (ours, theirs) in
+        [("falcon", "other"), ("subnet-0b22", "subnet-other"), ("frontend", "backend"), ("tier", "role")]
+    {
+        let dir = Dir::with_plan();
+        let foreign = dir.replace("main.tf", ours, theirs).read("main.tf");
+        assert!(dir.report("plan.json")["findings"][0]["location"].is_null());
+        dir.run("fix plan.json").succeeds().says("not fixed");
+        assert_eq!(dir.read("main.tf"), foreign);
+    }
+}
+
+#[test]
+fn a_comment_in_a_blocks_header_does_not_hide_it() {
     let dir = Dir::with_plan();
-    let foreign = dir.replace("main.tf", "\"falcon\"", "\"other\"").read("main.tf");
-    assert!(dir.report("plan.json")["findings"][0]["location"].is_null());
-    dir.run("fix plan.json").succeeds().says("not fixed");
-    assert_eq!(dir.read("main.tf"), foreign);
+    assert_eq!(
+        dir.replace("main.tf", "resource", "resource /* a b */").report("plan.json")["findings"][0]["location"]["line"],
+        9
+    );
 }
 
 #[test]

@@ -85,3 +85,29 @@ fn a_version_1_baseline_opens() {
     dir.sh("cp $PROJECT/tests/stored/baseline-v1.json . && poolguard check pool.yaml --baseline baseline-v1.json")
         .says("1 waived");
 }
+
+#[test]
+fn a_comment_waives_only_what_it_clearly_means_to() {
+    let dir = Dir::new();
+    for (manifest, standing) in [
+        (format!("# poolguard:ignore pool-destroy, count-not-ignored agreed until=2999-01-01\n{PINNED}"), 0),
+        (format!("# poolguard:ignore count-not-ignored agreed until=2020-01-01\n{PINNED}"), 1),
+        (format!("# poolguard:ignore count-not-ignored expires=2020-01-01 agreed\n{PINNED}"), 1),
+        (format!("#   # poolguard:ignore count-not-ignored commented out\n{PINNED}"), 1),
+        (format!("{PINNED}# poolguard:ignore count-not-ignored meant for the next\n---\n"), 1),
+    ] {
+        assert_eq!(
+            rules(&dir.write("pool.yaml", &manifest).run("check pool.yaml --format json").succeeds().json()).len(),
+            standing,
+            "{manifest}"
+        );
+    }
+}
+
+#[test]
+fn a_file_that_is_no_baseline_is_not_replaced_by_one() {
+    with_manifest()
+        .write("other.json", r#"{"version": 1}"#)
+        .run("baseline pool.yaml -o other.json")
+        .refuses("not a baseline");
+}

@@ -71,8 +71,9 @@ fn answer(engine: &Engine, path: &str, body: &str) -> Result<(Value, Decision), 
     let steps: Vec<_> = path.split('/').filter(|step| !step.is_empty()).collect();
     let request: Request =
         serde_json::from_str(body).map_err(|error| Failure::unreadable("a JSON object with an `input`", &error))?;
+    let input = request.input.map(RawValue::get).filter(|input| input.starts_with('[') || input.contains(':'));
     let input =
-        Input::bytes("input.json", request.input.ok_or(Failure::bad_request("the request has no `input`"))?.get());
+        Input::bytes("input.json", input.ok_or(Failure::bad_request("the request has no `input`, or an empty one"))?);
     let read: fn(&Report) -> Value = match steps[..] {
         ["poolguard"] => |report| json!({"allow": allow(report), "deny": deny(report), "warn": warn(report)}),
         ["poolguard", "allow"] => allow,

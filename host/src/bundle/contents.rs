@@ -115,6 +115,10 @@ impl Bundle {
 
     pub(super) fn new(origin: String, directory: Option<&Path>, mut files: Files) -> Result<Self, Error> {
         let prefix = if origin == "." { String::new() } else { format!("{origin}/") };
+        if let Some(inner) = files.keys().find_map(|path| path.strip_suffix(MANIFEST)?.strip_suffix('/')) {
+            let remedy = "a manifest counts only at the top, so load or pack that folder by itself";
+            return Err(Error::bundle(origin, format!("it holds another bundle in `{inner}`; {remedy}")));
+        }
         let text = files.get(MANIFEST).map(|bytes| Text::new(Path::new(&format!("{prefix}{MANIFEST}")), bytes.clone()));
         let manifest = text.as_ref().map(Manifest::parse).transpose()?;
         let is_opa = manifest.is_none() && (directory.is_none() || files.contains_key(OPA_MANIFEST));
@@ -215,5 +219,5 @@ fn is_data(path: &str) -> bool {
 
 /// Whether a file of a directory or an archive belongs to the bundle.
 pub fn is_part(path: &str) -> bool {
-    is_rego(path) || is_component(path) || is_data(path) || [MANIFEST, OPA_MANIFEST].contains(&path)
+    is_rego(path) || is_component(path) || is_data(path) || path == OPA_MANIFEST || Path::new(path).ends_with(MANIFEST)
 }

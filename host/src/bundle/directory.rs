@@ -6,6 +6,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::contents::{OPA_MANIFEST, is_part};
 use super::{Files, MAX_BYTES, MAX_FILES};
+use crate::input::has_extension;
 use crate::{Error, files};
 
 /// Leaves out hidden files, test cases and what builds leave behind.
@@ -23,11 +24,22 @@ pub fn walk(directory: &Path) -> impl Iterator<Item = Result<DirEntry, Error>> {
     files.map(|entry| entry.map_err(|error| Error::io(directory)(error.into())))
 }
 
+/// The JSON and YAML files that are no part of the bundle, though their author may take them for data.
+pub fn left_out(directory: &Path) -> Vec<String> {
+    let files = walk(directory).flatten().filter(|entry| has_extension(entry.path(), &["json", "yaml", "yml"]));
+    let names = files.map(|entry| name_in(directory, &entry));
+    names.filter(|name| !is_part(name) && !name.starts_with("package") && name != "tsconfig.json").collect()
+}
+
+fn name_in(directory: &Path, entry: &DirEntry) -> String {
+    files::display(entry.path().strip_prefix(directory).unwrap_or(entry.path()))
+}
+
 pub fn read(directory: &Path) -> Result<Files, Error> {
     let (mut found, mut bytes_left) = (Files::new(), MAX_BYTES);
     for entry in walk(directory) {
         let entry = entry?;
-        let name = files::display(entry.path().strip_prefix(directory).unwrap_or(entry.path()));
+        let name = name_in(directory, &entry);
         if is_part(&name) {
             let bytes = files::read(entry.path(), MAX_BYTES).map_err(Error::io(entry.path()))?;
             let left = bytes_left.checked_sub(bytes.len() as u64).filter(|_| found.len() < MAX_FILES);

@@ -14,6 +14,7 @@ use std::path::{Path, PathBuf};
 use sha2::{Digest, Sha256};
 
 pub use contents::{Bundle, Manifest};
+pub use directory::left_out;
 #[cfg(feature = "oci")]
 pub use oci::{pull, push, update};
 pub(crate) use signature::is_written_key;

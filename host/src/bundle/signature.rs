@@ -3,15 +3,15 @@
 use std::io::Cursor;
 use std::path::Path;
 
-use minisign::{KeyAlgorithm, KeyPair, PublicKey, PublicKeyBox, SecretKeyBox, SignatureBox};
+use minisign::{KeyAlgorithm, KeyPair, PublicKey, SecretKeyBox, SignatureBox};
 
 use super::Artifact;
 use crate::text::Text;
 use crate::{Error, files};
 
-/// Whether `key` is a public key itself, and not the path of one.
+/// Whether `key` is a key itself, and not the path of one.
 pub fn is_written_key(key: &str) -> bool {
-    PublicKey::from_base64(key).is_ok()
+    key.starts_with("untrusted comment:") || key.starts_with("RW") && !key.contains('.') && key.len() > 40
 }
 
 /// A new secret key and its public key, as the text of their files.
@@ -57,14 +57,15 @@ pub fn key_id(signature: &[u8]) -> String {
     })
 }
 
+/// A written key is never quoted, since it may be the secret one by mistake.
 fn public_key(key: &str) -> Result<PublicKey, String> {
-    PublicKey::from_base64(key).or_else(|_| {
-        let text =
-            Text::read(Path::new(key)).map_err(|error| format!("`{key}` is no public key, and as a file: {error}"))?;
-        let read =
-            PublicKey::from_base64(text.trim()).or_else(|_| PublicKeyBox::from(text.to_string()).into_public_key());
-        read.map_err(|_| format!("`{key}` is not a minisign public key"))
-    })
+    let parse = |text: &str| PublicKey::from_base64(text.trim().lines().last()?).ok();
+    if is_written_key(key) {
+        return parse(key).ok_or("the key that was given is not a minisign public key".into());
+    }
+    let text =
+        Text::read(Path::new(key)).map_err(|error| format!("`{key}` is no public key, and as a file: {error}"))?;
+    parse(&text).ok_or_else(|| format!("`{key}` is not a minisign public key"))
 }
 
 pub fn verify(artifact: &Artifact, key: &str) -> Result<(), String> {

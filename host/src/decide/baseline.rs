@@ -13,7 +13,6 @@ const VERSION: u32 = 1;
 #[derive(Serialize, Deserialize)]
 struct File {
     version: u32,
-    #[serde(default)]
     findings: Vec<Entry>,
 }
 
@@ -49,11 +48,11 @@ pub struct Baseline {
 fn read(path: &Path) -> Result<Vec<Entry>, Error> {
     let fault = |message| Error::config(files::display(path), message);
     let text = Text::read(path).map_err(Error::io(path))?;
+    if let Some(version) = raw_json::field(text.trim(), "version").filter(|version| *version != VERSION.to_string()) {
+        return Err(fault(format!("this baseline has version {version:.9}; upgrade poolguard")));
+    }
     let file: File = serde_json::from_str(&text)
         .map_err(|error| fault(format!("not a baseline: {}", raw_json::describe(&error))))?;
-    if file.version != VERSION {
-        return Err(fault(format!("this baseline has version {}; upgrade poolguard", file.version)));
-    }
     Ok(file.findings)
 }
 

@@ -37,7 +37,7 @@ impl Comment {
 
 pub fn in_comments(text: &Text, comments: &[Span]) -> Vec<Arc<Comment>> {
     let waiver = |span: &Span| {
-        let terms = text[span.clone()].trim_start_matches(['#', '/', '*', ' ', '\t']).strip_prefix(MARK)?;
+        let terms = text[span.clone()].trim_start_matches(['#', '/', '*']).trim_start().strip_prefix(MARK)?;
         Some(Comment::new(text, span.start, terms.trim_end_matches("*/"), None))
     };
     comments.iter().filter_map(waiver).collect()
@@ -49,23 +49,24 @@ pub fn in_annotation(text: &Text, lines: &str, offset: usize, address: &str) -> 
     lines.map(|line| Comment::new(text, offset, line, Some(address))).collect()
 }
 
-fn first_word(text: &str) -> (&str, &str) {
-    let text = text.trim();
-    text.split_once(char::is_whitespace).map_or((text, ""), |(word, rest)| (word, rest.trim()))
-}
-
 fn parse(terms: &str) -> Result<Terms, &'static str> {
-    let (rules, rest) = first_word(terms);
-    let (until, reason) = match rest.strip_prefix("until=").map(first_word) {
-        Some((date, reason)) => (Some(parse_date(date)?), reason),
-        None => (None, rest),
-    };
+    let mut words = terms.split_whitespace();
+    let mut rules = words.next().unwrap_or_default().to_owned();
+    while let Some(more) = rules.ends_with(',').then(|| words.next()).flatten() {
+        rules += more;
+    }
+    // Wherever an expiry stands, it must not pass for a part of the reason.
+    fn expiry(word: &str) -> Option<&str> {
+        word.strip_prefix("until=").or(word.strip_prefix("expires="))
+    }
+    let dates = words.clone().filter_map(expiry).map(parse_date).collect::<Result<Vec<_>, _>>()?;
+    let reason = words.filter(|word| expiry(word).is_none()).collect::<Vec<_>>().join(" ");
     if reason.is_empty() {
         return Err("a waiver needs a rule and a reason: `poolguard:ignore RULE [until=YYYY-MM-DD] REASON`");
     }
     Ok(Terms {
         rules: rules.trim_end_matches(':').split(',').map(String::from).collect(),
-        until,
-        reason: reason.into(),
+        until: dates.into_iter().min(),
+        reason,
     })
 }

@@ -26,7 +26,12 @@ impl Waivers {
         let literals =
             config.waivers.iter().filter_map(|waiver| waiver.address.split('*').max_by_key(|part| part.len()));
         let literals = (!config.waivers.is_empty()).then(|| AhoCorasick::new(literals)).transpose();
-        let patterns = |waiver: &Waiver| (Pattern::new(&waiver.address), waiver.input.as_deref().map(Pattern::new));
+        let patterns = |waiver: &Waiver| {
+            (
+                Pattern::new(&waiver.address),
+                waiver.input.as_deref().map(|input| Pattern::new(input.trim_start_matches("./"))),
+            )
+        };
         Ok(Self {
             patterns: config.waivers.iter().map(patterns).collect(),
             literals: literals.map_err(|error| Error::config(config.origin(), error))?,

@@ -68,8 +68,10 @@ impl Catalog {
     /// Also tells each policy which of its rules run.
     pub(super) fn new(policies: &mut [Policy], bundles: &[Bundle], config: &Config) -> Result<Self, Error> {
         let manifests = || bundles.iter().filter_map(|bundle| Some((bundle, bundle.manifest.as_ref()?)));
-        let mut levels: BTreeMap<_, _> =
-            manifests().flat_map(|(_, manifest)| &manifest.rules).chain(&config.rules).collect();
+        // Where bundles disagree, the last one that is collected wins, and that is the strictest.
+        let mut defaults: Vec<_> = manifests().flat_map(|(_, manifest)| &manifest.rules).collect();
+        defaults.sort();
+        let mut levels: BTreeMap<_, _> = defaults.into_iter().chain(&config.rules).collect();
         let mut locks = BTreeMap::<&String, Vec<Option<Level>>>::new();
         for (_, manifest) in manifests() {
             manifest.locked.iter().for_each(|id| locks.entry(id).or_default().push(manifest.rules.get(id).copied()));

@@ -69,6 +69,7 @@ impl Engine {
         match loaded {
             Loaded::Documents(documents) => outcome.comments.clone_from(&documents.waivers),
             Loaded::Plan(plan) => {
+                outcome.errors.extend(self.undecided_lock(&outcome.findings));
                 fold_undecided(
                     &mut outcome.findings,
                     routed.iter().any(|id| plan.declaration(*id).is_some_and(|it| it.disagrees)),
@@ -83,6 +84,14 @@ impl Engine {
         }
         let mut seen = FxHashSet::default();
         outcome.errors.retain(|error| seen.insert(error.clone()));
+    }
+
+    /// Keeping the source away must not silence a rule that is locked as an error.
+    fn undecided_lock(&self, findings: &[Judged]) -> Option<String> {
+        let is_error = |id| self.catalog.get(id).is_ok_and(|rule| rule.severity == Severity::Error);
+        let mut undecided = findings.iter().filter(|judged| judged.needs_source).map(|judged| &judged.finding);
+        let Finding { rule, address, .. } = undecided.find(|finding| finding.locked && is_error(&finding.rule))?;
+        Some(format!("the locked rule `{rule}` needs the source of {address}; give it with `--source DIR`"))
     }
 }
 
@@ -131,8 +140,8 @@ impl<'a> Judge<'a> {
         };
         let has_fix = !finding.fix.is_empty();
         let proposal = id
-            .filter(|_| has_fix && self.is_fixing && self.input.is_file)
-            .map(|id| Proposal::new(self.loaded, id, &finding.fix));
+            .filter(|_| has_fix && self.is_fixing)
+            .map(|id| Proposal::new(self.loaded, self.input.is_file, id, &finding.fix));
         let reported = Finding {
             rule: finding.rule,
             severity,

@@ -108,8 +108,9 @@ impl Engine {
         let mut report = Report::new(Arc::clone(&self.catalog.rules), self.notices.clone());
         let searched: Vec<_> = inputs.iter().filter(|input| !input.is_found).map(Input::name).collect();
         let is_search = inputs.is_empty() || !searched.is_empty();
-        let mut inputs = input::expand(inputs, &self.config, &mut report.errors);
-        inputs.retain(|input| !input.is_excluded || self.catalog.has_locks());
+        let mut inputs = input::expand(inputs, &self.config, &mut report);
+        // An excluded stack still has a say in whether a module that it shares is fixed.
+        inputs.retain(|input| !input.is_excluded || self.catalog.has_locks() || proposals.is_some());
         let (done, total, is_fixing) = (AtomicUsize::new(0), inputs.len(), proposals.is_some());
         progress(0, total);
         let outcomes = parallel::map(inputs, |input| {
@@ -165,8 +166,7 @@ impl Engine {
                     rayon::spawn(|| drop(loaded));
                 }
             }
-            // What cannot be read cannot be applied, so locked rules have no claim on it.
-            Err(_) if input.is_excluded => {}
+            Err(_) if input.is_excluded && !self.catalog.has_locks() => {}
             Err(Unread::Unrelated) => {}
             Err(Unread::Skipped(why)) => outcome.skipped = Some(why),
             Err(Unread::Broken(why)) => outcome.errors.push(why),

@@ -52,7 +52,15 @@ pub fn ignore(block: &Block, paths: &[&str]) -> Option<Vec<Splice>> {
 fn add_to_list(text: &str, base: usize, list: &Array, paths: &[&str]) -> Option<Vec<Splice>> {
     let insert = |at: usize, text: String| (at..at, text);
     let Some(last) = list.iter().last() else {
-        return Some(vec![insert(base + list.span()?.start + 1, paths.join(", "))]);
+        let (open, close) = (base + list.span()?.start + 1, base + list.span()?.end - 1);
+        let (last_line, indent) = (line_start(text, close), indentation(text, close));
+        let lines = paths.iter().map(|path| format!("{indent}  {path},{}", newline(text)));
+        let has_own_line = last_line > open && last_line + indent.len() == close;
+        return Some(vec![if has_own_line {
+            insert(last_line, lines.collect())
+        } else {
+            insert(open, paths.join(", "))
+        }]);
     };
     let (start, end, close) = (base + last.span()?.start, base + last.span()?.end, base + list.span()?.end - 1);
     if line_end(text, end) > close || !text[line_start(text, close)..close].trim().is_empty() {

@@ -10,13 +10,14 @@ use super::splice::{Editor, nest};
 use super::{NOT_UTF8, Resolution, identity};
 use crate::attribute::{self, Step};
 use crate::input::{Documents, Home};
-use crate::mask::holds_placeholder;
+use crate::mask::{Secrets, holds_placeholder};
 use crate::sandbox::wit::Edit;
 use crate::text::{self, Text};
 use crate::tree::{self, Node};
 
 pub struct Change {
     text: Arc<Text>,
+    secrets: Arc<Secrets>,
     is_json: bool,
     home: Home,
     writes: Result<Vec<Write>, &'static str>,
@@ -42,7 +43,13 @@ impl Change {
             _ => Err("the policy's edit is one for Terraform source"),
         };
         let writes = edits.iter().map(write).collect();
-        Self { text: Arc::clone(&documents.text), is_json: documents.is_json, home, writes }
+        Self {
+            text: Arc::clone(&documents.text),
+            secrets: Arc::clone(&documents.secrets),
+            is_json: documents.is_json,
+            home,
+            writes,
+        }
     }
 
     fn writes(&self) -> &[Write] {
@@ -68,8 +75,8 @@ pub fn resolve(proposals: Vec<(usize, Change)>, resolution: &mut Resolution) {
             Some((span, fix_document(proposals, &mut resolution.verdicts)?))
         });
         let edits = edits.collect();
-        if let Some((_, Change { text, .. })) = documents.values().flatten().next() {
-            resolution.rewrite(text, text::splice(text, edits));
+        if let Some((_, Change { text, secrets, .. })) = documents.values().flatten().next() {
+            resolution.rewrite(text, text::splice(text, edits), Arc::clone(secrets));
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod hcl;
 mod manifest;
+mod patch;
 mod splice;
 mod terraform;
 
@@ -9,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::input::Loaded;
+use crate::mask::Secrets;
 use crate::plan::Plan;
 use crate::sandbox::wit::Edit;
 use crate::text::Text;
@@ -49,6 +51,7 @@ pub struct FileChange {
     /// Its fixed text.
     pub after: String,
     encoded: Vec<u8>,
+    secrets: Arc<Secrets>,
 }
 
 impl FileChange {
@@ -70,11 +73,12 @@ pub enum Proposal {
 }
 
 impl Proposal {
-    pub fn new(input: &Loaded, id: u32, edits: &[Edit]) -> Self {
+    pub fn new(input: &Loaded, is_file: bool, id: u32, edits: &[Edit]) -> Self {
         match input {
             Loaded::Plan(plan) => {
                 Self::Source(edits.iter().map(|edit| terraform::Change::new(plan, id, edit)).collect())
             }
+            Loaded::Documents(_) if !is_file => Self::Source(Err("it was not read from a file")),
             Loaded::Documents(documents) => Self::Manifest(manifest::Change::new(documents, id, edits)),
         }
     }
@@ -99,10 +103,10 @@ struct Resolution {
 const NOT_UTF8: &str = "the file has bytes that are not UTF-8, which a rewrite would lose";
 
 impl Resolution {
-    fn rewrite(&mut self, text: &Arc<Text>, after: String) {
+    fn rewrite(&mut self, text: &Arc<Text>, after: String, secrets: Arc<Secrets>) {
         if ***text != *after {
             let (path, before) = (files::tidy(&text.path), text.to_string());
-            self.changes.push(FileChange { path, before, encoded: text.encode(&after), after });
+            self.changes.push(FileChange { path, before, encoded: text.encode(&after), after, secrets });
         }
     }
 }

@@ -45,8 +45,10 @@ impl Editor<'_> {
         };
         let (members, value) = (members(node), nest(rest, value)?);
         let anchor = members.last().map_or(node.span.start, |last| last.start);
-        let is_one_line = node.is_flow && line_end(self.text, node.span.start) > anchor;
+        let is_one_line = node.is_flow && !self.text[node.span.start..anchor].contains(['\n', '\r']);
         let indent = match node.is_flow {
+            // Finding the line's start would cost the whole of a minified file.
+            true if is_one_line => String::new(),
             true => indentation(self.text, anchor).into(),
             false => " ".repeat(anchor - line_start(self.text, anchor)),
         };
@@ -58,7 +60,7 @@ impl Editor<'_> {
             ),
             false => self.block(&json!({key.as_ref(): value}), &indent),
         };
-        let line_break = format!("{}{indent}", newline(self.text));
+        let on_next_line = || format!("{}{indent}{entry}", newline(self.text));
         let insert = |at: usize, text| Some((at..at, text));
         match (node.entry(key).filter(|old| node.span.contains(&old.key_span.start)), members.last()) {
             (Some(old), _) => {
@@ -66,8 +68,8 @@ impl Editor<'_> {
             }
             (_, None) if node.is_flow => insert(node.span.start + 1, entry),
             (_, Some(last)) if is_one_line => insert(last.end, format!(", {entry}")),
-            (_, Some(last)) if node.is_flow => insert(last.end, format!(",{line_break}{entry}")),
-            _ => insert(line_end(self.text, self.end_of(node.span.clone())), format!("{line_break}{entry}")),
+            (_, Some(last)) if node.is_flow => insert(last.end, format!(",{}", on_next_line())),
+            _ => insert(line_end(self.text, self.end_of(node.span.clone())), on_next_line()),
         }
     }
 

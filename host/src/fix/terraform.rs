@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::{NOT_UTF8, Resolution, hcl, identity};
 use crate::attribute;
+use crate::input::is_downloaded;
 use crate::plan::{Plan, address};
 use crate::sandbox::wit::{Action, Edit};
 use crate::source::{Block, steps_of};
@@ -41,6 +42,7 @@ pub fn block_of_lasting(plan: &Plan, id: u32) -> Option<BlockId> {
     Some(block_id(plan.declaration(id)?.editable()?.ignoring_layer()))
 }
 
+const DOWNLOADED: &str = "it is in a downloaded module";
 const NO_SOURCE: &str = "its source is not at hand; give it with `--source`";
 
 impl Change {
@@ -50,13 +52,17 @@ impl Change {
             Edit::MovedFrom(from) => Self::moved(plan, id, from)?,
             Edit::SetField(_) | Edit::RemoveField(_) => return Err("the policy's edit is one for a manifest"),
         };
-        if change.file().is_some_and(|file| file.is_lossy) { Err(NOT_UTF8) } else { Ok(change) }
+        match change.file() {
+            Some(file) if file.is_lossy => Err(NOT_UTF8),
+            Some(file) if is_downloaded(&file.path) => Err(DOWNLOADED),
+            _ => Ok(change),
+        }
     }
 
     fn ignore(plan: &Plan, id: u32, path: &str) -> Result<Self, &'static str> {
         let declaration = plan.declaration(id).ok_or(NO_SOURCE)?;
         if declaration.remote_module.is_some() {
-            return Err("it is in a downloaded module");
+            return Err(DOWNLOADED);
         }
         let (resource, steps) = (declaration.editable().ok_or(NO_SOURCE)?, attribute::parse(path));
         if resource.ignores(&steps) {
@@ -177,7 +183,7 @@ pub fn resolve(
     }
     for (edits, verdicts) in files.into_values() {
         match edits.apply() {
-            Some(after) => resolution.rewrite(edits.text, after),
+            Some(after) => resolution.rewrite(edits.text, after, Arc::default()),
             None => verdicts
                 .iter()
                 .for_each(|at| resolution.verdicts[*at].1 = Err("the file would not parse after the edit")),

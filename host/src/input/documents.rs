@@ -51,6 +51,7 @@ pub struct Whole {
 pub struct Documents {
     pub text: Arc<Text>,
     pub is_json: bool,
+    pub secrets: Arc<Secrets>,
     is_admission: bool,
     found: Found,
 }
@@ -59,13 +60,17 @@ pub struct Documents {
 pub struct Found {
     pub objects: Vec<Object>,
     pub wholes: Vec<Whole>,
-    pub secrets: Secrets,
+    learned: Secrets,
     /// Inline waivers, as comments and as annotations, in order.
     pub waivers: Vec<Arc<Comment>>,
     /// Where the first document that is no manifest starts.
     pub first_stray: Option<usize>,
+    /// Why it is one of Terraform's other files.
     pub mistake: Option<String>,
-    pub holds_plan: bool,
+    /// Why a document that was meant to be checked cannot be.
+    pub defect: Option<String>,
+    /// Some document is a bare string or number, as any plain text is to YAML.
+    pub holds_scalar: bool,
     documents: usize,
 }
 
@@ -92,7 +97,7 @@ impl Documents {
             found.append(part?);
         }
         found.waivers.sort_by_key(|waiver| waiver.offset);
-        Ok(Self { text, is_json, is_admission, found })
+        Ok(Self { text, is_json, secrets: Arc::new(std::mem::take(&mut found.learned)), is_admission, found })
     }
 
     pub fn is_empty(&self) -> bool {
@@ -146,10 +151,11 @@ impl Found {
         self.objects.append(&mut next.objects);
         self.wholes.append(&mut next.wholes);
         self.waivers.append(&mut next.waivers);
-        self.secrets.absorb(next.secrets);
+        self.learned.absorb(next.learned);
         self.first_stray = self.first_stray.or(next.first_stray);
         self.mistake = self.mistake.take().or(next.mistake);
-        self.holds_plan |= next.holds_plan;
+        self.defect = self.defect.take().or(next.defect);
+        self.holds_scalar |= next.holds_scalar;
         self.documents += next.documents;
     }
 }
@@ -190,10 +196,12 @@ impl Reader<'_> {
         let field = |key| node.get(key).and_then(Node::as_str);
         let Some((api, kind)) = field("apiVersion").zip(field("kind")).or(list) else {
             self.found.first_stray.get_or_insert(node.span.start);
-            self.found.holds_plan |= mistakes::is_plan(node);
+            self.found.holds_scalar |= node.is_scalar();
+            self.note_defect(node, mistakes::in_stray(node));
             self.found.mistake = self.found.mistake.take().or_else(|| mistakes::in_document(node));
             return self.learn_secrets(node, "");
         };
+        self.note_defect(node, mistakes::in_object(node));
         match (kind.strip_suffix("List"), node.get("items")) {
             (Some(item_kind), Some(items)) if items.is_null() || matches!(items.kind, Kind::List(_)) => {
                 for (index, item) in items.items().iter().enumerate() {
@@ -203,6 +211,13 @@ impl Reader<'_> {
                 }
             }
             _ => self.object(node, home, api, kind),
+        }
+    }
+
+    fn note_defect(&mut self, node: &Node, defect: Option<String>) {
+        if let Some(defect) = defect.filter(|_| self.found.defect.is_none()) {
+            self.found.defect =
+                Some(format!("the document at line {} {defect}", self.text.position(node.span.start).line));
         }
     }
 
@@ -241,7 +256,7 @@ impl Reader<'_> {
     /// `kind` is the one that the node has, or inherits from its list.
     fn masked(&mut self, node: &Node, kind: &str) -> String {
         let mut value = node.to_value();
-        mask_secret_object(&mut value, kind == "Secret", &mut self.found.secrets);
+        mask_secret_object(&mut value, kind == "Secret", &mut self.found.learned);
         value.to_string()
     }
 

@@ -1,6 +1,7 @@
 //! What is to be checked, and how its bytes become a plan or documents.
 
 mod documents;
+mod kustomize;
 mod mistakes;
 mod read;
 mod walk;
@@ -10,7 +11,7 @@ use std::sync::Arc;
 
 pub use documents::{Documents, Home};
 pub use read::{Needs, Unread};
-pub use walk::expand;
+pub use walk::{expand, is_downloaded};
 
 use crate::plan::Plan;
 use crate::sandbox::wit;

@@ -43,10 +43,12 @@ impl Input {
             return Err(Unread::Unrelated);
         }
         let loaded = self.parse(&text, root.as_deref(), needs);
-        loaded.map_err(|unread| match (unread, mistakes::in_text(self, &text)) {
-            (Unread::Unrelated, _) => Unread::Unrelated,
-            (_, Some(Unread::Skipped(why))) if !self.is_found => Unread::Broken(why),
-            (unread, mistake) => mistake.unwrap_or(unread),
+        loaded.map_err(|unread| {
+            let mistake = matches!(unread, Unread::Broken(_)).then(|| mistakes::in_text(self, &text)).flatten();
+            match mistake.unwrap_or(unread) {
+                Unread::Skipped(why) if !self.is_found => Unread::Broken(why),
+                unread => unread,
+            }
         })
     }
 
@@ -57,8 +59,11 @@ impl Input {
 
     /// Whether a file that does not parse would have been a plan or a manifest.
     fn is_candidate(&self, text: &str) -> bool {
-        ["\"format_version\"", "apiVersion", "\"resource_changes\""].iter().any(|word| mentions(text, word))
+        ["\"format_version\"", "apiVersion", "\"resource_changes\"", "\"terraform.ui\"", "\"tofu.ui\""]
+            .iter()
+            .any(|word| mentions(text, word))
             || self.is_named_like_a_plan()
+            || text.starts_with("PK")
     }
 
     fn parse(&self, text: &Arc<Text>, root: Option<&Path>, needs: &Needs) -> Result<(Loaded, Option<String>), Unread> {
@@ -76,26 +81,27 @@ impl Input {
             false => opens_like_json || self.has_extension(&["json"]),
         };
         let documents = Documents::read(Arc::clone(text), is_json, self.is_admission, needs).map_err(Unread::Broken)?;
-        let fault = match (&documents.mistake, documents.first_stray) {
-            (Some(mistake), _) => Some(mistake.clone()),
-            _ if documents.is_empty() => Some("it is empty".into()),
-            (_, Some(_)) if needs.documents => None,
+        if let Some(defect) = &documents.defect {
+            return Err(Unread::Broken(defect.clone()));
+        }
+        let is_failed_plan = self.is_named_like_a_plan();
+        let unrelated = |why: &str| Err(if self.is_found { Unread::Unrelated } else { Unread::Broken(why.into()) });
+        match (&documents.mistake, documents.first_stray) {
+            (Some(mistake), _) if is_failed_plan => Err(Unread::Broken(mistake.clone())),
+            (Some(mistake), _) => Err(Unread::Skipped(mistake.clone())),
+            _ if documents.is_empty() && is_failed_plan => Err(Unread::Broken("it is empty".into())),
+            _ if documents.is_empty() => unrelated("it is empty"),
+            (_, Some(_)) if needs.documents && !documents.holds_scalar => Ok((Loaded::Documents(documents), None)),
             (_, Some(_)) if documents.objects.is_empty() => {
-                Some("neither a Terraform plan (`terraform show -json`) nor a Kubernetes manifest".into())
+                unrelated("neither a Terraform plan (`terraform show -json`) nor a Kubernetes manifest")
             }
-            (_, Some(offset)) => {
-                let line = text.position(offset).line;
-                let stray =
-                    format!("the document at line {line} has no `apiVersion` and `kind`, so it was not checked");
-                return Ok((Loaded::Documents(documents), (!self.is_found).then_some(stray)));
+            (_, stray) => {
+                let line = stray.filter(|_| !self.is_found).map(|offset| text.position(offset).line);
+                let unchecked = line.map(|line| {
+                    format!("the document at line {line} has no `apiVersion` and `kind`, so it was not checked")
+                });
+                Ok((Loaded::Documents(documents), unchecked))
             }
-            _ => None,
-        };
-        let is_failed_plan = self.is_named_like_a_plan() && (documents.mistake.is_some() || documents.is_empty());
-        match fault {
-            None => Ok((Loaded::Documents(documents), None)),
-            Some(_) if self.is_found && !is_failed_plan && !documents.holds_plan => Err(Unread::Unrelated),
-            Some(fault) => Err(Unread::Broken(fault)),
         }
     }
 

@@ -1,55 +1,90 @@
 //! Searches directories. Plan files are usually git-ignored, so ignore files have no say.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 use walkdir::{DirEntry, WalkDir};
 
-use super::{Input, has_extension};
+use super::{Input, has_extension, kustomize};
 use crate::pattern::Patterns;
-use crate::{Config, Message, files};
+use crate::{Config, Message, Report, files};
 
 /// Directories that hold what tools downloaded or generated.
 const NOT_THE_USERS: [&str; 6] = [".git", ".terraform", ".terragrunt-cache", "node_modules", ".venv", ".poolguard"];
 
+pub fn is_downloaded(file: &Path) -> bool {
+    let path = file.canonicalize().unwrap_or(file.into());
+    path.iter().any(|part| part == ".terraform" || part == ".terragrunt-cache")
+}
+
 fn is_searched(entry: &DirEntry) -> bool {
-    let is_foreign =
-        || NOT_THE_USERS.iter().any(|name| entry.file_name() == *name) || entry.path().join("CACHEDIR.TAG").exists();
-    entry.depth() == 0 || !entry.file_type().is_dir() || !is_foreign()
+    entry.depth() == 0 || !NOT_THE_USERS.iter().any(|name| entry.file_name() == *name)
 }
 
 fn may_be_input(path: &Path) -> bool {
     let name = path.to_string_lossy();
     let is_terraform = [".tf.json", ".tofu.json", ".tfvars.json"].iter().any(|suffix| name.ends_with(suffix));
-    has_extension(path, &["json", "yaml", "yml"]) && !is_terraform
+    has_extension(path, &["json", "yaml", "yml", "tfplan"]) && !is_terraform || path.ends_with("tfplan")
 }
 
 /// Replaces each directory with the files in it, and drops files that are named twice.
-pub fn expand(inputs: Vec<Input>, config: &Config, errors: &mut Vec<Message>) -> Vec<Input> {
-    let (mut named, mut found) = (Vec::new(), Vec::new());
-    for input in inputs {
-        if !input.is_file || !input.path.is_dir() {
-            named.push(input);
-            continue;
+pub fn expand(inputs: Vec<Input>, config: &Config, report: &mut Report) -> Vec<Input> {
+    let mut search = Search { excluded: exclusions(config), config, found: Vec::new(), patches: FxHashSet::default() };
+    let (directories, mut all): (Vec<_>, Vec<_>) =
+        inputs.into_iter().partition(|input| input.is_file && input.path.is_dir());
+    directories.iter().for_each(|directory| search.walk(directory, report));
+    all.append(&mut search.found);
+    let mut seen = FxHashSet::default();
+    all.retain(|input| !input.is_file || seen.insert(files::tidy(&input.path)));
+    for input in all.iter_mut().filter(|input| input.is_found) {
+        input.is_excluded = search.excludes(&input.path);
+        if !input.is_excluded && !search.patches.is_empty() && search.patches.contains(&files::tidy(&input.path)) {
+            let advice = "this is a Kustomize patch; run `kustomize build DIR | poolguard check -`";
+            report.skipped.push(Message::new(input.name(), advice));
+            input.is_excluded = true;
         }
-        for entry in WalkDir::new(&input.path).sort_by_file_name().into_iter().filter_entry(is_searched) {
-            match entry {
-                // A link to a file counts, and a broken one is an error. A pipe would never end.
-                Ok(entry) if may_be_input(entry.path()) && (entry.path().is_file() || !entry.path().exists()) => {
-                    found.push(Input { path: entry.into_path(), ..input.clone() }.if_related());
+    }
+    all
+}
+
+fn exclusions(config: &Config) -> Patterns {
+    let patterns = config.exclude.iter().map(|pattern| pattern.trim_start_matches("./").trim_end_matches('/'));
+    Patterns::new(&patterns.flat_map(|pattern| [pattern.into(), format!("{pattern}/*")]).collect::<Vec<_>>())
+}
+
+struct Search<'a> {
+    config: &'a Config,
+    excluded: Patterns,
+    found: Vec<Input>,
+    patches: FxHashSet<PathBuf>,
+}
+
+impl Search<'_> {
+    fn excludes(&self, path: &Path) -> bool {
+        !self.config.exclude.is_empty() && self.excluded.matches(&files::relative(path, self.config.directory()))
+    }
+
+    fn walk(&mut self, directory: &Input, report: &mut Report) {
+        for entry in WalkDir::new(&directory.path).sort_by_file_name().into_iter().filter_entry(is_searched) {
+            let entry = match entry {
+                Ok(entry) => entry,
+                Err(error) => {
+                    report.errors.push(Message::new(directory.name(), error));
+                    continue;
                 }
-                Ok(_) => {}
-                Err(error) => errors.push(Message::new(input.name(), error)),
+            };
+            let path = entry.path();
+            if kustomize::is_kustomization(path) && path.is_file() {
+                self.patches.extend(kustomize::patches(path));
+            }
+            if entry.depth() > 0 && entry.path_is_symlink() && path.is_dir() && !self.excludes(path) {
+                report
+                    .skipped
+                    .push(Message::new(files::display(path), "a link to a directory is searched only if it is named"));
+            // A link to a file counts, and a broken one is an error. A pipe would never end.
+            } else if may_be_input(path) && (path.is_file() || !path.exists()) {
+                self.found.push(Input { path: entry.into_path(), ..directory.clone() }.if_related());
             }
         }
     }
-    named.append(&mut found);
-    let mut seen = FxHashSet::default();
-    named.retain(|input| !input.is_file || seen.insert(files::tidy(&input.path)));
-    let directories = config.exclude.iter().map(|pattern| format!("{}/*", pattern.trim_end_matches('/')));
-    let excluded = Patterns::new(&config.exclude.iter().cloned().chain(directories).collect::<Vec<_>>());
-    for input in named.iter_mut().filter(|input| input.is_found && !config.exclude.is_empty()) {
-        input.is_excluded = excluded.matches(&files::relative(&input.path, config.directory()));
-    }
-    named
 }

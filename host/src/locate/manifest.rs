@@ -27,7 +27,7 @@ impl<'a> Trees<'a> {
         let (mut node, mut entry, mut siblings) = (object, object.entry("kind"), Vec::new());
         for step in path {
             let Some(child) = node.child(step) else { break };
-            if !documents.waivers.is_empty() {
+            if !documents.waivers.is_empty() && !documents.is_json {
                 siblings.extend(node.items().iter().filter(|item| !std::ptr::eq(*item, child)).map(Node::written));
             }
             entry = node.entry(&step.as_key()).or(child.entries().first());
@@ -47,8 +47,12 @@ impl<'a> Trees<'a> {
         let mut waivers = Vec::new();
         if !documents.waivers.is_empty() {
             siblings.sort_by_key(|span| span.start);
-            let extent =
-                if home.path.is_empty() { home.document.clone() } else { with_comments(text, &object.written()) };
+            let extent = match object.written() {
+                // JSON has no comments, and a minified file's one line holds every object.
+                written if documents.is_json => written,
+                written if home.path.is_empty() => home.document.start..with_comments(text, &written).end,
+                written => with_comments(text, &written),
+            };
             waivers = waivers_within(text, &documents.waivers, extent, &siblings);
             waivers.retain(|waiver| waiver.annotates.as_ref().is_none_or(|annotated| annotated == address));
         }

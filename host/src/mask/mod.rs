@@ -35,6 +35,12 @@ pub struct Secrets {
     embedded: OnceLock<Option<AhoCorasick>>,
 }
 
+impl std::fmt::Debug for Secrets {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(PLACEHOLDER)
+    }
+}
+
 impl Secrets {
     /// Takes every string in `json` as sensitive.
     fn learn(&mut self, json: &str) {
@@ -72,7 +78,7 @@ impl Secrets {
 
     /// Whether a line of source or of a manifest may be shown.
     pub fn allow_quoting(&self, source: &str) -> bool {
-        let mut words = source.split(['"', '\'']).map(str::trim);
+        let mut words = source.split(['"', '\'']).chain(source.split([':', ',', '{', '}', '[', ']'])).map(str::trim);
         self.exact.is_empty() || !source.contains('\\') && !self.is_in(source) && !words.any(|word| self.is_in(word))
     }
 }

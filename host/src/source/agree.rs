@@ -76,17 +76,38 @@ fn same_expression(written: &Expression, planned: &Value) -> bool {
             }
             _ => true,
         },
+        Expression::Array(_) | Expression::Object(_) => {
+            planned.get("constant_value").is_none_or(|value| may_equal(written, value))
+        }
         _ => match (literal(written), planned.get("constant_value")) {
             (Some(_), _) if !references.is_empty() => false,
-            // Terraform normalises other text, and JSON strings with escapes stay as written.
-            (Some(written), Some(planned))
-                if written.as_str().is_none_or(|text| text.is_ascii() && !text.contains('{')) =>
-            {
-                same_scalar(&written, planned) != Some(false)
-            }
+            (Some(_), Some(planned)) => may_equal(written, planned),
             _ => true,
         },
     }
+}
+
+/// False only where the literal parts of `written` certainly differ from `value`.
+fn may_equal(written: &Expression, value: &Value) -> bool {
+    match (written, value) {
+        (Expression::Array(items), Value::Array(values)) => {
+            items.len() == values.len() && items.iter().zip(values).all(|(item, value)| may_equal(item, value))
+        }
+        (Expression::Object(entries), Value::Object(values)) => entries.iter().all(|(key, entry)| {
+            let name = key.as_ident().map(|name| name.as_str()).or(key.as_expr().and_then(Expression::as_str));
+            name.filter(|name| is_verbatim(name))
+                .is_none_or(|name| values.get(name).is_some_and(|value| may_equal(entry.expr(), value)))
+        }),
+        _ => {
+            let written = literal(written).filter(|written| written.as_str().is_none_or(is_verbatim));
+            written.is_none_or(|written| same_scalar(&written, value) != Some(false))
+        }
+    }
+}
+
+/// Terraform normalises other text, and JSON strings with escapes stay as written.
+fn is_verbatim(text: &str) -> bool {
+    text.is_ascii() && !text.contains('{')
 }
 
 pub fn literal(expression: &Expression) -> Option<Value> {

@@ -127,8 +127,14 @@ impl Module {
         let file = Arc::new(file);
         for block in outline.blocks {
             let header = file.text[block.header.clone()].trim_end();
-            let words: Vec<_> =
-                header.split(|c: char| c == '"' || c.is_ascii_whitespace()).filter(|word| !word.is_empty()).collect();
+            let bare = header
+                .split("/*")
+                .enumerate()
+                .map(|(at, part)| if at == 0 { part } else { part.split_once("*/").unwrap_or_default().1 });
+            let words: Vec<_> = bare
+                .flat_map(|part| part.split(|c: char| c == '"' || c.is_ascii_whitespace()))
+                .filter(|word| !word.is_empty())
+                .collect();
             if let Some((_, labels)) = KINDS.iter().find(|(kind, labels)| words.len() > *labels && *kind == words[0]) {
                 self.add(
                     words[..=*labels].join("."),

@@ -15,6 +15,11 @@ use program::Program;
 
 wit_bindgen::generate!({ path: "../../wit", world: "interpreter" });
 
+// Rust's default for WebAssembly is slower.
+#[cfg(target_arch = "wasm32")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
 thread_local! {
     static PROGRAM: RefCell<Option<Program>> = const { RefCell::new(None) };
 }

@@ -1,6 +1,6 @@
 //! Questions that several rules ask.
 
-use poolguard_sdk::{Action, Answer, Number, Outcome, Pool, Remedy};
+use poolguard_sdk::{Action, Answer, Number, Origin, Outcome, Pool, Remedy};
 
 /// Whether the pool runs nodes now. A count of 0 over several zones is a rounded-down mean.
 pub fn has_live_nodes(pool: &Pool) -> Answer {
@@ -53,7 +53,9 @@ pub fn old_bound(pool: &Pool, bound: impl Fn(&poolguard_sdk::PoolState) -> Numbe
 pub fn unpin(pool: &Pool) -> Remedy {
     let count = &pool.count;
     let was_autoscaled = pool.before.as_ref().is_some_and(|before| before.autoscaled.is_yes());
-    let is_edit = count.drifted() && count.stored != count.after || !was_autoscaled;
+    // With no drift to show that the autoscaler shrank the pool, a higher count is somebody's edit.
+    let is_raised = pool.origin == Origin::Plan && !count.drifted() && count.before.is_below(count.after);
+    let is_edit = count.drifted() && count.stored != count.after || is_raised || !was_autoscaled;
     let bounds_may_refuse =
         pool.behaviour.count_outside_bounds == Outcome::Refused && [pool.min(), pool.max()].contains(&Number::Unknown);
     let is_safe = match count.changes {

@@ -145,7 +145,8 @@ impl Managed<'_> {
         if attribute == count && !matches!(self.copies_count, Affected::No) && self.allows("LateInitialize").is_yes() {
             let policies = self.without_late_initialisation();
             remedy.help += &format!("\n\n{}", policies.help);
-            remedy.fix.extend(policies.fix);
+            // Without the second edit, the count would come back.
+            remedy.fix = if policies.fix.is_empty() { Vec::new() } else { [remedy.fix, policies.fix].concat() };
         }
         remedy
     }
@@ -153,19 +154,26 @@ impl Managed<'_> {
     fn without_late_initialisation(&self) -> Remedy {
         let listed = self.object.after().get(POLICIES).items();
         let listed: Vec<_> = listed.filter_map(Attr::text).collect();
+        let deletion = self.object.after().get("spec.deletionPolicy");
         let position = listed.iter().position(|policy| *policy == "LateInitialize");
         let (kept, edit) = match position.filter(|_| !listed.contains(&"*")) {
             Some(index) => {
-                ([&listed[..index], &listed[index + 1..]].concat(), Edit::RemoveField(format!("{POLICIES}[{index}]")))
+                let edit = Edit::RemoveField(format!("{POLICIES}[{index}]"));
+                ([&listed[..index], &listed[index + 1..]].concat(), Some(edit))
             }
             None => {
-                let kept = vec!["Observe", "Create", "Update", "Delete"];
-                let edit = Edit::set(POLICIES, &json!(kept));
+                let mut kept = vec!["Observe", "Create", "Update"];
+                // Once the policies are spelled out, `Delete` among them overrides `Orphan`.
+                kept.extend((deletion.text() != Some("Orphan")).then_some("Delete"));
+                let edit = (!deletion.is_unknown()).then(|| Edit::set(POLICIES, &json!(kept)));
                 (kept, edit)
             }
         };
         let snippet = yaml(POLICIES, &format!("[{}]", kept.join(", ")));
-        Remedy { help: format!("Leave `LateInitialize` out of the policies:\n\n{snippet}"), fix: vec![edit] }
+        Remedy {
+            help: format!("Leave `LateInitialize` out of the policies:\n\n{snippet}"),
+            fix: edit.into_iter().collect(),
+        }
     }
 
     fn late_initialisation(&self, pool: &Pool) -> Option<Hazard> {
