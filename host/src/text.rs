@@ -8,16 +8,17 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE};
-use memmap2::{Mmap, MmapOptions};
+use memmap2::Mmap;
 
-use crate::files;
+use crate::{files, parallel};
 
 pub type Span = Range<usize>;
 
 /// The largest input, in bytes.
 pub const MAX_BYTES: u64 = 1 << 30;
 /// Below this, reading a file is as quick as mapping it.
-const MAP_FROM: u64 = 128 << 10;
+const MAP_FROM: u64 = 1 << 20;
+const ASCII_PART: usize = 2 << 20;
 /// Positions are counted from checkpoints this far apart, so a minified file costs no more.
 const CHECKPOINT: usize = 1 << 10;
 
@@ -62,7 +63,7 @@ impl Text {
         let bytes = match file.metadata()?.len() {
             // SAFETY: the map is only read. A writer that truncates the file meanwhile ends the
             // process with SIGBUS, which does not read as a pass.
-            MAP_FROM..=MAX_BYTES => Bytes::Mapped(unsafe { MmapOptions::new().populate().map(&file)? }),
+            MAP_FROM..=MAX_BYTES => Bytes::Mapped(unsafe { Mmap::map(&file)? }),
             size => Bytes::Owned(files::read_limited(file, size, MAX_BYTES)?),
         };
         Ok(Self::decode(path, bytes))
@@ -74,8 +75,11 @@ impl Text {
 
     fn decode(path: &Path, bytes: Bytes) -> Self {
         let marked = Encoding::for_bom(&bytes).map(|(encoding, _)| encoding);
-        let (text, _, is_lossy) = UTF_8.decode(&bytes);
+        // This is the first pass over a mapped file, whose pages come in sooner side by side.
+        let is_ascii = !parallel::map(bytes.chunks(ASCII_PART).collect(), <[u8]>::is_ascii).contains(&false);
+        let (text, _, is_lossy) = UTF_8.decode(if is_ascii { &[] } else { &bytes });
         let (start, bytes) = match text {
+            _ if is_ascii => (0, bytes),
             Cow::Borrowed(text) => (bytes.len() - text.len(), bytes),
             Cow::Owned(text) => (0, Bytes::Owned(text.into_bytes())),
         };

@@ -66,7 +66,7 @@ fn a_downloaded_module_is_read_through_modules_json_and_never_edited() {
     dir.write("plan.json", dir.read("plan.json").replace("./modules/platform", "example/platform/google"));
     dir.replace("main.tf", "./modules/platform", "example/platform/google");
     assert_eq!(dir.report("plan.json")["findings"][0]["location"]["file"], "main.tf");
-    dir.sh("mkdir .terraform && mv modules .terraform").succeeds();
+    dir.sh("mkdir -p .terraform/modules && mv modules/platform .terraform/modules").succeeds();
     let installed = json!({"Modules": [{"Key": "platform", "Source": "example/platform/google", "Dir": ".terraform/modules/platform"}]});
     let report = dir.write(".terraform/modules/modules.json", installed.to_string()).report("plan.json");
     assert!(rules(&report).contains(&"initial-count-replace"));

@@ -54,5 +54,5 @@ fn on_eks() {
 
 #[test]
 fn on_gke() {
-    the_count_stays_once_fixed("plans/report-004-node-count-fights-autoscaler");
+    the_count_stays_once_fixed("plans/report-002-node-count-variant");
 }

@@ -54,10 +54,7 @@ impl Engine {
         run.errors.pop().map_or(Ok(()), |error| Err(failed(error)))?;
         let mut answer = Query::NoSuchPath;
         for at in (0..set.all.len()).filter(|at| set.all[*at].program.evaluates()) {
-            answer = match run
-                .call_with_input(at, &mut None, |instance, input| instance.query(path, input))
-                .map_err(failed)?
-            {
+            answer = match run.call_with_input(at, |instance, input| instance.query(path, input)).0.map_err(failed)? {
                 QueryValue::NoSuchPath => continue,
                 _ if answer != Query::NoSuchPath => return Err(failed("two bundles define this path".into())),
                 QueryValue::Undefined => Query::Undefined,

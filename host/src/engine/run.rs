@@ -1,6 +1,7 @@
 //! Runs a set of policies on one input: discovery, then checking.
 
 use std::collections::hash_map::Entry;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
@@ -11,9 +12,12 @@ use crate::sandbox::{Instance, wit};
 use crate::{Limits, parallel};
 
 /// A plan's resources are discovered side by side, in batches of this many.
-const BATCH: usize = 128;
+const BATCH: usize = 16;
 /// Below this many bytes of input, handing a policy to another thread costs more than it saves.
 const PARALLEL_FROM: usize = 256 << 10;
+
+/// What a call gave, and its debug lines.
+type Called<T> = (Result<T, String>, Vec<String>);
 
 pub struct Run<'a> {
     policies: &'a [Policy],
@@ -22,8 +26,8 @@ pub struct Run<'a> {
     /// For each policy, the resources that it claims and those that it inspects.
     claimed: Vec<Vec<u32>>,
     inspected: Vec<Vec<u32>>,
-    /// Instances that have discovered, and can go on to check.
-    started: Mutex<Vec<Option<Instance<'a>>>>,
+    /// For each policy, the instances that have served this input and are free for its next call.
+    idle: Vec<Mutex<Vec<Instance<'a>>>>,
     /// What every checker is given.
     pub common: wit::Input,
     pub errors: Vec<String>,
@@ -40,7 +44,7 @@ impl<'a> Run<'a> {
             limits,
             claimed: vec![Vec::new(); set.all.len()],
             inspected: vec![Vec::new(); set.all.len()],
-            started: Mutex::default(),
+            idle: set.all.iter().map(|_| Mutex::default()).collect(),
             common: wit::Input { name: name.into(), inventory, resources: Vec::new(), documents: Vec::new() },
             errors: Vec::new(),
             debug: Vec::new(),
@@ -68,16 +72,18 @@ impl<'a> Run<'a> {
         ids.iter().map(|id| self.input.resource(*id)).collect()
     }
 
-    /// Makes one call into `instance`, or into a fresh one.
-    fn call<T>(
-        &self,
-        at: usize,
-        instance: &mut Option<Instance<'a>>,
-        call: impl FnOnce(&mut Instance) -> Result<T, String>,
-    ) -> Result<T, String> {
-        let policy = &self.policies[at];
-        let started = instance.take().map_or_else(|| policy.start(self.limits, Some(self.input)), Ok);
-        started.and_then(|started| call(instance.insert(started))).map_err(|cause| policy.failed(&cause))
+    /// Makes one call into an instance of a policy, and also returns the debug lines.
+    fn call<T>(&self, at: usize, call: impl FnOnce(&mut Instance) -> Result<T, String>) -> Called<T> {
+        let (policy, idle) = (&self.policies[at], || self.idle[at].lock().unwrap_or_else(PoisonError::into_inner));
+        let free = idle().pop();
+        let mut debug = Vec::new();
+        let result = free.map_or_else(|| policy.start(self.limits, Some(self.input)), Ok).and_then(|mut instance| {
+            let result = call(&mut instance);
+            debug = instance.take_debug_lines();
+            idle().extend(result.is_ok().then_some(instance));
+            result
+        });
+        (result.map_err(|cause| policy.failed(&cause)), debug)
     }
 
     fn keep_debug_lines(&mut self, at: usize, lines: Vec<String>) {
@@ -88,20 +94,17 @@ impl<'a> Run<'a> {
     fn discover(&mut self) {
         let size = if self.input.plan().is_some() { BATCH } else { usize::MAX };
         let batches = self.claimed.iter().enumerate().flat_map(|(at, ids)| ids.chunks(size).map(move |ids| (at, ids)));
-        let mut started: Vec<_> = self.policies.iter().map(|_| None).collect();
+        let has_failed: Vec<_> = self.policies.iter().map(|_| AtomicBool::new(false)).collect();
         let results = parallel::map_if(self.input.size() >= PARALLEL_FROM, batches.collect(), |(at, ids)| {
-            let mut instance = None;
-            let found = self
-                .resources(ids)
-                .and_then(|resources| self.call(at, &mut instance, |instance| instance.discover(&resources)));
-            let found = found.and_then(|found| only_about(found, ids).map_err(|cause| self.policies[at].failed(cause)));
-            let debug = instance.as_mut().map(Instance::take_debug_lines).unwrap_or_default();
-            let is_reusable = found.is_ok() && ids.len() == self.claimed[at].len();
-            (at, found, debug, instance.filter(|_| is_reusable))
+            // A policy that spins would take its whole deadline again for each batch.
+            let resources = (!has_failed[at].load(Ordering::Relaxed)).then(|| self.resources(ids))?;
+            let called = resources.map(|given| self.call(at, |instance| only_about(instance.discover(&given)?, ids)));
+            let (found, debug) = called.unwrap_or_else(|error| (Err(error), Vec::new()));
+            has_failed[at].fetch_or(found.is_err(), Ordering::Relaxed);
+            Some((at, found, debug))
         });
-        for (at, found, debug, instance) in results {
+        for (at, found, debug) in results.into_iter().flatten() {
             self.keep_debug_lines(at, debug);
-            started[at] = instance;
             match found {
                 Ok(mut found) => {
                     self.common.inventory.pools.append(&mut found.pools);
@@ -111,7 +114,6 @@ impl<'a> Run<'a> {
                 Err(error) => self.errors.push(error),
             }
         }
-        self.started = Mutex::new(started);
         self.common.inventory.pools.sort_by_key(|pool| pool.resource_id);
         drop_mirrors(&mut self.common.inventory.pools);
     }
@@ -120,28 +122,25 @@ impl<'a> Run<'a> {
     pub fn call_with_input<T>(
         &self,
         at: usize,
-        instance: &mut Option<Instance<'a>>,
         call: impl FnOnce(&mut Instance, &wit::Input) -> Result<T, String>,
-    ) -> Result<T, String> {
+    ) -> Called<T> {
         let wants_documents = self.policies[at].description.wants_documents;
         if !wants_documents && self.inspected[at].is_empty() {
-            return self.call(at, instance, |instance| call(instance, &self.common));
+            return self.call(at, |instance| call(instance, &self.common));
         }
-        let documents = if wants_documents { self.input.documents()? } else { Vec::new() };
-        let input = wit::Input { resources: self.resources(&self.inspected[at])?, documents, ..self.common.clone() };
-        self.call(at, instance, |instance| call(instance, &input))
+        let gather = || {
+            let documents = if wants_documents { self.input.documents()? } else { Vec::new() };
+            Ok(wit::Input { resources: self.resources(&self.inspected[at])?, documents, ..self.common.clone() })
+        };
+        gather().map_or_else(|error| (Err(error), Vec::new()), |input| self.call(at, |instance| call(instance, &input)))
     }
 
     pub fn check(&mut self) -> Vec<(&'a Policy, Vec<wit::Finding>)> {
-        let started = std::mem::take(&mut self.started)
-            .into_inner()
-            .unwrap_or_else(PoisonError::into_inner)
-            .into_iter()
-            .enumerate();
-        let checkers = started.filter(|(at, _)| self.policies[*at].checks()).collect();
-        let results = parallel::map_if(self.input.size() >= PARALLEL_FROM, checkers, |(at, mut instance)| {
-            let findings = self.call_with_input(at, &mut instance, |instance, input| instance.check(input));
-            (at, findings, instance.as_mut().map(Instance::take_debug_lines).unwrap_or_default())
+        let checkers = (0..self.policies.len()).filter(|at| self.policies[*at].checks()).collect();
+        let results = parallel::map_if(self.input.size() >= PARALLEL_FROM, checkers, |at| {
+            let (findings, debug) = self.call_with_input(at, |instance, input| instance.check(input));
+            self.idle[at].lock().unwrap_or_else(PoisonError::into_inner).clear();
+            (at, findings, debug)
         });
         let mut all = Vec::new();
         for (at, findings, debug) in results {
@@ -156,12 +155,12 @@ impl<'a> Run<'a> {
 }
 
 /// `given` is sorted.
-fn only_about(found: wit::Inventory, given: &[u32]) -> Result<wit::Inventory, &'static str> {
+fn only_about(found: wit::Inventory, given: &[u32]) -> Result<wit::Inventory, String> {
     let ids =
         found.pools.iter().map(|pool| pool.resource_id).chain(found.clusters.iter().map(|cluster| cluster.resource_id));
     let mut ids = ids.chain(found.unrecognised.iter().map(|other| other.resource_id));
     let is_sound = ids.all(|id| given.binary_search(&id).is_ok());
-    if is_sound { Ok(found) } else { Err("it found a pool in a resource that it was not given") }
+    if is_sound { Ok(found) } else { Err("it found a pool in a resource that it was not given".into()) }
 }
 
 /// A cluster's resource also lists the running pools that have resources of their own.

@@ -11,6 +11,7 @@ use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use rustc_hash::FxHashSet;
 
 pub use manifest::mask_secret_object;
+pub use marks::may_mark;
 pub use plan::PlanMask;
 
 use crate::{raw_json, text};

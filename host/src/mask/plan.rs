@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 
-use super::marks::{Marks, UNMARKED, WHOLE, may_mark};
+use super::marks::{Marks, UNMARKED, WHOLE};
 use super::{QUOTED_PLACEHOLDER, Secrets};
 use crate::attribute::Step;
 use crate::plan::address;
@@ -24,8 +24,9 @@ impl PlanMask {
     pub fn new(plan: &Skim) -> Self {
         let mut marks = FxHashMap::<String, Marks>::default();
         let of_changes = plan.all_changes().flat_map(|entry| entry.change.masks().map(|mask| (&entry.address, mask)));
-        let of_state = plan.state_resources().map(|resource| (&resource.address, resource.sensitive_values.0));
-        for (address, mask) in of_changes.chain(of_state).filter(|(_, mask)| may_mark(mask)) {
+        let of_state =
+            plan.state_resources().filter_map(|resource| Some((&resource.address, resource.sensitive_values.0?)));
+        for (address, mask) in of_changes.chain(of_state) {
             marks.entry(address.to_string()).or_default().add(mask);
         }
         let mut mask = Self { marks, secrets: Secrets::default() };

@@ -49,13 +49,10 @@ impl Plan {
     /// Reads `text` as a plan whose root module is in `root`.
     pub fn read(text: Arc<Text>, root: Option<&Path>, data_dir: Option<&Path>) -> serde_json::Result<Self> {
         let source = Source::new(root, data_dir);
-        let is_large = text.len() >= OVERLAP_FROM;
-        let skim = || {
-            Skimmed::try_new(text, |text| {
-                is_large.then(|| sections::skim(text)).flatten().map_or_else(|| serde_json::from_str(text), Ok)
-            })
-        };
-        let skimmed = if is_large { rayon::join(skim, || source.root_module()).0 } else { skim() }?;
+        let skimmed = Skimmed::try_new(text, |text| {
+            let in_parts = (text.len() >= OVERLAP_FROM).then(|| sections::skim(text, || _ = source.root_module()));
+            in_parts.flatten().map_or_else(|| serde_json::from_str(text), Ok)
+        })?;
         let plan = skimmed.borrow_dependent();
         let is_tofu =
             plan.resource_changes.iter().any(|entry| entry.provider_name.starts_with("registry.opentofu.org/"));

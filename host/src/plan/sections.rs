@@ -38,29 +38,17 @@ fn read_ahead<'a, T: Deserialize<'a>>(text: &'a str, key: &'static str, into: &m
     Some(Section { key, from, rest })
 }
 
-/// `None` if a guess was wrong, or the plan is not valid.
-pub fn skim(text: &str) -> Option<Skim<'_>> {
+/// `None` if a guess was wrong, or the plan is not valid. `beside` is other work to do meanwhile.
+pub fn skim(text: &str, beside: impl FnOnce() + Send) -> Option<Skim<'_>> {
     let mut ahead = Skim::default();
     let Skim { resource_changes, planned_values, resource_drift, prior_state, configuration, .. } = &mut ahead;
-    let (changes, (early, late)) = rayon::join(
-        || read_ahead(text, "resource_changes", resource_changes),
-        || {
-            rayon::join(
-                || {
-                    let planned = read_ahead(text, "planned_values", planned_values);
-                    let drift =
-                        planned.as_ref().and_then(|planned| read_next(planned, "resource_drift", resource_drift));
-                    [planned, drift]
-                },
-                || {
-                    let prior = read_ahead(text, "prior_state", prior_state);
-                    let configured = prior.as_ref().and_then(|prior| read_next(prior, "configuration", configuration));
-                    [prior, configured]
-                },
-            )
-        },
-    );
-    let sections: Vec<_> = [changes].into_iter().chain(early).chain(late).flatten().collect();
+    let changes = || read_ahead(text, "resource_changes", resource_changes);
+    let planned = || read_two(text, ("planned_values", planned_values), ("resource_drift", resource_drift));
+    let prior = || read_two(text, ("prior_state", prior_state), ("configuration", configuration));
+    // Paired so that two cores get about the same share.
+    let ((changes, ()), (planned, prior)) =
+        rayon::join(|| rayon::join(changes, beside), || rayon::join(planned, prior));
+    let sections: Vec<_> = [changes].into_iter().chain(planned).chain(prior).flatten().collect();
     let mut members = Members { rest: after(text, "{")?, sections: &sections, jumped: 0 };
     let mut plan = Skim::deserialize(MapAccessDeserializer::new(&mut members)).ok()?;
     for section in &sections {
@@ -75,10 +63,16 @@ pub fn skim(text: &str) -> Option<Skim<'_>> {
     (members.jumped == sections.len() && after(members.rest, "}")?.is_empty()).then_some(plan)
 }
 
-/// Reads a section only where Terraform writes it: right after `previous`.
-fn read_next<'a, T: Deserialize<'a>>(previous: &Section<'a>, key: &'static str, into: &mut T) -> Option<Section<'a>> {
-    let next = after(previous.rest, ",")?;
-    after(next, "\"")?.starts_with(key).then(|| read_ahead(next, key, into)).flatten()
+/// The second section is read only where Terraform writes it: right after the first.
+fn read_two<'a, A: Deserialize<'a>, B: Deserialize<'a>>(
+    text: &'a str,
+    first: (&'static str, &mut A),
+    second: (&'static str, &mut B),
+) -> [Option<Section<'a>>; 2] {
+    let first = read_ahead(text, first.0, first.1);
+    let next = first.as_ref().and_then(|first| after(first.rest, ","));
+    let next = next.filter(|next| after(next, "\"").is_some_and(|key| key.starts_with(second.0)));
+    [first, next.and_then(|next| read_ahead(next, second.0, second.1))]
 }
 
 /// The members of the top-level object, without those that were read ahead.

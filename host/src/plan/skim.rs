@@ -7,6 +7,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
+use crate::mask::may_mark;
+
 /// JSON text within the plan. An absent value is `null`.
 #[derive(Clone, Copy)]
 pub struct Json<'a>(pub &'a str);
@@ -20,6 +22,16 @@ impl Default for Json<'_> {
 impl<'de: 'a, 'a> Deserialize<'de> for Json<'a> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         <&RawValue>::deserialize(deserializer).map(|raw| Self(raw.get()))
+    }
+}
+
+/// What Terraform marks as sensitive, if it may mark anything. Most masks do not.
+#[derive(Clone, Copy, Default)]
+pub struct Mask<'a>(pub Option<&'a str>);
+
+impl<'de: 'a, 'a> Deserialize<'de> for Mask<'a> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Json::deserialize(deserializer).map(|Json(mask)| Self(may_mark(mask).then_some(mask)))
     }
 }
 
@@ -73,8 +85,8 @@ pub struct Change<'a> {
     pub before: Json<'a>,
     pub after: Json<'a>,
     pub after_unknown: Json<'a>,
-    before_sensitive: Json<'a>,
-    after_sensitive: Json<'a>,
+    before_sensitive: Mask<'a>,
+    after_sensitive: Mask<'a>,
     pub replace_paths: Json<'a>,
     pub importing: Json<'a>,
 }
@@ -119,7 +131,7 @@ pub struct StateResource<'a> {
     #[serde(borrow)]
     pub address: Cow<'a, str>,
     pub values: Json<'a>,
-    pub sensitive_values: Json<'a>,
+    pub sensitive_values: Mask<'a>,
 }
 
 #[derive(Default, Deserialize)]
@@ -189,7 +201,7 @@ impl<'a> Skim<'a> {
 
 impl<'a> Change<'a> {
     pub fn masks(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        [self.before_sensitive.0, self.after_sensitive.0].into_iter()
+        [self.before_sensitive.0, self.after_sensitive.0].into_iter().flatten()
     }
 }
 

@@ -31,6 +31,8 @@ pub struct Entry {
 impl Body {
     fn new(mut entries: Vec<Entry>) -> Self {
         entries.sort_by(|a, b| a.name.cmp(&b.name));
+        // The list may have taken over the far larger buffer of the parser.
+        entries.shrink_to_fit();
         Self { entries }
     }
 

@@ -1,7 +1,5 @@
 //! Reading attributes without mistaking an unknown or masked value for a missing one.
 
-use std::borrow::Cow;
-
 use serde_json::Value;
 
 use crate::path::{self, Step};
@@ -58,23 +56,20 @@ impl<'a> Attr<'a> {
         let down = |value: &'a Value| match step {
             Step::Index(0) if value.is_object() => value,
             Step::Index(index) => &value[index],
-            Step::Field(field) => &value.get(0).unwrap_or(value)[self.spell(field).as_ref()],
+            Step::Field(field) => self.field(value.get(0).unwrap_or(value), field).unwrap_or(&Value::Null),
             Step::Key(key) => &value[key],
         };
         Self { value: down(self.value), unknown: down(self.unknown), ..self }
     }
 
-    fn spell(self, field: &str) -> Cow<'_, str> {
-        if !self.camel_case || !field.contains('_') {
-            return field.into();
+    fn field(self, block: &'a Value, field: &str) -> Option<&'a Value> {
+        let fields = block.as_object()?;
+        if !self.camel_case {
+            return fields.get(field);
         }
-        let mut words = field.split('_');
-        let mut camel = words.next().unwrap_or_default().to_owned();
-        for mut letters in words.map(str::chars) {
-            camel.extend(letters.next().map(|first| first.to_ascii_uppercase()));
-            camel.extend(letters);
-        }
-        camel.into()
+        // Spelling the name out for each lookup would take most of a check's time.
+        let mut entries = fields.iter().filter(|(key, _)| key.as_bytes().first() == field.as_bytes().first());
+        entries.find(|(key, _)| key.bytes().eq(in_camel_case(field))).map(|(_, value)| value)
     }
 
     /// `path` as this document writes it: in its case, and with `[0]` only on real lists.
@@ -85,7 +80,10 @@ impl<'a> Attr<'a> {
                 Step::Index(0) if self.camel_case && !place.value.is_array() => {}
                 Step::Index(index) => written += &format!("[{index}]"),
                 Step::Key(key) => written += &format!("[\"{key}\"]"),
-                Step::Field(field) => written = path::join(&written, &self.spell(field)),
+                Step::Field(field) if self.camel_case => {
+                    written = path::join(&written, &String::from_utf8_lossy(&in_camel_case(field).collect::<Vec<_>>()));
+                }
+                Step::Field(field) => written = path::join(&written, field),
             }
             place = place.step(step);
         }
@@ -167,6 +165,14 @@ impl<'a> Attr<'a> {
             new => (new != before.value && !(is_zero(new) && is_zero(before.value))).into(),
         }
     }
+}
+
+fn in_camel_case(field: &str) -> impl Iterator<Item = u8> {
+    let mut bytes = field.bytes();
+    std::iter::from_fn(move || match bytes.next()? {
+        b'_' => Some(bytes.next()?.to_ascii_uppercase()),
+        byte => Some(byte),
+    })
 }
 
 fn is_zero(value: &Value) -> bool {

@@ -14,7 +14,7 @@ pub enum Step<'a> {
 /// The steps of a path.
 pub fn steps(mut path: &str) -> impl Iterator<Item = Step<'_>> {
     std::iter::from_fn(move || {
-        path = path.trim_start_matches('.');
+        path = path.strip_prefix('.').unwrap_or(path);
         if let Some(rest) = path.strip_prefix('[') {
             let inside;
             (inside, path) = rest.split_once(']')?;

@@ -137,8 +137,10 @@ impl Layout {
     /// The size of a new pool that is given `count` nodes in all.
     pub fn starting_size(&self, count: Number, min: Number, max: Number) -> Number {
         let is_outside = count.is_below(min) || max.is_below(count);
+        let resizes = self.start == Start::Minimum && self.behaviour.count_outside_bounds == Outcome::Resized;
         match self.start {
-            Start::Minimum if is_outside && self.behaviour.count_outside_bounds == Outcome::Resized => min,
+            _ if resizes && is_outside => min,
+            _ if resizes && [min, max].contains(&Number::Unknown) => Number::Unknown,
             Start::CountRequired => count,
             Start::Empty => count.or(Number::Known(0)),
             Start::Minimum => count.non_zero().or(min).or(count),

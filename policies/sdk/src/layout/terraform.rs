@@ -191,6 +191,7 @@ impl Layout {
                 pool.start_input = path::leaf(self.count).into();
                 count
             }
+            Number::Unknown if initial == Number::Known(0) => Number::Unknown,
             count => initial.or(count),
         };
         state.count = self.starting_size(count.times(state.zones), state.min, state.max);
