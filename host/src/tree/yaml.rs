@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use granit_parser::{Event, Parser, ScalarStyle, StrInput, StructureStyle};
+use granit_parser::{Event, Parser, ScalarStyle, ScanError, StrInput, StructureStyle};
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
@@ -54,20 +54,31 @@ pub fn parse<'a>(text: &'a str, part: Span, mut visit: impl FnMut(Document<'a>))
     };
     let mut start = part.start;
     loop {
-        match reader.next()? {
-            (Event::StreamEnd { .. }, _) => return Ok(reader.comments),
-            (Event::DocumentStart { .. }, _) => {
-                let (event, span) = reader.next()?;
-                let root = reader.node(event, span, 0)?;
-                let (_, marker) = reader.next()?;
-                let end = if text[marker.clone()].starts_with("...") { marker.end } else { marker.start };
-                visit(Document { root, span: start..end });
-                reader.anchors.clear();
-                start = end;
-            }
-            _ => {}
+        let (token, span) = reader.next()?;
+        if let Token::End = token {
+            return Ok(reader.comments);
         }
+        let root = reader.node(token, span, 0)?;
+        let (_, marker) = reader.next()?;
+        let end = if text[marker.clone()].starts_with("...") { marker.end } else { marker.start };
+        visit(Document { root, span: start..end });
+        reader.anchors.clear();
+        start = end;
     }
+}
+
+/// What is needed of the parser's events, which are large and slow to pass around.
+enum Token<'a> {
+    Scalar {
+        value: Cow<'a, str>,
+        is_plain: bool,
+        anchor: usize,
+    },
+    Map(StructureStyle, usize),
+    List(StructureStyle, usize),
+    Alias(usize),
+    /// Of a collection, a document or the stream.
+    End,
 }
 
 struct Anchor<'a> {
@@ -88,23 +99,44 @@ fn error(span: &Span, message: impl Into<String>) -> Error {
     Error { offset: span.start, message: message.into() }
 }
 
+fn syntax_error(cause: &ScanError, base: usize) -> Error {
+    let message = match cause.info() {
+        info if info.starts_with("recursion limit") => too_deep(),
+        info => format!("not valid YAML: {info}"),
+    };
+    Error { offset: base + cause.marker().byte_offset().unwrap_or_default(), message }
+}
+
 impl<'a> Reader<'a> {
-    fn next(&mut self) -> Result<(Event<'a>, Span), Error> {
+    fn next(&mut self) -> Result<(Token<'a>, Span), Error> {
         loop {
-            let next = self.parser.next_event().ok_or_else(|| error(&(self.base..self.base), "the YAML is cut off"))?;
-            let (event, span) = next.map_err(|cause| Error {
-                offset: self.base + cause.marker().byte_offset().unwrap_or_default(),
-                message: match cause.info() {
-                    info if info.starts_with("recursion limit") => too_deep(),
-                    info => format!("not valid YAML: {info}"),
-                },
-            })?;
-            let span = span.byte_range().unwrap_or_default();
+            let mut next = self.parser.next_event();
+            let (event, span) = match &mut next {
+                Some(Ok((event, span))) => (event, span.byte_range().unwrap_or_default()),
+                Some(Err(cause)) => return Err(syntax_error(cause, self.base)),
+                None => return Err(error(&(self.base..self.base), "the YAML is cut off")),
+            };
             let span = self.base + span.start..self.base + span.end;
-            match event {
-                Event::Comment { .. } => self.comments.push(span),
-                event => return Ok((event, span)),
-            }
+            let token = match event {
+                Event::Scalar { value, style, anchor_id, tag, .. } => {
+                    let is_string = tag.as_ref().is_some_and(|tag| tag.is_yaml_core_schema_tag("str"));
+                    let is_plain = matches!(style, ScalarStyle::Plain { .. }) && !is_string;
+                    Token::Scalar { value: std::mem::take(value), is_plain, anchor: *anchor_id }
+                }
+                Event::MappingStart { style, anchor_id, .. } => Token::Map(*style, *anchor_id),
+                Event::SequenceStart { style, anchor_id, .. } => Token::List(*style, *anchor_id),
+                Event::Alias { anchor_id, .. } => Token::Alias(*anchor_id),
+                Event::MappingEnd { .. }
+                | Event::SequenceEnd { .. }
+                | Event::DocumentEnd { .. }
+                | Event::StreamEnd { .. } => Token::End,
+                Event::Comment { .. } => {
+                    self.comments.push(span);
+                    continue;
+                }
+                _ => continue,
+            };
+            return Ok((token, span));
         }
     }
 
@@ -114,24 +146,22 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn node(&mut self, event: Event<'a>, span: Span, depth: usize) -> Result<Node<'a>, Error> {
+    fn node(&mut self, token: Token<'a>, span: Span, depth: usize) -> Result<Node<'a>, Error> {
         if depth >= MAX_DEPTH {
             return Err(error(&span, too_deep()));
         }
         let earlier_nodes = self.nodes;
         self.nodes += 1;
-        let (mut node, anchor) = match event {
-            Event::Alias { anchor_id, .. } => return self.alias(anchor_id, span, depth),
-            Event::Scalar { value, style, anchor_id, tag, .. } => {
+        let (mut node, anchor) = match token {
+            Token::Alias(anchor) => return self.alias(anchor, span, depth),
+            Token::Scalar { value, is_plain, anchor } => {
                 self.nodes += value.len() / BYTES_PER_NODE;
-                let is_string = !matches!(style, ScalarStyle::Plain { .. })
-                    || tag.is_some_and(|tag| tag.is_yaml_core_schema_tag("str"));
-                let literal = if is_string { None } else { literal(&value) };
-                (Node::new(span, literal.map_or(Kind::String(value), Kind::Literal), false), anchor_id)
+                let literal = if is_plain { literal(&value) } else { None };
+                (Node::new(span, literal.map_or(Kind::String(value), Kind::Literal), false), anchor)
             }
-            Event::SequenceStart { style, anchor_id, .. } => (self.list(span, style, depth)?, anchor_id),
-            Event::MappingStart { style, anchor_id, .. } => (self.map(span, style, depth)?, anchor_id),
-            _ => return Err(error(&span, "not valid YAML: a value is missing")),
+            Token::List(style, anchor) => (self.list(span, style, depth)?, anchor),
+            Token::Map(style, anchor) => (self.map(span, style, depth)?, anchor),
+            Token::End => return Err(error(&span, "not valid YAML: a value is missing")),
         };
         if anchor != 0 {
             node.is_shared = true;
@@ -158,12 +188,12 @@ impl<'a> Reader<'a> {
         let (mut items, is_flow) = (Vec::new(), style == StructureStyle::Flow);
         loop {
             match self.next()? {
-                (Event::SequenceEnd { .. }, end) => {
+                (Token::End, end) => {
                     span.end = if is_flow { end.end } else { span.end };
                     return Ok(Node::new(span, Kind::List(items), is_flow));
                 }
-                (event, at) => {
-                    let item = self.node(event, at, depth + 1)?;
+                (token, at) => {
+                    let item = self.node(token, at, depth + 1)?;
                     span.end = span.end.max(item.written().end);
                     items.push(item);
                 }
@@ -174,17 +204,19 @@ impl<'a> Reader<'a> {
     fn map(&mut self, mut span: Span, style: StructureStyle, depth: usize) -> Result<Node<'a>, Error> {
         let (mut entries, mut merged, is_flow) = (Vec::new(), Vec::new(), style == StructureStyle::Flow);
         loop {
-            let (event, key_span) = self.next()?;
-            if let Event::MappingEnd { .. } = event {
+            let (token, key_span) = self.next()?;
+            if let Token::End = token {
                 span.end = if is_flow { key_span.end } else { span.end };
                 // Later entries win, so merged ones go first, and the first merged map last.
-                entries.splice(0..0, merged.into_iter().rev().flatten());
+                if !merged.is_empty() {
+                    entries.splice(0..0, merged.into_iter().rev().flatten());
+                }
                 return Ok(Node::new(span, Kind::Map(entries), is_flow));
             }
-            let is_merge = matches!(event.scalar(), Some(("<<", ScalarStyle::Plain { .. })));
-            let key = self.key(event, &key_span, depth)?;
-            let (event, at) = self.next()?;
-            let mut value = self.node(event, at, depth + 1)?;
+            let is_merge = matches!(&token, Token::Scalar { value, is_plain: true, .. } if value == "<<");
+            let key = self.key(token, &key_span, depth)?;
+            let (token, at) = self.next()?;
+            let mut value = self.node(token, at, depth + 1)?;
             if value.is_null() && value.alias.is_none() && (value.span.is_empty() || value.span.start < key_span.end) {
                 value.span = key_span.end..key_span.end;
             }
@@ -197,12 +229,12 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn key(&mut self, event: Event<'a>, span: &Span, depth: usize) -> Result<Cow<'a, str>, Error> {
-        if let Event::Scalar { value, anchor_id: 0, .. } = event {
+    fn key(&mut self, token: Token<'a>, span: &Span, depth: usize) -> Result<Cow<'a, str>, Error> {
+        if let Token::Scalar { value, anchor: 0, .. } = token {
             self.nodes += value.len() / BYTES_PER_NODE;
             return Ok(value);
         }
-        match self.node(event, span.clone(), depth + 1)?.kind {
+        match self.node(token, span.clone(), depth + 1)?.kind {
             Kind::String(key) => Ok(key),
             Kind::Literal(key) => Ok(key.to_string().into()),
             _ => Err(error(span, "a key is a list or a map")),
