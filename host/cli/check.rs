@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, IsTerminal, Write};
+use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -117,7 +118,9 @@ impl Check {
     fn report(&self) -> Result<Report> {
         let mut config = self.engine.config()?;
         config.baseline = self.baseline.clone().or(config.baseline);
-        Ok(check(&judging_engine(config)?, self.inputs.inputs()?))
+        // The process is about to end, which frees the engine sooner than dropping it would.
+        let engine = ManuallyDrop::new(judging_engine(config)?);
+        Ok(check(&engine, self.inputs.inputs()?))
     }
 }
 

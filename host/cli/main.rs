@@ -11,8 +11,6 @@ mod rules;
 #[cfg(feature = "serve")]
 mod serve;
 
-use std::process::ExitCode;
-
 use clap::{CommandFactory, Parser};
 use poolguard::{Config, Status};
 
@@ -21,7 +19,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// Catches Terraform plans and Kubernetes manifests that fight a node pool's autoscaler.
 #[derive(Parser)]
-#[command(name = "poolguard", version)]
+#[command(name = "poolguard", version, defer = true)]
 #[command(after_help = "Exit codes: 0 passed, 1 a finding reaches --fail-on, 2 something could not be checked.")]
 enum Command {
     /// Check plans and manifests
@@ -78,12 +76,14 @@ fn run(command: Command) -> anyhow::Result<Status> {
     Ok(Status::Passed)
 }
 
-fn main() -> ExitCode {
+fn main() {
     // A panic has printed its message. It must not exit with a code that callers do not expect.
     let result = std::panic::catch_unwind(|| run(Command::parse())).unwrap_or(Ok(Status::Incomplete));
     let status = result.unwrap_or_else(|error| {
         output::error(format!("{error:#}"));
         Status::Incomplete
     });
-    ExitCode::from(status as u8)
+    // The allocator's exit handler would hand its memory back piece by piece, which a small check feels.
+    // SAFETY: it only ends the process, and all output has been flushed.
+    unsafe { libc::_exit(status as i32) }
 }

@@ -17,7 +17,7 @@ pub type Span = Range<usize>;
 /// The largest input, in bytes.
 pub const MAX_BYTES: u64 = 1 << 30;
 /// Below this, reading a file is as quick as mapping it.
-const MAP_FROM: u64 = 1 << 20;
+const MAP_FROM: u64 = 128 << 10;
 const ASCII_PART: usize = 2 << 20;
 /// Positions are counted from checkpoints this far apart, so a minified file costs no more.
 const CHECKPOINT: usize = 1 << 10;

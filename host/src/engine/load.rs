@@ -139,7 +139,8 @@ impl Unit<'_> {
         let input_bytes = self.files.iter().map(|file| file.text.len()).sum::<usize>();
         let text = settings.to_string();
         let start = Start { limits: &config.limits, input_bytes: input_bytes + text.len(), plan: None };
-        let described = Instance::new(&self.program, start).init(&text, &self.files);
+        let mut instance = Instance::new(&self.program, start);
+        let described = instance.init(&text, &self.files);
         let mut description =
             described.map_err(|cause| Error::policy(&self.origin, suggest::for_serde_message(&cause)))?;
         if self.is_rego {
@@ -157,6 +158,8 @@ impl Unit<'_> {
             claims: Patterns::new(description.discovers.iter().flat_map(|claim| &claim.types)),
             inspects: Patterns::new(&description.inspects),
             description,
+            // Rego has been given other settings since.
+            unused: (!self.is_rego).then_some(instance).into(),
             rules: FxHashMap::default(),
         })
     }

@@ -1,6 +1,6 @@
 //! A configured policy, and which policy is given which resource.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
 
@@ -19,6 +19,8 @@ pub struct Policy {
     /// As `init` takes them.
     pub settings: String,
     pub files: Arc<[wit::File]>,
+    /// The instance that gave the description, until the first input takes it.
+    pub unused: Mutex<Option<Instance>>,
     pub description: wit::Description,
     pub claims: Patterns,
     pub inspects: Patterns,
@@ -32,10 +34,14 @@ impl Policy {
     }
 
     /// A fresh, initialised instance.
-    pub fn start(&self, limits: &Limits, input: Option<&Loaded>) -> Result<Instance<'_>, String> {
+    pub fn start(&self, limits: &Limits, input: Option<&Loaded>) -> Result<Instance, String> {
         let plan = input.and_then(Loaded::plan).cloned();
         let given = input.map_or(0, Loaded::size) + self.settings.len();
-        let mut instance = Instance::new(&self.program, Start { limits, input_bytes: given, plan });
+        let start = Start { limits, input_bytes: given, plan };
+        if let Some(unused) = self.unused.lock().ok().and_then(|mut unused| unused.take()) {
+            return Ok(unused.assigned(start));
+        }
+        let mut instance = Instance::new(&self.program, start);
         instance.init(&self.settings, &self.files)?;
         Ok(instance)
     }

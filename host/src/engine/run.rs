@@ -27,7 +27,7 @@ pub struct Run<'a> {
     claimed: Vec<Vec<u32>>,
     inspected: Vec<Vec<u32>>,
     /// For each policy, the instances that have served this input and are free for its next call.
-    idle: Vec<Mutex<Vec<Instance<'a>>>>,
+    idle: Vec<Mutex<Vec<Instance>>>,
     /// What every checker is given.
     pub common: wit::Input,
     pub errors: Vec<String>,
@@ -103,6 +103,9 @@ impl<'a> Run<'a> {
             has_failed[at].fetch_or(found.is_err(), Ordering::Relaxed);
             Some((at, found, debug))
         });
+        // A pool's record is large, so growing the list step by step shows in the peak memory.
+        let found = results.iter().flatten().flat_map(|(_, found, _)| found);
+        self.common.inventory.pools.reserve_exact(found.map(|found| found.pools.len()).sum());
         for (at, found, debug) in results.into_iter().flatten() {
             self.keep_debug_lines(at, debug);
             match found {
@@ -114,7 +117,7 @@ impl<'a> Run<'a> {
                 Err(error) => self.errors.push(error),
             }
         }
-        self.common.inventory.pools.sort_by_key(|pool| pool.resource_id);
+        self.common.inventory.pools.sort_by_cached_key(|pool| pool.resource_id);
         drop_mirrors(&mut self.common.inventory.pools);
     }
 

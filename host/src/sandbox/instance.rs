@@ -25,21 +25,25 @@ const MAX_DEBUG_BYTES: usize = 64 << 10;
 const MAX_LAST_WORDS: usize = 2 << 10;
 
 /// The host's side of an instance.
+#[derive(Default)]
 pub struct Guest {
     plan: Option<Arc<Plan>>,
-    /// Shared by all the instance's memories.
-    memory_left: usize,
-    memory_ran_out: bool,
+    /// Of all the instance's memories together.
+    memory: usize,
+    memory_limit: usize,
     debug: Vec<String>,
-    debug_left: usize,
+    debug_bytes: usize,
     last_words: Option<String>,
 }
 
 impl ResourceLimiter for Guest {
     fn memory_growing(&mut self, current: usize, desired: usize, _: Option<usize>) -> wasmtime::Result<bool> {
-        let left = self.memory_left.checked_sub(desired - current);
-        self.memory_ran_out = left.is_none();
-        self.memory_left = left.ok_or_else(|| wasmtime::Error::msg("out of memory"))?;
+        self.memory = self.memory.saturating_add(desired - current);
+        wasmtime::ensure!(
+            self.memory <= self.memory_limit,
+            "it passed its memory limit of {} MiB",
+            self.memory_limit / MIB
+        );
         Ok(true)
     }
 
@@ -89,10 +93,10 @@ impl Guest {
 
 impl log::Host for Guest {
     fn debug(&mut self, line: String) {
-        if self.debug_left > 0 {
-            self.debug.push(line[..line.floor_char_boundary(self.debug_left)].into());
-            self.debug_left = self.debug_left.saturating_sub(line.len() + 1);
-            if self.debug_left == 0 {
+        if let left @ 1.. = MAX_DEBUG_BYTES.saturating_sub(self.debug_bytes) {
+            self.debug.push(line[..line.floor_char_boundary(left)].into());
+            self.debug_bytes += line.len() + 1;
+            if self.debug_bytes >= MAX_DEBUG_BYTES {
                 self.debug.push("(further debug lines are dropped)".into());
             }
         }
@@ -112,31 +116,28 @@ pub struct Start<'a> {
     pub plan: Option<Arc<Plan>>,
 }
 
-pub struct Instance<'a> {
-    program: &'a Program,
+pub struct Instance {
+    program: Arc<Program>,
     store: Store<Guest>,
     instance: Option<wasmtime::component::Instance>,
     timeout: Duration,
-    memory: usize,
 }
 
-impl<'a> Instance<'a> {
-    pub fn new(program: &'a Program, start: Start) -> Self {
-        let input_mib = start.input_bytes / MIB;
-        let memory = (start.limits.memory_mib as usize * MIB).saturating_add(input_mib * MEMORY_PER_MIB);
-        let guest = Guest {
-            plan: start.plan,
-            memory_left: memory,
-            memory_ran_out: false,
-            debug: Vec::new(),
-            debug_left: MAX_DEBUG_BYTES,
-            last_words: None,
-        };
-        let mut store = Store::new(program.pre.engine(), guest);
+impl Instance {
+    pub fn new(program: &Arc<Program>, start: Start) -> Self {
+        let mut store = Store::new(program.pre.engine(), Guest::default());
         store.limiter(|guest| guest);
-        store.set_hostcall_fuel(MAX_RESULT + input_mib * RESULT_PER_MIB);
-        let timeout = Duration::from_secs(start.limits.timeout_seconds.into()) + TIME_PER_MIB * input_mib as u32;
-        Self { program, store, instance: None, timeout, memory }
+        Self { program: Arc::clone(program), store, instance: None, timeout: Duration::ZERO }.assigned(start)
+    }
+
+    /// Sets the limits and the plan, for an instance that has seen no input yet.
+    pub fn assigned(mut self, start: Start) -> Self {
+        let (input_mib, guest) = (start.input_bytes / MIB, self.store.data_mut());
+        guest.plan = start.plan;
+        guest.memory_limit = (start.limits.memory_mib as usize * MIB).saturating_add(input_mib * MEMORY_PER_MIB);
+        self.store.set_hostcall_fuel(MAX_RESULT + input_mib * RESULT_PER_MIB);
+        self.timeout = Duration::from_secs(start.limits.timeout_seconds.into()) + TIME_PER_MIB * input_mib as u32;
+        self
     }
 
     /// Runs one call under a fresh deadline, and puts a failure into words.
@@ -154,9 +155,7 @@ impl<'a> Instance<'a> {
     }
 
     fn explain(&self, error: &wasmtime::Error) -> String {
-        let guest = self.store.data();
-        match (error.downcast_ref(), &guest.last_words) {
-            _ if guest.memory_ran_out => format!("it passed its memory limit of {} MiB", self.memory / MIB),
+        match (error.downcast_ref(), &self.store.data().last_words) {
             (Some(Trap::Interrupt), _) => format!("it passed its time limit of {} s", self.timeout.as_secs_f32()),
             (Some(Trap::StackOverflow), _) => "it passed its stack limit".into(),
             (_, Some(words)) => words.clone(),
@@ -167,22 +166,22 @@ impl<'a> Instance<'a> {
     }
 
     pub fn name(&mut self) -> Result<String, String> {
-        let setup = &self.program.setup;
+        let setup = self.program.setup.clone();
         self.call(|store, instance| setup.load(&mut *store, instance)?.call_name(store).map(Ok))
     }
 
     pub fn init(&mut self, settings: &str, files: &[wit::File]) -> Result<wit::Description, String> {
-        let setup = &self.program.setup;
+        let setup = self.program.setup.clone();
         self.call(|store, instance| setup.load(&mut *store, instance)?.call_init(store, settings, files))
     }
 
     pub fn discover(&mut self, resources: &[wit::Resource]) -> Result<wit::Inventory, String> {
-        let discovery = self.program.discovery.as_ref().ok_or("it claims types, but does not export `discovery`")?;
+        let discovery = self.program.discovery.clone().ok_or("it claims types, but does not export `discovery`")?;
         self.call(|store, instance| discovery.load(&mut *store, instance)?.call_discover(store, resources))
     }
 
     pub fn check(&mut self, input: &wit::Input) -> Result<Vec<wit::Finding>, String> {
-        let checking = self.program.checking.as_ref().ok_or("it has rules, but does not export `checking`")?;
+        let checking = self.program.checking.clone().ok_or("it has rules, but does not export `checking`")?;
         let findings = self.call(|store, instance| checking.load(&mut *store, instance)?.call_check(store, input))?;
         if findings.len() > MAX_FINDINGS {
             return Err(format!("it passed the limit of {MAX_FINDINGS} findings on one input"));
@@ -191,14 +190,14 @@ impl<'a> Instance<'a> {
     }
 
     pub fn query(&mut self, path: &[String], input: &wit::Input) -> Result<QueryValue, String> {
-        let Some(evaluation) = &self.program.evaluation else {
+        let Some(evaluation) = self.program.evaluation.clone() else {
             return Ok(QueryValue::NoSuchPath);
         };
         self.call(|store, instance| evaluation.load(&mut *store, instance)?.call_query(store, path, input))
     }
 
     pub fn run_tests(&mut self) -> Result<Vec<TestResult>, String> {
-        let Some(evaluation) = &self.program.evaluation else {
+        let Some(evaluation) = self.program.evaluation.clone() else {
             return Ok(Vec::new());
         };
         self.call(|store, instance| evaluation.load(&mut *store, instance)?.call_run_tests(store))

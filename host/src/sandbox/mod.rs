@@ -69,7 +69,9 @@ fn address_space() -> AddressSpace {
 impl Sandbox {
     pub fn new(cache: Option<PathBuf>) -> Result<Self, String> {
         let space = address_space();
-        let engine = wasmtime::Engine::new(&config::for_address_space(space)).map_err(explain)?;
+        let engine =
+            wasmtime::Engine::new(config::for_address_space(space).with_custom_code_memory(embedded::code_memory()))
+                .map_err(explain)?;
         let mut linker = Linker::new(&engine);
         bindings::Everything::add_to_linker::<_, HasSelf<_>>(&mut linker, |guest| guest).map_err(explain)?;
         let (clock, stop) = mpsc::channel();
