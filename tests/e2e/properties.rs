@@ -110,12 +110,24 @@ fn an_unknown_value_never_becomes_a_number() {
             }
             let report = check(&plan, source.clone());
             assert_eq!(report.errors, [], "{source:?}");
-            for (hidden, known) in report.pools.iter().zip(&whole.pools) {
-                let held = [known.live, known.planned, known.min, known.max];
+            for hidden in &report.pools {
+                let known = whole.pools.iter().filter(|known| known.label() == hidden.label());
+                let mut held: Vec<_> =
+                    known.flat_map(|known| [known.live, known.planned, known.min, known.max]).collect();
+                // With the initial count unknown, a new GKE pool starts at its other count.
+                let mut entries = plan["resource_changes"]
+                    .as_array()
+                    .unwrap()
+                    .iter()
+                    .filter(|entry| entry["address"] == hidden.address);
+                let other = entries
+                    .find_map(|entry| entry["change"]["after"]["node_count"].as_u64())
+                    .filter(|count| *count > 0);
+                held.extend(other.map(|count| Count::Known(count as u32)));
                 let invented = [hidden.planned, hidden.min, hidden.max]
                     .into_iter()
                     .find(|count| matches!(count, Count::Known(_)) && !held.contains(count));
-                assert_eq!(invented, None, "{source:?}: {hidden:?} from {known:?}");
+                assert_eq!(invented, None, "{source:?}: {hidden:?} from {held:?}");
             }
         }
     }

@@ -5,9 +5,11 @@ use crate::{Answer, Attr, Hazard, HazardKind, Number, path};
 
 impl Layout {
     fn uses_total_bounds(&self, attributes: Attr) -> bool {
-        let [total, per_zone] =
-            [self.total_bounds[1], self.max].map(|path| attributes.optional(path).number().non_zero());
-        total.known().is_some() || total == Number::Unknown && per_zone == Number::Unset
+        let read = |path| attributes.optional(path).number().non_zero();
+        match (read(self.total_bounds[1]), read(self.max)) {
+            (Number::Unknown, Number::Unknown) => read(self.total_bounds[0]) != Number::Unset,
+            (total, per_zone) => total.known().is_some() || total == Number::Unknown && per_zone == Number::Unset,
+        }
     }
 
     pub(super) fn bound_paths(&self, attributes: Attr) -> [&'static str; 2] {
