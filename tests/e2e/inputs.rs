@@ -150,6 +150,7 @@ fn what_a_search_passes_over_is_listed() {
     let skipped: Vec<_> = report["skipped"].as_array().unwrap().iter().map(|skipped| &skipped["input"]).collect();
     assert_eq!(skipped, ["link", "overlay/more.yaml", "prod.json", "tfplan"]);
     assert_eq!(rules(&report), ["autoscaler-reverted"; 2]);
+    dir.run("check --skip-unrelated overlay/more.yaml").succeeds().says("a Kustomize patch");
     dir.run("fix overlay").says("changed: 0 file(s)");
 }
 
@@ -170,4 +171,20 @@ fn a_large_plan_reads_the_same_whatever_its_layout() {
         }
     }
     dir.write("plan.json", opening_with("\"resource_changes\":[]")).run("check plan.json").refuses("repeated");
+}
+
+#[test]
+fn templates_and_other_tools_files_raise_no_alarm() {
+    let dir = Dir::with_plan();
+    let templated = |value: &str| PINNED.replace("\"2\"", value).replace("  replicas: 3\n", "");
+    dir.write("chart/Chart.yaml", "name: x").write("chart/templates/a.yaml", templated("\"{{ .Values.min }}\""));
+    dir.write("flux.yaml", templated("${MIN}"))
+        .write("jinja.yaml", format!("{{% for x in y %}}\n{PINNED}{{% endfor %}}\n"));
+    dir.write("hcl.yaml", format!("{PINNED}zones:\n%{{ for z in zones }}\n- ${{z}}\n%{{ endfor }}\n"));
+    dir.write("arm.json", "{ // comment\n\"apiVersion\": \"2024-01-01\"}").write("test-plan.json", "[]");
+    dir.write("mock.json", format!(r#"{{"mock": {}}}"#, dir.read("plan.json"))).run("new team --lang rego").succeeds();
+    let report = dir.run("check . --policy team --format json");
+    assert_eq!(report.json()["errors"].as_array().unwrap().len(), 1, "only Rego cares for arm.json: {report:?}");
+    let report = dir.run("check . --format json").exits(1).json();
+    assert_eq!((rules(&report), report["skipped"].as_array().unwrap().len()), (vec!["autoscaler-reverted"], 5));
 }

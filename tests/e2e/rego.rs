@@ -82,3 +82,22 @@ fn each_document_sees_its_own_pools() {
     assert_eq!(rules(&report), ["main.warn"; 2]);
     assert_eq!([0, 1].map(|at| &report["findings"][at]["message"]), ["MachineDeployment has 1", "Other has 0"]);
 }
+
+#[test]
+fn neither_depth_nor_size_makes_a_rule_pass() {
+    let dir = Dir::new();
+    dir.write("deep.json", format!("{}\"found\"{}", "{\"a\":".repeat(100), "}".repeat(100)));
+    let check = |body: &str| {
+        dir.write("p.rego", format!("package main\ndeny contains \"fired\" if {{ {body} }}"))
+            .run("check deep.json -p p.rego")
+    };
+    check("walk(input, [_, \"found\"])").exits(1).says("fired");
+    for body in [
+        "count(numbers.range(1, 1000000000)) > 1",
+        "object.union(input, input)",
+        "json.marshal(input)",
+        "json.remove(input, [\"b\"])",
+    ] {
+        assert_ne!(check(body).code, Some(0), "{body}");
+    }
+}

@@ -24,7 +24,7 @@ fn pool(min: u32, label: &str) -> Value {
 #[test]
 fn only_new_or_changed_errors_are_denied() {
     let dir = Dir::new();
-    let (_server, url) = start(&dir);
+    let (server, url) = start(&dir);
     let review = |mut request: Value| {
         request["uid"] = "7".into();
         dir.write(
@@ -56,6 +56,11 @@ fn only_new_or_changed_errors_are_denied() {
     for path in ["health", "metrics", "v1/data/poolguard/allow"] {
         assert_eq!(curl(&dir, &format!("--cacert ca.pem {url}/{path}")).0, 404);
     }
+    dir.write("poolguard.toml", "fail_on = 'warning'");
+    server.daemon.signal("HUP");
+    wait_for("the reload", || dir.read("server.log").contains("reloaded").then_some(()));
+    assert!(!allows(json!({"operation": "CREATE", "object": pool(1, "a")})));
+    assert!(allows(json!({"operation": "UPDATE", "object": pool(1, "a"), "oldObject": pool(20, "a")})));
 }
 
 #[test]

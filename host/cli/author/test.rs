@@ -15,7 +15,8 @@ use crate::options::with_environment;
 use crate::output;
 
 const EXPECTED: &str = "expected.json";
-const INPUTS: [&str; 6] = ["plan.json", "manifest.yaml", "manifest.yml", "manifest.json", "input.json", "input.yaml"];
+const INPUTS: [&str; 7] =
+    ["plan.json", "manifest.yaml", "manifest.yml", "manifest.json", "input.json", "input.yaml", "input.yml"];
 
 #[derive(Args)]
 pub struct Test {

@@ -1,7 +1,7 @@
 //! Checks an object on its way into a cluster.
 
 use super::Engine;
-use crate::{Finding, Input, Report, Waived, attribute, raw_json};
+use crate::{FailOn, Finding, Input, Report, Waived, attribute, raw_json};
 
 impl Engine {
     /// Checks the JSON object of a Kubernetes admission request. On an update, a finding that `old`
@@ -34,7 +34,8 @@ impl Engine {
         report.waived.extend(report.findings.extract_if(.., is_old).map(waive));
         // A faulty waiver that is already stored must not block every later write.
         report.errors.retain(|error| !error.is_about_waiver || !before.errors.contains(error));
-        report.conclude(self.config.fail_on);
+        // A controller's own write can bring a new warning, as late initialisation does.
+        report.conclude(if self.config.fail_on == FailOn::Never { FailOn::Never } else { FailOn::Error });
         report
     }
 }

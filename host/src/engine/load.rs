@@ -188,6 +188,12 @@ impl Unit<'_> {
                 return Err(Error::policy(&self.origin, "no rule would run: it has no `deny`, `violation` or `warn`"));
             }
             (true, false) => return Err(Error::policy(&self.origin, format!("no rule would run: {choose}"))),
+            (false, true) if running.is_empty() => {
+                notices.push(Message::new(
+                    &self.origin,
+                    "it has no `deny`, `violation` or `warn`, so it only answers queries",
+                ));
+            }
             (false, false) if asked.is_empty() || missing.is_some() => notices.push(Message::new(&self.origin, choose)),
             _ => {}
         }

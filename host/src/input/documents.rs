@@ -69,8 +69,8 @@ pub struct Found {
     pub mistake: Option<String>,
     /// Why a document that was meant to be checked cannot be.
     pub defect: Option<String>,
-    /// Some document is a bare string or number, as any plain text is to YAML.
-    pub holds_scalar: bool,
+    /// Some document is more than a bare string or number, which any plain text is to YAML.
+    pub holds_collection: bool,
     documents: usize,
 }
 
@@ -155,7 +155,7 @@ impl Found {
         self.first_stray = self.first_stray.or(next.first_stray);
         self.mistake = self.mistake.take().or(next.mistake);
         self.defect = self.defect.take().or(next.defect);
-        self.holds_scalar |= next.holds_scalar;
+        self.holds_collection |= next.holds_collection;
         self.documents += next.documents;
     }
 }
@@ -183,6 +183,7 @@ impl Reader<'_> {
 
     fn whole(&mut self, node: &Node, home: Home) {
         self.found.documents += 1;
+        self.found.holds_collection |= !node.is_scalar();
         let first = self.found.objects.len();
         self.objects(node, &home, None);
         if self.needs.documents {
@@ -196,7 +197,6 @@ impl Reader<'_> {
         let field = |key| node.get(key).and_then(Node::as_str);
         let Some((api, kind)) = field("apiVersion").zip(field("kind")).or(list) else {
             self.found.first_stray.get_or_insert(node.span.start);
-            self.found.holds_scalar |= node.is_scalar();
             self.note_defect(node, mistakes::in_stray(node));
             self.found.mistake = self.found.mistake.take().or_else(|| mistakes::in_document(node));
             return self.learn_secrets(node, "");

@@ -22,14 +22,24 @@ pub fn in_text(input: &Input, text: &str) -> Option<Unread> {
         format!("this is Terraform source, and poolguard checks plans; {MAKE_A_PLAN}")
     } else if text.contains("Terraform will perform") || text.contains("OpenTofu will perform") {
         format!("this is a plan as text; {MAKE_A_PLAN}")
-    } else if !input.has_extension(&["json"]) && (is_template(text) || text.contains("{{") && chart(input).is_some()) {
-        let chart = chart(input).unwrap_or("CHART".into());
-        let command = format!("helm template {} | poolguard check -", shell_word(&chart));
-        return Some(Unread::Skipped(format!("this is an unrendered template; for a Helm chart, run `{command}`")));
+    } else if is_template(text, input.has_extension(&["json"])) || text.contains("{{") && chart(input).is_some() {
+        return Some(unrendered(input));
     } else {
         return None;
     };
     Some(Unread::Broken(message))
+}
+
+/// A chart's template may be valid YAML, and still says nothing certain.
+pub fn in_chart(input: &Input, text: &str) -> Option<Unread> {
+    let is_template =
+        input.path.iter().any(|part| part == "templates") && text.contains("{{") && chart(input).is_some();
+    is_template.then(|| unrendered(input))
+}
+
+fn unrendered(input: &Input) -> Unread {
+    let command = format!("helm template {} | poolguard check -", shell_word(&chart(input).unwrap_or("CHART".into())));
+    Unread::Skipped(format!("this is an unrendered template; for a Helm chart, run `{command}`"))
 }
 
 fn chart(input: &Input) -> Option<String> {
@@ -42,17 +52,25 @@ fn shell_word(word: &str) -> String {
     if is_plain { word.into() } else { format!("'{}'", word.replace('\'', r"'\''")) }
 }
 
-/// Whether a template action stands where YAML has none: outside comments, quotes and block scalars.
-fn is_template(text: &str) -> bool {
+/// Whether a template action stands outside comments, quotes and block scalars.
+fn is_template(text: &str, is_json: bool) -> bool {
+    let openings = if is_json { &["${", "%{"][..] } else { &["${", "%{", "{{", "{%"] };
     let mut scalar_parent = None;
     text.lines().any(|line| {
-        let (code, indent) =
-            (line.split(['#', '"', '\'']).next().unwrap_or_default(), line.len() - line.trim_start().len());
+        let unquoted: String = line.split(['"', '\'']).step_by(2).collect();
+        let (code, indent) = (unquoted.split('#').next().unwrap_or_default(), line.len() - line.trim_start().len());
         if line.trim().is_empty() || scalar_parent.is_some_and(|parent| indent > parent) {
             return false;
         }
         scalar_parent = code.trim_end().trim_end_matches(['-', '+']).ends_with(['|', '>']).then_some(indent);
-        code.contains("{{") && line.contains("}}")
+        // `${NAME}` is valid in a YAML block, so there it is not why the file does not parse.
+        let is_plain = |opening: &str| {
+            opening == "${"
+                && !is_json
+                && !code.split("${").next().unwrap_or_default().contains(['[', '{'])
+                && !code.trim_start().starts_with("${")
+        };
+        openings.iter().any(|opening| code.contains(opening) && !is_plain(opening)) && line.contains('}')
     })
 }
 

@@ -42,11 +42,14 @@ impl Input {
         if self.is_found && !needs.documents && !self.is_candidate(&text) {
             return Err(Unread::Unrelated);
         }
-        let loaded = self.parse(&text, root.as_deref(), needs);
+        let loaded = mistakes::in_chart(self, &text).map_or_else(|| self.parse(&text, root.as_deref(), needs), Err);
         loaded.map_err(|unread| {
             let mistake = matches!(unread, Unread::Broken(_)).then(|| mistakes::in_text(self, &text)).flatten();
             match mistake.unwrap_or(unread) {
                 Unread::Skipped(why) if !self.is_found => Unread::Broken(why),
+                Unread::Broken(why) if self.is_found => {
+                    Unread::Broken(format!("{why} (`exclude` in poolguard.toml leaves a file out)"))
+                }
                 unread => unread,
             }
         })
@@ -59,9 +62,12 @@ impl Input {
 
     /// Whether a file that does not parse would have been a plan or a manifest.
     fn is_candidate(&self, text: &str) -> bool {
-        ["\"format_version\"", "apiVersion", "\"resource_changes\"", "\"terraform.ui\"", "\"tofu.ui\""]
-            .iter()
-            .any(|word| mentions(text, word))
+        let terraforms = ["\"format_version\"", "\"resource_changes\"", "\"terraform.ui\"", "\"tofu.ui\""];
+        // Azure's templates and editors' snippets are JSON with comments, and have an `apiVersion` too.
+        let is_other_json =
+            || self.has_extension(&["json"]) && (!mentions(text, "\"kind\"") || mentions(text, "deploymentTemplate"));
+        terraforms.iter().any(|word| mentions(text, word))
+            || mentions(text, "apiVersion") && !is_other_json()
             || self.is_named_like_a_plan()
             || text.starts_with("PK")
     }
@@ -81,17 +87,20 @@ impl Input {
             false => opens_like_json || self.has_extension(&["json"]),
         };
         let documents = Documents::read(Arc::clone(text), is_json, self.is_admission, needs).map_err(Unread::Broken)?;
-        if let Some(defect) = &documents.defect {
-            return Err(Unread::Broken(defect.clone()));
-        }
         let is_failed_plan = self.is_named_like_a_plan();
-        let unrelated = |why: &str| Err(if self.is_found { Unread::Unrelated } else { Unread::Broken(why.into()) });
-        match (&documents.mistake, documents.first_stray) {
-            (Some(mistake), _) if is_failed_plan => Err(Unread::Broken(mistake.clone())),
-            (Some(mistake), _) => Err(Unread::Skipped(mistake.clone())),
-            _ if documents.is_empty() && is_failed_plan => Err(Unread::Broken("it is empty".into())),
+        let unrelated = |why: &str| match self.is_found {
+            true if is_failed_plan => Err(Unread::Skipped(why.into())),
+            true => Err(Unread::Unrelated),
+            false => Err(Unread::Broken(why.into())),
+        };
+        match (documents.defect.as_ref().or(documents.mistake.as_ref()), documents.first_stray) {
+            (Some(why), _) if is_failed_plan || documents.defect.is_some() && mentions(text, "apiVersion") => {
+                Err(Unread::Broken(why.clone()))
+            }
+            (Some(why), _) => Err(Unread::Skipped(why.clone())),
+            _ if is_failed_plan && text.trim().is_empty() => Err(Unread::Broken("it is empty".into())),
             _ if documents.is_empty() => unrelated("it is empty"),
-            (_, Some(_)) if needs.documents && !documents.holds_scalar => Ok((Loaded::Documents(documents), None)),
+            (_, Some(_)) if needs.documents && documents.holds_collection => Ok((Loaded::Documents(documents), None)),
             (_, Some(_)) if documents.objects.is_empty() => {
                 unrelated("neither a Terraform plan (`terraform show -json`) nor a Kubernetes manifest")
             }

@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 use walkdir::{DirEntry, WalkDir};
 
 use super::{Input, has_extension, kustomize};
+use crate::bundle::MANIFEST;
 use crate::pattern::Patterns;
 use crate::{Config, Message, Report, files};
 
@@ -18,7 +19,8 @@ pub fn is_downloaded(file: &Path) -> bool {
 }
 
 fn is_searched(entry: &DirEntry) -> bool {
-    entry.depth() == 0 || !NOT_THE_USERS.iter().any(|name| entry.file_name() == *name)
+    let holds_test_cases = || entry.file_name() == "cases" && entry.path().with_file_name(MANIFEST).is_file();
+    entry.depth() == 0 || !NOT_THE_USERS.iter().any(|name| entry.file_name() == *name) && !holds_test_cases()
 }
 
 fn may_be_input(path: &Path) -> bool {
@@ -32,6 +34,11 @@ pub fn expand(inputs: Vec<Input>, config: &Config, report: &mut Report) -> Vec<I
     let mut search = Search { excluded: exclusions(config), config, found: Vec::new(), patches: FxHashSet::default() };
     let (directories, mut all): (Vec<_>, Vec<_>) =
         inputs.into_iter().partition(|input| input.is_file && input.path.is_dir());
+    let beside = all.iter().filter(|input| input.is_found).flat_map(|input| input.path.ancestors().skip(1).take(2));
+    beside
+        .collect::<FxHashSet<_>>()
+        .into_iter()
+        .for_each(|directory| search.patches.extend(kustomize::patches(directory)));
     directories.iter().for_each(|directory| search.walk(directory, report));
     all.append(&mut search.found);
     let mut seen = FxHashSet::default();
@@ -74,8 +81,8 @@ impl Search<'_> {
                 }
             };
             let path = entry.path();
-            if kustomize::is_kustomization(path) && path.is_file() {
-                self.patches.extend(kustomize::patches(path));
+            if kustomize::NAMES.iter().any(|name| entry.file_name() == *name) {
+                self.patches.extend(kustomize::patches(files::directory_of(path)));
             }
             if entry.depth() > 0 && entry.path_is_symlink() && path.is_dir() && !self.excludes(path) {
                 report

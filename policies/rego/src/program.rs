@@ -1,6 +1,6 @@
 //! A set of Rego files with their data, ready to evaluate.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use anyhow::Result;
@@ -79,7 +79,11 @@ impl Program {
         let first = document.first_resource;
         let held = &inventory.pools[position(first)..position(first + document.resource_count)];
         self.set_context(file, held.iter().filter(|_| self.reads_pools).map(pools::to_json).collect())?;
-        self.engine.set_input_json(&document.json)
+        // regorus's own reader is leaner, but stops at 32 levels.
+        if self.engine.set_input_json(&document.json).is_err() {
+            self.engine.set_input(to_value(serde_json::from_str(&document.json)?)?);
+        }
+        Ok(())
     }
 
     fn set_context(&mut self, file: &str, pools: Vec<serde_json::Value>) -> Result<()> {
@@ -119,4 +123,15 @@ impl Program {
     pub fn flush_prints(&mut self) {
         self.engine.take_prints().unwrap_or_default().iter().for_each(|line| log::debug(line));
     }
+}
+
+fn to_value(json: serde_json::Value) -> Result<Value> {
+    Ok(match json {
+        serde_json::Value::Array(items) => items.into_iter().map(to_value).collect::<Result<Vec<_>>>()?.into(),
+        serde_json::Value::Object(entries) => {
+            let entries = entries.into_iter().map(|(key, value)| Ok((Value::from(key), to_value(value)?)));
+            entries.collect::<Result<BTreeMap<_, _>>>()?.into()
+        }
+        scalar => Value::deserialize(scalar)?,
+    })
 }

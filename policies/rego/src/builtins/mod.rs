@@ -23,10 +23,11 @@ enum Fault {
     Unsupported(String),
 }
 
-/// This is how regorus reports a wrong type.
+/// This is how regorus reports a wrong type, and a value too deep for it.
 impl From<anyhow::Error> for Fault {
-    fn from(_: anyhow::Error) -> Self {
-        Self::Undefined
+    fn from(error: anyhow::Error) -> Self {
+        let message = error.to_string();
+        if message.contains("nesting limit") { Self::Unsupported(message) } else { Self::Undefined }
     }
 }
 
@@ -64,6 +65,10 @@ const OTHERS: &[Builtin] = &[
         Ok((left.contains(&right) || right.contains(&left)).into())
     }),
     ("net.cidr_is_valid", 1, |a| Ok(cidr(&a[0]).is_ok().into())),
+    ("numbers.range", 2, |a| {
+        a.iter().try_for_each(|end| end.as_i64().map(drop))?;
+        original("numbers.range", a).map_err(|_| Fault::Unsupported("the range is too large".into()))
+    }),
     ("parse_config", 2, parse_config),
     ("semver.compare", 2, |a| Ok((version(&a[0])?.cmp(&version(&a[1])?) as i64).into())),
     ("semver.is_valid", 1, |a| Ok(version(&a[0]).is_ok().into())),

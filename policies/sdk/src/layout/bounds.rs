@@ -49,7 +49,8 @@ impl Layout {
     pub(super) fn malformed_bounds(&self, prefix: &str, attributes: Attr) -> Option<Hazard> {
         let bound = self.bound_paths(attributes).into_iter().find(|path| {
             let bound = attributes.optional(path);
-            bound.number() == Number::Unknown && !bound.is_unknown()
+            let is_placeholder = bound.text().is_some_and(|text| text.contains("{{") || text.contains("${"));
+            bound.number() == Number::Unknown && !bound.is_unknown() && !is_placeholder
         })?;
         let path = path::join(prefix, &attributes.written_path(bound));
         let which = if [self.min, self.total_bounds[0]].contains(&bound) { "minimum" } else { "maximum" };
