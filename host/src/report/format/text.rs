@@ -8,8 +8,8 @@ use super::Style;
 use super::escape::{lines, printable};
 use crate::{Finding, Report, Severity};
 
-/// A quote from further right, as in minified JSON, is not indented to its column.
-const MAX_INDENT: usize = 40;
+/// A quote from further right, as in minified JSON, is given without its line.
+const MAX_INDENT: usize = 80;
 
 pub fn write(report: &Report, style: &Style, out: &mut dyn Write) -> io::Result<()> {
     let renderer = if style.color { Renderer::styled() } else { Renderer::plain() }.term_width(usize::MAX >> 8);
@@ -43,18 +43,14 @@ fn group(finding: &Finding) -> Group<'static> {
         subject += &format!(", in {}", printable(&finding.input));
     }
     let file = printable(&location.file);
-    let origin = Origin::path(file.clone()).line(location.line).char_column(location.column);
-    if let Some(quote) = location.quote.as_deref().map(lines) {
-        let indent = if location.column <= MAX_INDENT { location.column - 1 } else { 0 };
+    let (indent, quote) = (location.column - 1, location.quote.as_deref().map(lines));
+    if let Some(quote) = quote.as_ref().filter(|_| indent <= MAX_INDENT) {
         let underline = AnnotationKind::Primary.span(indent..indent + quote.len()).label(std::mem::take(&mut subject));
-        let snippet = Snippet::source(format!("{:indent$}{quote}", "")).line_start(location.line).annotation(underline);
-        group = if indent + 1 == location.column {
-            group.element(snippet.path(file))
-        } else {
-            group.element(origin).element(snippet)
-        };
+        let snippet = Snippet::source(format!("{:indent$}{quote}", "")).line_start(location.line);
+        group = group.element(snippet.annotation(underline).path(file));
     } else {
-        group = group.element(origin);
+        let origin = Origin::path(file).line(location.line).char_column(location.column);
+        group = group.element(origin).elements(quote.map(|quote| Level::NOTE.with_name("found").message(quote)));
     }
     with_notes(group, finding, subject)
 }
