@@ -18,6 +18,9 @@ pub use waivers::Waivers;
 use crate::engine::Catalog;
 use crate::{Config, Finding, Message, Report, Waived, files};
 
+/// The waivers at one place, and the rules that they were used for.
+type CommentUse = (Vec<Arc<Comment>>, BTreeSet<String>);
+
 /// The decisions of one run.
 pub struct Decisions<'a> {
     config: &'a Config,
@@ -29,8 +32,8 @@ pub struct Decisions<'a> {
     inputs: Vec<(String, String)>,
     used_waivers: FxHashSet<usize>,
     used_baseline: FxHashMap<baseline::Identity, usize>,
-    /// By file and offset, since several plans may share a module. With the rules they were used for.
-    comments: BTreeMap<(String, usize), (Vec<Arc<Comment>>, BTreeSet<String>)>,
+    /// By file and offset, since several plans may share a module.
+    comments: BTreeMap<(String, usize), CommentUse>,
 }
 
 impl<'a> Decisions<'a> {

@@ -83,7 +83,7 @@ pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
 /// An input that has been read. A resource's id is its position in it.
 pub enum Loaded {
     Plan(Arc<Plan>),
-    Documents(Documents),
+    Documents(Box<Documents>),
 }
 
 impl Loaded {

@@ -100,7 +100,9 @@ impl Input {
             (Some(why), _) => Err(Unread::Skipped(why.clone())),
             _ if is_failed_plan && text.trim().is_empty() => Err(Unread::Broken("it is empty".into())),
             _ if documents.is_empty() => unrelated("it is empty"),
-            (_, Some(_)) if needs.documents && documents.holds_collection => Ok((Loaded::Documents(documents), None)),
+            (_, Some(_)) if needs.documents && documents.holds_collection => {
+                Ok((Loaded::Documents(documents.into()), None))
+            }
             (_, Some(_)) if documents.objects.is_empty() => {
                 unrelated("neither a Terraform plan (`terraform show -json`) nor a Kubernetes manifest")
             }
@@ -109,7 +111,7 @@ impl Input {
                 let unchecked = line.map(|line| {
                     format!("the document at line {line} has no `apiVersion` and `kind`, so it was not checked")
                 });
-                Ok((Loaded::Documents(documents), unchecked))
+                Ok((Loaded::Documents(documents.into()), unchecked))
             }
         }
     }
