@@ -148,3 +148,16 @@ fn only_the_users_own_files_are_edited() {
     dir.write("pool.yaml", PINNED).run("fix - < pool.yaml").says("it was not read from a file");
     dir.run("fix - < plan.json").says("changed: 1 file(s)");
 }
+
+#[test]
+fn a_long_patch_holds_only_the_edits() {
+    let dir = Dir::new();
+    let clean = PINNED.replace("  replicas: 3\n", "");
+    let mut rng = fastrand::Rng::with_seed(5);
+    let documents: Vec<_> = (0..1500).map(|at| if at % 500 < 300 && rng.bool() { PINNED } else { &clean }).collect();
+    dir.write("a.yaml", documents.join("---\n"))
+        .sh("poolguard fix --diff a.yaml > edit.patch && git apply --unidiff-zero edit.patch")
+        .succeeds();
+    assert_eq!(dir.read("a.yaml"), vec![clean.as_str(); 1500].join("---\n"));
+    assert!(dir.read("edit.patch").lines().skip(2).all(|line| line.starts_with("@@") || line == "-  replicas: 3"));
+}
