@@ -46,7 +46,7 @@ fn hunks(old: &[&str], new: &[&str]) -> Vec<(Lines, Lines)> {
         let mut input = InternedInput::default();
         input.update_before(old[old_at..].iter().take(WINDOW).copied());
         input.update_after(new[new_at..].iter().take(WINDOW).copied());
-        let mut diff = Diff::compute(Algorithm::Myers, &input);
+        let mut diff = Diff::compute(Algorithm::Histogram, &input);
         diff.postprocess_no_heuristic(&input);
         let shift = |lines: Range<u32>, by| by + lines.start as usize..by + lines.end as usize;
         // Near the window's end, lines seem to differ only because their partners are cut off.
