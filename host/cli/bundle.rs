@@ -86,7 +86,7 @@ impl Command {
         match self {
             Self::Build { directory, output } => {
                 author::ensure_built(&directory)?;
-                load_alone(with_environment(Config::default()), directory.to_string_lossy().into())?;
+                load_alone(Config::default(), directory.to_string_lossy().into())?;
                 for file in bundle::left_out(&directory) {
                     output::remark("left out", format!("{file}: only `data.json` and `data.yaml` files are data"));
                 }

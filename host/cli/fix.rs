@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal};
 
 use anyhow::Result;
 use clap::Args;
-use poolguard::{FileChange, Status};
+use poolguard::{FileChange, Finding, Status};
 
 use crate::options::{EngineOptions, InputOptions, judging_engine};
 use crate::output;
@@ -27,17 +27,15 @@ impl Fix {
             if self.diff { print_patch(change)? } else { change.write()? }
         }
         let verb = if self.diff { "would fix" } else { "fixed" };
+        let subject = |finding: &Finding| format!("{} on {}", finding.rule, finding.address);
         for finding in fixes.fixed.iter().filter(|_| !fixes.changes.is_empty()) {
-            output::remark(verb, format!("{} on {}", finding.rule, finding.address));
+            output::remark(verb, subject(finding));
         }
-        for finding in fixes.report.findings.iter().filter(|finding| !finding.has_fix) {
-            output::remark("not fixed", format!("{} on {}: it needs a decision", finding.rule, finding.address));
-        }
-        for advice in &fixes.advice {
-            output::remark(
-                "not fixed",
-                format!("{} on {}: {}", advice.finding.rule, advice.finding.address, advice.reason),
-            );
+        let without_edit = fixes.report.findings.iter().filter(|finding| !finding.has_fix);
+        let without_edit = without_edit.map(|finding| (finding, "it needs a decision"));
+        let held_back = fixes.advice.iter().map(|advice| (&advice.finding, advice.reason.as_str()));
+        for (finding, reason) in without_edit.chain(held_back) {
+            output::remark("not fixed", format!("{}: {reason}", subject(finding)));
         }
         output::gaps(&fixes.report);
         let left = fixes.report.findings.len() - fixes.fixed.len();

@@ -77,11 +77,10 @@ impl Text {
         let marked = Encoding::for_bom(&bytes).map(|(encoding, _)| encoding);
         // This is the first pass over a mapped file, whose pages come in sooner side by side.
         let is_ascii = !parallel::map(bytes.chunks(ASCII_PART).collect(), <[u8]>::is_ascii).contains(&false);
-        let (text, _, is_lossy) = UTF_8.decode(if is_ascii { &[] } else { &bytes });
-        let (start, bytes) = match text {
-            _ if is_ascii => (0, bytes),
-            Cow::Borrowed(text) => (bytes.len() - text.len(), bytes),
-            Cow::Owned(text) => (0, Bytes::Owned(text.into_bytes())),
+        let (start, is_lossy, bytes) = match (!is_ascii).then(|| UTF_8.decode(&bytes)) {
+            None => (0, false, bytes),
+            Some((Cow::Borrowed(text), _, is_lossy)) => (bytes.len() - text.len(), is_lossy, bytes),
+            Some((Cow::Owned(text), _, is_lossy)) => (0, is_lossy, Bytes::Owned(text.into_bytes())),
         };
         Self { path: path.into(), bytes, start, marked, is_lossy, checkpoints: OnceLock::new() }
     }

@@ -2,7 +2,7 @@
 
 use std::collections::hash_map::Entry;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
 
@@ -72,15 +72,19 @@ impl<'a> Run<'a> {
         ids.iter().map(|id| self.input.resource(*id)).collect()
     }
 
+    fn idle(&self, at: usize) -> MutexGuard<'_, Vec<Instance>> {
+        self.idle[at].lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     /// Makes one call into an instance of a policy, and also returns the debug lines.
     fn call<T>(&self, at: usize, call: impl FnOnce(&mut Instance) -> Result<T, String>) -> Called<T> {
-        let (policy, idle) = (&self.policies[at], || self.idle[at].lock().unwrap_or_else(PoisonError::into_inner));
-        let free = idle().pop();
+        let policy = &self.policies[at];
+        let free = self.idle(at).pop();
         let mut debug = Vec::new();
         let result = free.map_or_else(|| policy.start(self.limits, Some(self.input)), Ok).and_then(|mut instance| {
             let result = call(&mut instance);
             debug = instance.take_debug_lines();
-            idle().extend(result.is_ok().then_some(instance));
+            self.idle(at).extend(result.is_ok().then_some(instance));
             result
         });
         (result.map_err(|cause| policy.failed(&cause)), debug)
@@ -142,7 +146,7 @@ impl<'a> Run<'a> {
         let checkers = (0..self.policies.len()).filter(|at| self.policies[*at].checks()).collect();
         let results = parallel::map_if(self.input.size() >= PARALLEL_FROM, checkers, |at| {
             let (findings, debug) = self.call_with_input(at, |instance, input| instance.check(input));
-            self.idle[at].lock().unwrap_or_else(PoisonError::into_inner).clear();
+            self.idle(at).clear();
             (at, findings, debug)
         });
         let mut all = Vec::new();
