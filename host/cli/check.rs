@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use indicatif::ProgressBar;
-use poolguard::{Engine, Format, Input, Report, Status, Style};
+use poolguard::{Config, Engine, Format, Input, Report, Status, Style, shell_word};
 
 use crate::options::{EngineOptions, InputOptions, judging_engine};
 use crate::output;
@@ -75,19 +75,24 @@ impl Check {
     pub fn run(self) -> Result<Status> {
         let destinations = self.destinations()?;
         // Whoever reads the report must see a failed start too, and not an older run's file.
-        let report = self.report().unwrap_or_else(|error| Report::not_started(format!("{error:#}")));
+        let config = self.config();
+        let mut kept = vec![self.baseline.clone()];
+        if let Ok(config) = &config {
+            kept.extend([config.baseline.clone(), config.lock_file.clone()]);
+            kept.extend(config.data.iter().cloned().map(Some));
+            kept.extend(config.policies.iter().map(|policy| Some(policy.source.clone().into())));
+        }
+        let report = config.and_then(|config| self.report(config));
+        let report = report.unwrap_or_else(|error| Report::not_started(format!("{error:#}")));
         report.debug.iter().filter(|_| self.debug).for_each(|line| output::remark("debug", line));
         report.errors.iter().for_each(output::error);
         for file in destinations.iter().filter_map(|destination| destination.file.as_ref()) {
             let is_source = file
                 .extension()
                 .is_some_and(|extension| ["tf", "tofu", "toml"].iter().any(|known| extension == *known));
-            let is_baseline = self
-                .baseline
-                .as_ref()
-                .is_some_and(|baseline| std::path::absolute(baseline).is_ok_and(|it| it == *file));
+            let is_kept = kept.iter().flatten().any(|kept| same_file::is_same_file(kept, file).unwrap_or(false));
             ensure!(
-                !is_source && !is_baseline && !self.inputs.include(file, &report),
+                !is_source && !is_kept && !self.inputs.include(file, &report),
                 "{}: the report would overwrite an input",
                 file.display()
             );
@@ -115,9 +120,13 @@ impl Check {
         Ok(destinations)
     }
 
-    fn report(&self) -> Result<Report> {
+    fn config(&self) -> Result<Config> {
         let mut config = self.engine.config()?;
         config.baseline = self.baseline.clone().or(config.baseline);
+        Ok(config)
+    }
+
+    fn report(&self, config: Config) -> Result<Report> {
         // The process is about to end, which frees the engine sooner than dropping it would.
         let engine = ManuallyDrop::new(judging_engine(config)?);
         Ok(check(&engine, self.inputs.inputs()?))
@@ -157,14 +166,16 @@ impl Baseline {
         let configured = config.baseline.take();
         let file = self.output.or(configured.clone()).unwrap_or("poolguard-baseline.json".into());
         let report = check(&judging_engine(config)?, self.inputs.inputs()?);
-        output::gaps(&report);
-        let recorded = report.write_baseline(&file)?;
+        let recorded = report.write_baseline(&file).inspect_err(|_| output::gaps(&report))?;
+        report.errors.iter().for_each(|gap| output::remark("recorded as not checked", gap));
         output::say(format!("recorded {recorded} finding(s) in {}", file.display()))?;
-        if let left @ 1.. = report.findings.len() - recorded {
+        let left = report.findings.iter().filter(|finding| finding.one_off || finding.locked).count();
+        if left > 0 {
             output::say(format!("left out {left} that are locked, or about one apply; waive those with an expiry"))?;
         }
         if configured.as_ref() != Some(&file) {
-            output::say(format!("use it with `--baseline {}`, or with `baseline` in poolguard.toml", file.display()))?;
+            let file = shell_word(&file.to_string_lossy());
+            output::say(format!("use it with `--baseline {file}`, or with `baseline` in poolguard.toml"))?;
         }
         Ok(Status::Passed)
     }

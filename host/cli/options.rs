@@ -122,6 +122,9 @@ pub struct InputOptions {
     /// Skip named files that are neither plan nor manifest, as in a directory
     #[arg(long)]
     skip_unrelated: bool,
+    /// What reports, waivers and baselines call standard input. A baseline needs this
+    #[arg(long, value_name = "NAME")]
+    stdin_name: Option<String>,
 }
 
 impl InputOptions {
@@ -131,12 +134,20 @@ impl InputOptions {
     }
 
     fn input(&self, path: &Path) -> Result<Input> {
-        let input = match path == "-" {
-            true => Input::read("<stdin>", io::stdin().lock())?.source("."),
-            false if self.skip_unrelated => Input::path(path).if_related(),
-            false => Input::path(path),
+        let mut input = if path != "-" {
+            Input::path(path)
+        } else if let Some(name) = &self.stdin_name {
+            Input::read(name, io::stdin().lock())?.source(".")
+        } else {
+            Input::read("<stdin>", io::stdin().lock())?.source(".").unnamed()
         };
-        Ok(self.source.iter().fold(input, Input::source))
+        if self.skip_unrelated && path != "-" {
+            input = input.if_related();
+        }
+        if let Some(source) = &self.source {
+            input = input.source(source);
+        }
+        Ok(input)
     }
 
     /// Whether `file`, under any name, is one of the paths or was found in one.

@@ -15,33 +15,26 @@
 
 #![deny(missing_docs)]
 
-mod attribute;
+mod api;
 pub mod bundle;
 mod config;
-mod decide;
 mod engine;
-mod error;
-mod files;
-mod fix;
-mod input;
-mod locate;
-mod mask;
-mod parallel;
-mod pattern;
-mod plan;
-mod raw_json;
-mod report;
+mod formats;
+mod inputs;
+mod model;
 mod sandbox;
-mod source;
-mod suggest;
-mod text;
-mod tree;
 
-pub use config::{Config, FailOn, Level, Limits, PolicySource, Waiver};
-pub use engine::{Engine, PolicyTest, Provider, Query, Rule};
-pub use error::Error;
-pub use fix::{Advice, FileChange, Fixes};
-pub use input::Input;
-pub use report::{
-    Count, Finding, Format, Location, Message, Owner, Pool, Report, Severity, Status, Style, Summary, Waived, escape,
+pub use api::{Advice, Engine, Fixes};
+pub use config::{Config, PolicySource};
+pub use engine::{PolicyTest, Query};
+pub use formats::{Format, Style, escape};
+pub use inputs::search::Input;
+pub use inputs::text::change::FileChange;
+pub use inputs::text::shell_word;
+pub use model::{
+    Blame, Count, Error, FailOn, Finding, Level, Limits, Location, Message, Owner, Pool, Provider, Report, Rule,
+    Severity, Status, Summary, Waived, Waiver,
 };
+
+/// The input formats. Where two guess about one file, the earlier one is heard.
+const FORMATS: [inputs::reader::NewReader; 2] = [inputs::terraform::reader, inputs::kubernetes::reader];

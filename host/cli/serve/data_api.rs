@@ -10,7 +10,7 @@ use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
-use poolguard::{Engine, Finding, Input, Query, Report, Severity, Status};
+use poolguard::{Blame, Engine, Finding, Input, Query, Report, Severity, Status};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
@@ -86,9 +86,9 @@ fn answer(engine: &Engine, path: &str, body: &str) -> Result<(Value, Decision), 
         return Err(Failure::internal("no rule would run"));
     }
     let report = engine.check(vec![input]);
-    match report.errors.first() {
-        Some(error) if report.inputs.is_empty() => Err(Failure::bad_request(format!("input: {}", error.message))),
-        Some(error) => Err(Failure::internal(&error.message)),
+    match report.errors.iter().max_by_key(|error| error.blame) {
+        Some(error) if error.blame == Blame::Policy => Err(Failure::internal(&error.message)),
+        Some(error) => Err(Failure::bad_request(format!("input: {}", error.message))),
         None => Ok((json!({"result": read(&report)}), Decision::of_report(path, &report))),
     }
 }

@@ -10,7 +10,7 @@ use tar::{EntryType, Header};
 
 use super::contents::is_part;
 use super::{Files, MAX_BYTES, MAX_FILES};
-use crate::files;
+use crate::inputs::text::disk;
 
 pub fn is_archive(bytes: &[u8]) -> bool {
     bytes.starts_with(&[0x1f, 0x8b])
@@ -38,7 +38,7 @@ pub fn unpack(bytes: &[u8]) -> io::Result<Files> {
     let mut rest = archive.into_inner();
     // Reading to the end checks the gzip checksum.
     let files = files.and_then(|files| io::copy(&mut rest, &mut io::sink()).map(|_| files));
-    if rest.limit() == 0 { Err(files::too_large(MAX_BYTES)) } else { files }
+    if rest.limit() == 0 { Err(disk::too_large(MAX_BYTES)) } else { files }
 }
 
 fn read_entries(archive: &mut tar::Archive<impl Read>) -> io::Result<Files> {
@@ -55,12 +55,12 @@ fn read_entries(archive: &mut tar::Archive<impl Read>) -> io::Result<Files> {
                 return Err(io::Error::other(format!("it passes the limit of {MAX_FILES} files")));
             }
             _ if parts.contains(&"..") || written.contains(['\\', ':']) => return refuse("leads outside the bundle"),
-            _ if entry.size() > MAX_BYTES => return Err(files::too_large(MAX_BYTES)),
+            _ if entry.size() > MAX_BYTES => return Err(disk::too_large(MAX_BYTES)),
             EntryType::Directory | EntryType::XGlobalHeader => {}
             EntryType::Regular if !seen.insert(path.clone()) => return refuse("occurs twice"),
             // macOS's tar adds a `._NAME` for each file.
             EntryType::Regular if !is_part(&path) || parts.last().is_some_and(|name| name.starts_with("._")) => {}
-            EntryType::Regular => _ = files.insert(path, files::read_limited(entry, 0, MAX_BYTES)?),
+            EntryType::Regular => _ = files.insert(path, disk::read_limited(entry, 0, MAX_BYTES)?),
             _ => return refuse("is a link or a special file"),
         }
     }

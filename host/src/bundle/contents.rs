@@ -7,11 +7,10 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::{Files, MANIFEST, data, digest};
-use crate::config::parse_toml;
-use crate::input::has_extension;
-use crate::sandbox::wit;
-use crate::text::Text;
-use crate::{Error, Level, files};
+use crate::config::{is_reference, parse_toml};
+use crate::inputs::text::Text;
+use crate::model::files::{self, has_extension};
+use crate::model::{Error, Level, wit};
 
 const FORMAT: u32 = 1;
 /// The manifest of an OPA bundle.
@@ -109,7 +108,7 @@ impl Bundle {
         } else {
             format!("{origin}.{extension}")
         };
-        let is_loose = !super::is_reference(&origin);
+        let is_loose = !is_reference(&origin);
         Self { is_loose, ..Self::bare(origin, String::new(), [(name, bytes)].into()) }
     }
 
@@ -156,21 +155,12 @@ impl Bundle {
         self.files.iter().map(|(path, bytes)| (path.as_str(), bytes.len(), digest(bytes)))
     }
 
-    pub(crate) fn label(&self) -> Option<String> {
+    pub(super) fn label(&self) -> Option<String> {
         let named = self.manifest.as_ref().map(|manifest| format!("{}@{}", manifest.name, manifest.version));
         named.or_else(|| (!self.is_loose).then(|| self.origin.clone()))
     }
 
-    /// The name of the policy that its Rego makes.
-    pub(crate) fn rego_name(&self) -> String {
-        self.manifest.as_ref().map_or("rego", |manifest| &manifest.name).into()
-    }
-
-    pub(crate) fn locked(&self) -> &[String] {
-        self.manifest.as_ref().map_or(&[], |manifest| &manifest.locked)
-    }
-
-    pub(crate) fn components(&self) -> impl Iterator<Item = (String, &[u8])> {
+    pub(super) fn components(&self) -> impl Iterator<Item = (String, &[u8])> {
         self.files
             .iter()
             .filter(|(path, _)| is_component(path))
@@ -182,7 +172,7 @@ impl Bundle {
         wanted.map(|(path, bytes)| (path, Text::new(Path::new(&format!("{}{path}", self.prefix)), bytes.clone())))
     }
 
-    pub(crate) fn rego_files(&self) -> Vec<wit::File> {
+    pub(super) fn rego_files(&self) -> Vec<wit::File> {
         let file = |(_, text): (_, Text)| wit::File {
             path: text.path.to_string_lossy().into(),
             text: text.replace("\r\n", "\n"),
@@ -191,14 +181,14 @@ impl Bundle {
     }
 
     /// Its data as components get it.
-    pub(crate) fn data_files(&self) -> Result<Vec<wit::File>, Error> {
+    pub(super) fn data_files(&self) -> Result<Vec<wit::File>, Error> {
         self.texts(is_data)
             .map(|(path, text)| Ok(wit::File { path: path.clone(), text: data::parse(&text)?.to_string() }))
             .collect()
     }
 
     /// Its data as Rego gets it.
-    pub(crate) fn data(&self) -> Result<Map<String, Value>, Error> {
+    pub(super) fn data(&self) -> Result<Map<String, Value>, Error> {
         let mut all = self.united_data.clone();
         self.texts(is_data).try_for_each(|(path, text)| data::mount(&mut all, Path::new(path), &text))?;
         Ok(all)

@@ -5,23 +5,25 @@ use std::path::{Path, PathBuf};
 use serde_json::{Map, Value, json};
 
 use super::directory;
-use crate::input::has_extension;
-use crate::text::Text;
-use crate::{Error, files, tree};
+use crate::inputs::text::Text;
+use crate::inputs::text::tree::{self, Syntax};
+use crate::model::Error;
+use crate::model::files::{self, has_extension};
 
 /// Keys of `data` that the interpreter fills in.
 const RESERVED: [&str; 2] = ["poolguard", "conftest"];
 
 pub fn parse(text: &Text) -> Result<Value, Error> {
+    let fault = |cause: &dyn ToString| Error::config(files::display(&text.path), cause.to_string());
+    let syntax = if has_extension(&text.path, &["json"]) { Syntax::Json } else { Syntax::Yaml };
     let mut values = Vec::new();
-    let parsed = tree::parse(text, has_extension(&text.path, &["json"]), 0..text.len(), |document| {
-        values.push(document.root.to_value())
-    });
+    tree::parse(text, syntax, 0..text.len(), |document| values.push(document.root.to_value()))
+        .map_err(|error| fault(&error))?;
     values.retain(|value| !value.is_null());
-    let only = parsed.and_then(|_| {
-        values.pop().filter(|_| values.is_empty()).ok_or("a data file holds exactly one document".into())
-    });
-    only.map_err(|fault| Error::config(files::display(&text.path), fault))
+    if values.len() != 1 {
+        return Err(fault(&"a data file holds exactly one document"));
+    }
+    Ok(values.remove(0))
 }
 
 /// Objects are merged key by key. Otherwise `over` wins.

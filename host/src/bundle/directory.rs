@@ -6,8 +6,9 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::contents::{OPA_MANIFEST, is_part};
 use super::{Files, MAX_BYTES, MAX_FILES};
-use crate::input::has_extension;
-use crate::{Error, files};
+use crate::inputs::text::disk;
+use crate::model::Error;
+use crate::model::files::{self, has_extension};
 
 /// Leaves out hidden files, test cases and what builds leave behind.
 fn is_visited(entry: &DirEntry) -> bool {
@@ -41,7 +42,7 @@ pub fn read(directory: &Path) -> Result<Files, Error> {
         let entry = entry?;
         let name = name_in(directory, &entry);
         if is_part(&name) {
-            let bytes = files::read(entry.path(), MAX_BYTES).map_err(Error::io(entry.path()))?;
+            let bytes = disk::read(entry.path(), MAX_BYTES).map_err(Error::io(entry.path()))?;
             let left = bytes_left.checked_sub(bytes.len() as u64).filter(|_| found.len() < MAX_FILES);
             let too_large = || format!("it passes the limit of {} MiB or {MAX_FILES} files", MAX_BYTES >> 20);
             bytes_left = left.ok_or_else(|| Error::bundle(files::display(directory), too_large()))?;

@@ -2,10 +2,13 @@
 
 mod archive;
 mod contents;
-pub(crate) mod data;
+mod data;
 mod directory;
+mod embedded;
 #[cfg(feature = "oci")]
 mod oci;
+mod rego;
+mod shipment;
 mod signature;
 
 use std::collections::BTreeMap;
@@ -17,14 +20,16 @@ pub use contents::{Bundle, Manifest};
 pub use directory::left_out;
 #[cfg(feature = "oci")]
 pub use oci::{pull, push, update};
-pub(crate) use signature::is_written_key;
+pub(crate) use shipment::ship;
 pub use signature::{generate_keys, sign};
 
-use crate::input::has_extension;
-use crate::{Config, Error, Message, PolicySource, files};
+use crate::config::{Config, PolicySource, is_reference};
+use crate::inputs::text::disk;
+use crate::model::files::{self, has_extension};
+use crate::model::{Error, Message};
 
 /// The name of a bundle's manifest.
-pub const MANIFEST: &str = "poolguard-bundle.toml";
+pub const MANIFEST: &str = crate::config::BUNDLE_MANIFEST;
 /// The largest bundle, packed or unpacked.
 const MAX_BYTES: u64 = 256 << 20;
 const MAX_FILES: usize = 20_000;
@@ -55,18 +60,18 @@ impl Artifact {
 
     /// Reads a file, and the `.minisig` beside it if there is one.
     pub fn read(path: &Path) -> Result<Self, Error> {
-        let read = |path: &Path| files::read(path, MAX_BYTES).map_err(Error::io(path));
+        let read = |path: &Path| disk::read(path, MAX_BYTES).map_err(Error::io(path));
         let signature = signature_path(path);
         Ok(Self { bytes: read(path)?, signature: signature.exists().then(|| read(&signature)).transpose()? })
     }
 
     /// Writes the file and its `.minisig`. The signature of what was there before is removed.
     pub fn write(&self, path: &Path) -> Result<(), Error> {
-        let is_unchanged = files::read(path, MAX_BYTES).is_ok_and(|old| old == self.bytes);
-        files::write_atomically(path, &self.bytes).map_err(Error::io(path))?;
+        let is_unchanged = disk::read(path, MAX_BYTES).is_ok_and(|old| old == self.bytes);
+        disk::write_atomically(path, &self.bytes).map_err(Error::io(path))?;
         let beside = signature_path(path);
         match &self.signature {
-            Some(signature) => files::write_atomically(&beside, signature),
+            Some(signature) => disk::write_atomically(&beside, signature),
             None if beside.exists() && !is_unchanged => std::fs::remove_file(&beside),
             None => Ok(()),
         }
@@ -92,10 +97,6 @@ fn digest(bytes: &[u8]) -> String {
     format!("sha256:{}", hex::encode(Sha256::digest(bytes)))
 }
 
-pub(crate) fn is_reference(source: &str) -> bool {
-    source.starts_with("oci://")
-}
-
 /// The key that `config` has for a path or reference, however the command line spells it.
 fn configured_key<'a>(source: &str, config: &'a Config) -> Option<&'a String> {
     let file = Path::new(source).canonicalize().ok();
@@ -117,7 +118,7 @@ impl Bundle {
             let artifact = fetch(&source.source, config, key, notices)?;
             return Self::unpack(source.source.clone(), Path::new("policy.wasm"), artifact, key);
         }
-        let origin = crate::Input::path(path).name();
+        let origin = files::name(path);
         match (path.is_dir(), key) {
             (true, Some(_)) => {
                 Err(Error::bundle(origin, "a public key is configured, and a directory has no signature"))
@@ -153,20 +154,4 @@ use oci::fetch;
 #[cfg(not(feature = "oci"))]
 fn fetch(reference: &str, _: &Config, _: Option<&String>, _: &mut Vec<Message>) -> Result<Artifact, Error> {
     Err(Error::bundle(reference, "this poolguard was built without the `oci` feature"))
-}
-
-/// Every configured policy, once. Loose Rego becomes one program, so that its files can share helpers.
-pub(crate) fn open_all(config: &Config, notices: &mut Vec<Message>) -> Result<Vec<Bundle>, Error> {
-    let mut bundles = Vec::<Bundle>::new();
-    let mut loose = Vec::new();
-    for source in &config.policies {
-        let bundle = Bundle::open_noting(source, config, notices)?;
-        if bundle.is_loose {
-            loose.push(bundle);
-        } else if !bundles.iter().any(|known| known.files == bundle.files) {
-            bundles.push(bundle);
-        }
-    }
-    bundles.extend(Bundle::unite(loose)?);
-    Ok(bundles)
 }

@@ -3,16 +3,13 @@
 use std::io::Cursor;
 use std::path::Path;
 
-use minisign::{KeyAlgorithm, KeyPair, PublicKey, SecretKeyBox, SignatureBox};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use minisign::{KeyAlgorithm, KeyPair, PublicKey, SecretKey, SecretKeyBox, SignatureBox};
 
 use super::Artifact;
-use crate::text::Text;
-use crate::{Error, files};
-
-/// Whether `key` is a key itself, and not the path of one.
-pub fn is_written_key(key: &str) -> bool {
-    key.starts_with("untrusted comment:") || key.starts_with("RW") && !key.contains('.') && key.len() > 40
-}
+use crate::config::is_written_key;
+use crate::inputs::text::Text;
+use crate::model::{Error, files};
 
 /// A new secret key and its public key, as the text of their files.
 pub fn generate_keys(password: Option<String>) -> Result<(String, String), Error> {
@@ -33,14 +30,16 @@ pub fn sign(
 ) -> Result<(), Error> {
     let text = Text::read(secret_key).map_err(Error::io(secret_key))?;
     let fault = |message: String| Error::config(files::display(secret_key), message);
-    let boxed = || SecretKeyBox::from(text.to_string());
-    let key = boxed().into_unencrypted_secret_key().or_else(|error| {
-        if !error.to_string().contains("encrypted") {
-            return Err(fault("not a minisign secret key".into()));
-        }
+    let encoded = text.lines().nth(1).and_then(|line| BASE64_STANDARD.decode(line.trim()).ok());
+    let mut key = encoded
+        .and_then(|bytes| SecretKey::from_bytes(&bytes).ok())
+        .ok_or_else(|| fault("not a minisign secret key".into()))?;
+    if key.is_encrypted() {
         let password = password().ok_or_else(|| fault("the key needs a password".into()))?;
-        boxed().into_secret_key(Some(password)).map_err(|error| fault(error.to_string()))
-    })?;
+        key = SecretKeyBox::from(text.to_string())
+            .into_secret_key(Some(password))
+            .map_err(|error| fault(error.to_string()))?;
+    }
     let signature = minisign::sign(None, &key, Cursor::new(&artifact.bytes), Some(&artifact.digest()), None);
     artifact.signature = Some(signature.map_err(|error| fault(error.to_string()))?.to_bytes());
     Ok(())

@@ -1,202 +1,155 @@
-//! From bundles and settings to configured policies.
+//! From shipped policies and settings to configured policies.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use serde_json::{Map, Value, json};
+use serde_json::Value;
 
 use super::Catalog;
-use super::policy::{Policies, Policy};
-use crate::bundle::{self, Bundle, data};
-use crate::pattern::Patterns;
-use crate::sandbox::{Embedded, Instance, Program, Sandbox, Start, wit};
-use crate::{Config, Error, Message, parallel, suggest};
+use super::policy::{Policy, PolicySet};
+use crate::model::choices::{Choices, Settings};
+use crate::model::pattern::Patterns;
+use crate::model::policy::{ConfiguredBy, Shipment, ShippedPolicy};
+use crate::model::{Error, Message, Rule, parallel, suggest};
+use crate::sandbox::{Instance, Program, Sandbox, Task};
 
-const BUILTIN: &str = "node-pools";
-
-/// A compiled policy that has no settings yet.
-struct Unit<'a> {
+/// A policy that has no settings yet.
+struct Compiled<'a> {
+    shipped: &'a ShippedPolicy,
     name: String,
-    /// What errors call it.
-    origin: String,
-    bundle: Option<&'a Bundle>,
     program: Arc<Program>,
-    files: Arc<[wit::File]>,
-    is_rego: bool,
 }
 
-/// What policies are configured with.
-#[derive(Default)]
-struct Terms {
-    settings: BTreeMap<String, Map<String, Value>>,
-    data: Map<String, Value>,
-    namespaces: Vec<String>,
+pub struct Loader<'a> {
+    shipment: &'a Shipment,
+    choices: &'a Choices,
+    compiled: Vec<Compiled<'a>>,
 }
 
-impl Terms {
-    fn add_settings(&mut self, settings: &BTreeMap<String, Map<String, Value>>) {
-        for (policy, settings) in settings {
-            self.settings.entry(policy.clone()).or_default().extend(settings.clone());
+impl<'a> Loader<'a> {
+    pub fn new(sandbox: &Sandbox, shipment: &'a Shipment, choices: &'a Choices) -> Result<Self, Error> {
+        let compile = |shipped: &'a ShippedPolicy| {
+            let program = sandbox.load(&shipped.code).map_err(|refusal| Error::policy(&shipped.origin, refusal))?;
+            let program = Arc::new(program);
+            let name = match (&shipped.script, shipped.bundle) {
+                (Some(script), _) => script.name().into(),
+                // Asking the built-in policy would cost every run one more instance.
+                (None, None) => shipped.origin.clone(),
+                (None, Some(_)) => {
+                    let task = Task { limits: &choices.limits, input_bytes: 0, answers: None };
+                    Instance::new(&program, task).name().map_err(|failure| Error::policy(&shipped.origin, failure))?
+                }
+            };
+            Ok(Compiled { shipped, name, program })
+        };
+        let compiled = parallel::map_if(shipment.policies.len() > 2, shipment.policies.iter().collect(), compile);
+        Ok(Self { shipment, choices, compiled: compiled.into_iter().collect::<Result<_, Error>>()? })
+    }
+
+    /// Every policy, with the user's settings over those of the bundles.
+    pub fn configure_for_user(&self, notices: &mut Vec<Message>) -> Result<(PolicySet, Catalog), Error> {
+        let mut settings = Settings::new();
+        let of_bundles = self.shipment.bundles.iter().map(|bundle| (&bundle.origin, &bundle.settings));
+        for (origin, given) in of_bundles.chain([(&self.choices.origin, &self.choices.settings)]) {
+            for (name, values) in given {
+                let names = || self.compiled.iter().map(|policy| policy.name.as_str());
+                if !names().any(|known| known == name) {
+                    let suggestion = suggest::did_you_mean(name, names());
+                    return Err(Error::config(
+                        origin,
+                        format!("`[settings.{name}]` names no loaded policy{suggestion}"),
+                    ));
+                }
+                settings.entry(name.clone()).or_default().extend(values.clone());
+            }
         }
-    }
-}
-
-pub fn load(sandbox: &Sandbox, config: &Config, notices: &mut Vec<Message>) -> Result<(Catalog, Vec<Policies>), Error> {
-    let bundles = bundle::open_all(config, notices)?;
-    let units = compile(sandbox, &bundles, config)?;
-    let mut terms =
-        Terms { data: data::read_all(&config.data)?, namespaces: config.namespaces.clone(), ..Terms::default() };
-    let of_bundles =
-        bundles.iter().filter_map(|bundle| Some((bundle.origin.clone(), &bundle.manifest.as_ref()?.settings)));
-    for (origin, settings) in of_bundles.chain([(config.origin(), &config.settings)]) {
-        if let Some(name) = settings.keys().find(|name| !units.iter().any(|unit| unit.name == **name)) {
-            let suggestion = suggest::did_you_mean(name, units.iter().map(|unit| unit.name.as_str()));
-            return Err(Error::config(origin, format!("`[settings.{name}]` names no loaded policy{suggestion}")));
+        let mut all = Vec::new();
+        for compiled in &self.compiled {
+            all.push(self.configure(compiled, &settings, ConfiguredBy::User, notices)?);
         }
-        terms.add_settings(settings);
-    }
-    let mut all = units.iter().map(|unit| unit.configure(&terms, config, notices)).collect::<Result<Vec<_>, _>>()?;
-    let catalog = Catalog::new(&mut all, &bundles, config)?;
-    let mut sets = vec![Policies { all }];
-    for (unit, policy) in units.iter().zip(&sets[0].all).skip(1) {
-        let mut claimed = policy.description.discovers.iter().flat_map(|claim| &claim.types);
-        claimed
-            .try_for_each(|kind| sets[0].route(kind).map(drop))
-            .map_err(|clash| Error::policy(&unit.origin, clash))?;
-    }
-    let is_adjusted = bundles.len() > 1 || !config.settings.is_empty() || !config.data.is_empty();
-    for bundle in bundles.iter().filter(|bundle| !bundle.locked().is_empty()) {
-        let locked = locked_set(bundle, &units, &catalog, config)?;
-        sets.extend(is_adjusted.then_some(locked));
-    }
-    Ok((catalog, sets))
-}
-
-/// A bundle's locked rules, with nothing but the bundle's own settings, data and discoverers.
-fn locked_set(bundle: &Bundle, units: &[Unit], catalog: &Catalog, config: &Config) -> Result<Policies, Error> {
-    let mut terms = Terms::default();
-    bundle.manifest.iter().for_each(|manifest| terms.add_settings(&manifest.settings));
-    let members = units.iter().filter(|unit| unit.bundle.is_none_or(|holder| std::ptr::eq(holder, bundle)));
-    let mut all = members.map(|unit| unit.configure(&terms, config, &mut Vec::new())).collect::<Result<Vec<_>, _>>()?;
-    for policy in &mut all {
-        let rule =
-            |id: &String| catalog.rules.iter().find(|rule| (&rule.id, &rule.policy) == (id, &policy.name)).cloned();
-        let ids = policy.description.rules.iter().map(|rule| &rule.id);
-        policy.rules = ids.map(|id| (id.clone(), bundle.locked().contains(id).then(|| rule(id)).flatten())).collect();
-    }
-    match bundle.locked().iter().find(|id| !all.iter().any(|policy| policy.rules.contains_key(*id))) {
-        Some(id) => {
-            Err(Error::bundle(&bundle.origin, format!("it locks `{id}`, which is neither its own rule nor built in")))
+        let catalog = Catalog::new(&mut all, &self.shipment.bundles, self.choices)?;
+        let set = PolicySet { all };
+        for (compiled, policy) in self.compiled.iter().zip(&set.all).filter(|(_, policy)| !policy.is_builtin) {
+            for kind in policy.description.discovers.iter().flat_map(|claim| &claim.types) {
+                set.discoverer(kind).map_err(|clash| Error::policy(&compiled.shipped.origin, clash))?;
+            }
         }
-        None => Ok(Policies { all }),
+        Ok((set, catalog))
     }
-}
 
-fn compile<'a>(sandbox: &Sandbox, bundles: &'a [Bundle], config: &Config) -> Result<Vec<Unit<'a>>, Error> {
-    let embedded = |which, name| sandbox.load_embedded(which).map(Arc::new).map_err(|cause| Error::policy(name, cause));
-    let program = embedded(Embedded::NodePools, BUILTIN)?;
-    let builtin = Unit {
-        name: BUILTIN.into(),
-        origin: BUILTIN.into(),
-        bundle: None,
-        program,
-        files: Arc::new([]),
-        is_rego: false,
-    };
-    let components = bundles.iter().flat_map(|bundle| bundle.components().map(move |component| (bundle, component)));
-    let compiled = parallel::map(components.collect(), |(bundle, (origin, wasm))| {
-        let failed = |cause| Error::policy(&origin, cause);
-        let program = Arc::new(sandbox.load(wasm).map_err(failed)?);
-        let name = Instance::new(&program, Start { limits: &config.limits, input_bytes: 0, plan: None })
-            .name()
-            .map_err(failed)?;
-        Ok(Unit { name, bundle: Some(bundle), program, files: bundle.data_files()?.into(), is_rego: false, origin })
-    });
-    let mut units = [Ok(builtin)].into_iter().chain(compiled).collect::<Result<Vec<_>, Error>>()?;
-    let mut interpreter = None;
-    for bundle in bundles {
-        let files = bundle.rego_files();
-        if !files.is_empty() {
-            let program = interpreter.take().map_or_else(|| embedded(Embedded::Rego, "rego"), Ok)?;
-            let program = Arc::clone(interpreter.insert(program));
-            let (name, origin) = (bundle.rego_name(), bundle.origin.clone());
-            units.push(Unit { name, origin, bundle: Some(bundle), program, files: files.into(), is_rego: true });
+    pub fn configure_locked_sets(&self, catalog: &Catalog) -> Result<Vec<PolicySet>, Error> {
+        let mut sets = Vec::new();
+        for (position, bundle) in self.shipment.bundles.iter().enumerate() {
+            if !bundle.locked.is_empty() {
+                sets.push(self.locked_set(position, catalog)?);
+            }
         }
+        // With nothing from outside the bundle, the user's set already is the locked one.
+        if self.shipment.bundles.len() == 1 && self.choices.settings.is_empty() && !self.shipment.has_user_data {
+            sets.clear();
+        }
+        Ok(sets)
     }
-    Ok(units)
-}
 
-impl Unit<'_> {
-    fn configure(&self, terms: &Terms, config: &Config, notices: &mut Vec<Message>) -> Result<Policy, Error> {
-        let own = terms.settings.get(&self.name).cloned().unwrap_or_default();
-        let mut settings = Value::Object(own);
-        if let Some(bundle) = self.bundle.filter(|_| self.is_rego) {
-            let mut data = bundle.data()?;
-            data::merge(&mut data, terms.data.clone());
-            settings = json!({"namespaces": null, "data": data, "settings": settings});
+    /// A bundle's locked rules, with nothing but the bundle's own settings, data and discoverers.
+    fn locked_set(&self, position: usize, catalog: &Catalog) -> Result<PolicySet, Error> {
+        let bundle = &self.shipment.bundles[position];
+        let mut all = Vec::new();
+        for compiled in self.compiled.iter().filter(|policy| policy.shipped.bundle.is_none_or(|at| at == position)) {
+            let mut policy = self.configure(compiled, &bundle.settings, ConfiguredBy::Bundle, &mut Vec::new())?;
+            for rule in catalog.rules.iter().filter(|rule| rule.policy == policy.name) {
+                let enabled = bundle.locked.contains(&rule.id);
+                policy.rules.insert(rule.id.clone(), Rule { enabled, ..rule.clone() });
+            }
+            all.push(policy);
         }
-        let input_bytes = self.files.iter().map(|file| file.text.len()).sum::<usize>();
+        for id in &bundle.locked {
+            if !all.iter().flat_map(|policy| &policy.description.rules).any(|rule| rule.id == *id) {
+                let message = format!("it locks `{id}`, which is neither its own rule nor built in");
+                return Err(Error::bundle(&bundle.origin, message));
+            }
+        }
+        Ok(PolicySet { all })
+    }
+
+    fn configure(
+        &self,
+        Compiled { shipped, name, program }: &Compiled,
+        settings: &Settings,
+        by: ConfiguredBy,
+        notices: &mut Vec<Message>,
+    ) -> Result<Policy, Error> {
+        let own = settings.get(name).cloned().unwrap_or_default();
+        let mut settings = match &shipped.script {
+            Some(script) => script.settings(own, by),
+            None => Value::Object(own),
+        };
         let text = settings.to_string();
-        let start = Start { limits: &config.limits, input_bytes: input_bytes + text.len(), plan: None };
-        let mut instance = Instance::new(&self.program, start);
-        let described = instance.init(&text, &self.files);
-        let mut description =
-            described.map_err(|cause| Error::policy(&self.origin, suggest::for_serde_message(&cause)))?;
-        if self.is_rego {
-            settings["namespaces"] = self.choose_namespaces(&mut description.rules, terms, config, notices)?.into();
-        } else if description.rules.is_empty() && description.discovers.is_empty() && self.bundle.is_some() {
-            return Err(Error::policy(&self.origin, "it has no rule and no provider"));
+        let input_bytes = text.len() + shipped.files.iter().map(|file| file.text.len()).sum::<usize>();
+        let mut instance = Instance::new(program, Task { limits: &self.choices.limits, input_bytes, answers: None });
+        let mut description = instance
+            .init(&text, &shipped.files)
+            .map_err(|failure| Error::policy(&shipped.origin, suggest::among_listed(&failure.to_string())))?;
+        let mut unused = Some(instance);
+        if let Some(script) = &shipped.script {
+            notices.extend(script.choose_rules(&mut description.rules, &mut settings)?);
+            // That instance has the settings from before the choice.
+            unused = None;
+        } else if description.rules.is_empty() && description.discovers.is_empty() {
+            return Err(Error::policy(&shipped.origin, "it has no rule and no provider"));
         }
         Ok(Policy {
-            name: self.name.clone(),
-            bundle: self.bundle.and_then(Bundle::label),
-            is_builtin: self.bundle.is_none(),
-            program: Arc::clone(&self.program),
+            name: name.clone(),
+            bundle: shipped.bundle.and_then(|at| self.shipment.bundles[at].label.clone()),
+            is_builtin: shipped.bundle.is_none(),
+            program: Arc::clone(program),
             settings: settings.to_string(),
-            files: Arc::clone(&self.files),
+            files: Arc::clone(&shipped.files),
             claims: Patterns::new(description.discovers.iter().flat_map(|claim| &claim.types)),
             inspects: Patterns::new(&description.inspects),
             description,
-            // Rego has been given other settings since.
-            unused: (!self.is_rego).then_some(instance).into(),
+            unused: unused.into(),
             rules: FxHashMap::default(),
         })
-    }
-
-    /// Keeps the Rego rules of the packages that run, and returns those packages.
-    fn choose_namespaces(
-        &self,
-        rules: &mut Vec<wit::Rule>,
-        terms: &Terms,
-        config: &Config,
-        notices: &mut Vec<Message>,
-    ) -> Result<Vec<String>, Error> {
-        let manifest = self.bundle.and_then(|bundle| bundle.manifest.as_ref());
-        let own = manifest.filter(|manifest| !manifest.namespaces.is_empty() || !manifest.locked.is_empty());
-        let asked = own.map_or(&terms.namespaces, |manifest| &manifest.namespaces);
-        let main = ["main".to_owned()];
-        let wanted = Patterns::new(if asked.is_empty() { &main[..] } else { asked });
-        let package = |rule: &wit::Rule| rule.id.rsplit_once('.').unwrap_or_default().0.to_owned();
-        let packages: std::collections::BTreeSet<_> = rules.iter().map(package).collect();
-        let (running, idle): (Vec<_>, Vec<_>) = packages.into_iter().partition(|package| wanted.matches(package));
-        rules.retain(|rule| wanted.matches(&package(rule)));
-        let choose = format!("the rules of `{}` do not run; choose packages with `--namespace`", idle.join("`, `"));
-        let missing = asked.iter().find(|name| !name.contains('*') && !running.contains(name));
-        match (running.is_empty() && !config.allow_idle_rego, idle.is_empty()) {
-            (true, true) => {
-                return Err(Error::policy(&self.origin, "no rule would run: it has no `deny`, `violation` or `warn`"));
-            }
-            (true, false) => return Err(Error::policy(&self.origin, format!("no rule would run: {choose}"))),
-            (false, true) if running.is_empty() => {
-                notices.push(Message::new(
-                    &self.origin,
-                    "it has no `deny`, `violation` or `warn`, so it only answers queries",
-                ));
-            }
-            (false, false) if asked.is_empty() || missing.is_some() => notices.push(Message::new(&self.origin, choose)),
-            _ => {}
-        }
-        Ok(running)
     }
 }

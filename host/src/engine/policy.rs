@@ -4,11 +4,10 @@ use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
 
-use super::Rule;
-use crate::Limits;
-use crate::input::Loaded;
-use crate::pattern::Patterns;
-use crate::sandbox::{Instance, Program, Start, wit};
+use crate::model::input::{Answers, Parsed, View, Wanted};
+use crate::model::pattern::Patterns;
+use crate::model::{Cause, Limits, Rule, wit};
+use crate::sandbox::{Failure, Instance, Program, Task};
 
 pub struct Policy {
     pub name: String,
@@ -24,68 +23,134 @@ pub struct Policy {
     pub description: wit::Description,
     pub claims: Patterns,
     pub inspects: Patterns,
-    /// By id. A rule that is off in this set is `None`.
-    pub rules: FxHashMap<String, Option<Rule>>,
+    /// By id. Whether one is enabled holds for this policy's set.
+    pub rules: FxHashMap<String, Rule>,
+}
+
+/// Why policies could not check an input.
+#[derive(Debug, thiserror::Error)]
+pub enum CheckError {
+    #[error(transparent)]
+    Input(Cause),
+    #[error("policies `{first}` and `{second}` both claim the type `{kind}`")]
+    Clash { first: String, second: String, kind: String },
+    #[error("policy `{policy}` failed: {fault}")]
+    Policy { policy: String, fault: Fault },
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Fault {
+    #[error(transparent)]
+    Call(#[from] Failure),
+    #[error("it found a pool in a resource that it was not given")]
+    InventedPool,
+    #[error("it reported on a resource that is not in the input")]
+    InventedResource,
+    #[error("it says that a finding which it did not make takes the place of another")]
+    InventedReplacement,
+    #[error("it reported `{0}`, a rule that it did not declare")]
+    UndeclaredRule(String),
+    #[error("it fails on the input's secrets, and its words are withheld since they may quote one")]
+    OnSecrets,
 }
 
 impl Policy {
-    pub fn checks(&self) -> bool {
-        self.rules.values().any(Option::is_some)
+    pub fn has_rules_to_run(&self) -> bool {
+        self.rules.values().any(|rule| rule.enabled)
+    }
+
+    /// The view that decides which of its rules fire. A pool can say that a number is masked, and
+    /// rules allow for that. A policy that reads raw values would just miss what it looks for.
+    pub fn deciding_view(&self) -> View {
+        let reads_raw_values = self.description.wants_documents || !self.description.inspects.is_empty();
+        if reads_raw_values { View::Unmasked } else { View::WithCopies }
     }
 
     /// A fresh, initialised instance.
-    pub fn start(&self, limits: &Limits, input: Option<&Loaded>) -> Result<Instance, String> {
-        let plan = input.and_then(Loaded::plan).cloned();
-        let given = input.map_or(0, Loaded::size) + self.settings.len();
-        let start = Start { limits, input_bytes: given, plan };
-        if let Some(unused) = self.unused.lock().ok().and_then(|mut unused| unused.take()) {
-            return Ok(unused.assigned(start));
+    pub fn start(&self, limits: &Limits, input: Option<&Arc<dyn Parsed>>) -> Result<Instance, Failure> {
+        let input_bytes = input.map_or(0, |input| input.size()) + self.settings.len();
+        let task = Task { limits, input_bytes, answers: input.map(|input| Arc::clone(input) as Arc<dyn Answers>) };
+        if let Some(mut unused) = self.unused.lock().ok().and_then(|mut unused| unused.take()) {
+            unused.assign(task);
+            return Ok(unused);
         }
-        let mut instance = Instance::new(&self.program, start);
+        let mut instance = Instance::new(&self.program, task);
         instance.init(&self.settings, &self.files)?;
         Ok(instance)
     }
 
-    pub fn failed(&self, cause: &str) -> String {
-        format!("policy `{}` failed: {cause}", self.name)
+    pub fn failed(&self, fault: impl Into<Fault>) -> CheckError {
+        CheckError::Policy { policy: self.name.clone(), fault: fault.into() }
     }
 }
 
 /// Policies that run together, the built-in one first.
-pub struct Policies {
+pub struct PolicySet {
     pub all: Vec<Policy>,
 }
 
-/// The positions of the policies that are given one type of resource.
-pub struct Route {
-    pub discoverer: Option<usize>,
-    pub inspectors: Vec<usize>,
+pub fn wanted_by<'a>(sets: impl Iterator<Item = &'a PolicySet>) -> Wanted {
+    let (mut types, mut documents) = (Vec::new(), false);
+    for Policy { description, .. } in sets.flat_map(|set| &set.all) {
+        let claimed = description.discovers.iter().flat_map(|claim| &claim.types);
+        types.extend(claimed.chain(&description.inspects).cloned());
+        documents |= description.wants_documents;
+    }
+    Wanted::new(types, documents)
 }
 
-impl Policies {
-    pub fn route(&self, kind: &str) -> Result<Route, String> {
-        let positions = |wants: &dyn Fn(&Policy) -> bool| {
-            (0..self.all.len()).filter(|at| wants(&self.all[*at])).collect::<Vec<_>>()
-        };
-        let mut claimants = positions(&|policy| policy.claims.matches(kind));
+/// For each policy of a set, the ids of the resources that it is given.
+pub struct Routes {
+    pub claimed: Vec<Vec<u32>>,
+    pub inspected: Vec<Vec<u32>>,
+}
+
+impl Routes {
+    /// The resources that any policy asked for by type, in order.
+    pub fn resources(&self) -> Vec<u32> {
+        let mut ids: Vec<_> = self.claimed.iter().chain(&self.inspected).flatten().copied().collect();
+        ids.sort_unstable();
+        ids.dedup();
+        ids
+    }
+}
+
+impl PolicySet {
+    /// The position of the policy that finds the pools in this type. Any other goes before the built-in one.
+    pub fn discoverer(&self, kind: &str) -> Result<Option<usize>, CheckError> {
+        let mut claimants: Vec<_> = (0..self.all.len()).filter(|at| self.all[*at].claims.matches(kind)).collect();
         if claimants.len() > 1 {
             claimants.retain(|at| !self.all[*at].is_builtin);
         }
         if let [first, second, ..] = claimants[..] {
-            let (first, second) = (&self.all[first].name, &self.all[second].name);
-            return Err(format!("policies `{first}` and `{second}` both claim the type `{kind}`"));
+            let [first, second] = [first, second].map(|at| self.all[at].name.clone());
+            return Err(CheckError::Clash { first, second, kind: kind.into() });
         }
-        Ok(Route {
-            discoverer: claimants.pop(),
-            inspectors: positions(&|policy| policy.inspects.matches(kind) && policy.checks()),
-        })
+        Ok(claimants.pop())
     }
 
-    pub fn wants(&self, kind: &str) -> bool {
-        self.all.iter().any(|policy| policy.claims.matches(kind) || policy.inspects.matches(kind))
-    }
-
-    pub fn wants_documents(&self) -> bool {
-        self.all.iter().any(|policy| policy.description.wants_documents)
+    pub fn route(&self, input: &dyn Parsed, errors: &mut Vec<CheckError>) -> Routes {
+        let mut by_type = FxHashMap::<&str, Vec<u32>>::default();
+        for (id, kind) in input.types() {
+            by_type.entry(kind).or_default().push(id);
+        }
+        let empty = vec![Vec::new(); self.all.len()];
+        let mut routes = Routes { claimed: empty.clone(), inspected: empty };
+        for (kind, ids) in by_type {
+            match self.discoverer(kind) {
+                Ok(Some(at)) => routes.claimed[at].extend(&ids),
+                Ok(None) => {}
+                Err(clash) => errors.push(clash),
+            }
+            for (at, policy) in self.all.iter().enumerate() {
+                if policy.inspects.matches(kind) && policy.has_rules_to_run() {
+                    routes.inspected[at].extend(&ids);
+                }
+            }
+        }
+        for ids in routes.claimed.iter_mut().chain(&mut routes.inspected) {
+            ids.sort_unstable();
+        }
+        routes
     }
 }

@@ -1,14 +1,16 @@
 //! What only interpreted policies have: values at paths, and tests of their own.
 
+use std::sync::Arc;
+
 use serde_json::Value;
 
-use super::Engine;
-use super::run::Run;
-use crate::input::{Loaded, Unread};
-use crate::sandbox::QueryValue;
-use crate::{Error, Input, raw_json};
+use super::pass::{Job, Pass};
+use super::{Engine, secrets};
+use crate::model::Error;
+use crate::model::bindings::exports::poolguard::policy::evaluation::Value as Answer;
+use crate::model::input::{Parsed, View};
 
-/// The answer to [`Engine::query`].
+/// The answer to [`Engine::query`](crate::Engine::query).
 #[derive(Debug, PartialEq)]
 pub enum Query {
     /// The value at the path.
@@ -21,7 +23,7 @@ pub enum Query {
     BadInput(String),
 }
 
-/// The result of a Rego `test_*` rule.
+/// The result of a test that a policy brings along.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct PolicyTest {
@@ -32,44 +34,56 @@ pub struct PolicyTest {
 }
 
 impl Engine {
-    /// Evaluates the Rego rule or package at `path`, such as `["main", "deny"]`, on one masked
-    /// document. Waivers and severities do not apply.
-    pub fn query(&self, path: &[String], mut input: Input) -> Result<Query, Error> {
-        let set = &self.sets[0];
-        if !set.all.iter().any(|policy| policy.program.evaluates()) {
-            return Ok(Query::NoSuchPath);
-        }
-        let loaded = match self.load(&mut input) {
-            Ok((Loaded::Documents(documents), _))
-                if documents.wholes.len() != 1 || !documents.wholes[0].home.path.is_empty() =>
-            {
-                return Ok(Query::BadInput("a query takes one document, not a list of them".into()));
-            }
-            Ok((loaded, _)) => loaded,
-            Err(Unread::Broken(why) | Unread::Skipped(why)) => return Ok(Query::BadInput(why)),
-            Err(Unread::Unrelated) => return Ok(Query::BadInput("it is no document".into())),
-        };
-        let mut run = Run::start(set, &loaded, &input.name(), &self.config.limits);
-        let failed = |cause| Error::policy(path.join("."), cause);
-        run.errors.pop().map_or(Ok(()), |error| Err(failed(error)))?;
-        let mut answer = Query::NoSuchPath;
-        for at in (0..set.all.len()).filter(|at| set.all[*at].program.evaluates()) {
-            answer = match run.call_with_input(at, |instance, input| instance.query(path, input)).0.map_err(failed)? {
-                QueryValue::NoSuchPath => continue,
-                _ if answer != Query::NoSuchPath => return Err(failed("two bundles define this path".into())),
-                QueryValue::Undefined => Query::Undefined,
-                QueryValue::Json(json) => Query::Value(raw_json::parse(&json).map_err(failed)?),
-            };
-        }
-        Ok(answer)
+    pub fn answers_queries(&self) -> bool {
+        self.policies.all.iter().any(|policy| policy.program.evaluates())
     }
 
-    /// Runs the `test_*` rules of the loaded Rego.
+    /// The value at `path`. Where secrets change it, it is given as far as that shows none of them.
+    pub fn query(&self, path: &[String], name: &str, input: &Arc<dyn Parsed>) -> Result<Query, Error> {
+        let masked = self.query_view(path, name, input, View::Masked)?;
+        if masked == Query::NoSuchPath || !input.hides_from(View::Unmasked, &[]) {
+            return Ok(masked);
+        }
+        Ok(match (self.query_view(path, name, input, View::Unmasked)?, masked) {
+            (Query::Value(decided), Query::Value(shown)) => Query::Value(secrets::reconcile_values(decided, shown)),
+            (Query::Value(decided), _) => Query::Value(secrets::reconcile_values(decided, Value::Null)),
+            (other, _) => other,
+        })
+    }
+
+    fn query_view(&self, path: &[String], name: &str, input: &Arc<dyn Parsed>, view: View) -> Result<Query, Error> {
+        let failed = |error| {
+            Error::policy(path.join("."), if view == View::Masked { error } else { secrets::without_words(error) })
+        };
+        let (policies, mut errors) = (&self.policies.all, Vec::new());
+        let routes = self.policies.route(&**input, &mut errors);
+        let mut pass =
+            Pass::discover(Job { name, input, policies, routes: &routes, limits: &self.choices.limits }, view);
+        if let Some(error) = errors.pop().or(pass.errors.pop()) {
+            return Err(failed(error));
+        }
+        let mut answers = Vec::new();
+        for at in (0..policies.len()).filter(|at| policies[*at].program.evaluates()) {
+            match pass.call_with_input(at, |instance, input| instance.query(path, input)).result.map_err(failed)? {
+                Answer::NoSuchPath => {}
+                Answer::Undefined => answers.push(Query::Undefined),
+                Answer::Json(json) => {
+                    let value = serde_json::from_str(&json).map_err(|error| Error::policy(path.join("."), error))?;
+                    answers.push(Query::Value(value));
+                }
+            }
+        }
+        if answers.len() > 1 {
+            return Err(Error::policy(path.join("."), "two bundles define this path"));
+        }
+        Ok(answers.pop().unwrap_or(Query::NoSuchPath))
+    }
+
     pub fn run_policy_tests(&self) -> Result<Vec<PolicyTest>, Error> {
         let mut tests = Vec::new();
-        for policy in self.sets[0].all.iter().filter(|policy| policy.program.evaluates()) {
-            let results = policy.start(&self.config.limits, None).and_then(|mut instance| instance.run_tests());
-            let results = results.map_err(|cause| Error::policy(&policy.name, cause))?;
+        for policy in self.policies.all.iter().filter(|policy| policy.program.evaluates()) {
+            let results = policy.start(&self.choices.limits, None).and_then(|mut instance| instance.run_tests());
+            let results = results.map_err(|failure| Error::policy(&policy.name, failure))?;
             tests.extend(results.into_iter().map(|test| PolicyTest { name: test.name, failure: test.failure }));
         }
         Ok(tests)

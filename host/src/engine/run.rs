@@ -1,193 +1,201 @@
-//! Runs a set of policies on one input: discovery, then checking.
+//! One run, in two phases: every input is read, and then all are checked.
+//!
+//! An input that stands alone needs nothing from the others. It is checked as soon as it is read,
+//! and freed, so memory does not grow with the number of those, which are the large ones.
 
-use std::collections::hash_map::Entry;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rustc_hash::FxHashMap;
 
-use super::policy::{Policies, Policy};
-use crate::input::Loaded;
-use crate::sandbox::{Instance, wit};
-use crate::{Limits, parallel};
+use super::decide::Decisions;
+use super::findings::{self, Findings, Undecided};
+use super::pass::Job;
+use super::policy::{CheckError, PolicySet};
+use super::{Engine, secrets};
+use crate::model::input::{Entry, Gap, Naming, Offer, Parsed, Remarks, Scope, Subject, Ticket, Verdict};
+use crate::model::{Blame, Finding, Message, NOT_CHECKED, Pool, Report, parallel, wit};
 
-/// A plan's resources are discovered side by side, in batches of this many.
-const BATCH: usize = 16;
-/// Below this many bytes of input, handing a policy to another thread costs more than it saves.
-const PARALLEL_FROM: usize = 256 << 10;
+/// Freeing an input of this size takes long enough to leave to another thread.
+const FREE_ASIDE_FROM: usize = 4 << 20;
 
-/// What a call gave, and its debug lines.
-type Called<T> = (Result<T, String>, Vec<String>);
+#[derive(Clone, Copy, PartialEq)]
+pub enum Goal {
+    Report,
+    /// Inputs are also told the edits that findings offer.
+    Fix,
+}
 
 pub struct Run<'a> {
-    policies: &'a [Policy],
-    input: &'a Loaded,
-    limits: &'a Limits,
-    /// For each policy, the resources that it claims and those that it inspects.
-    claimed: Vec<Vec<u32>>,
-    inspected: Vec<Vec<u32>>,
-    /// For each policy, the instances that have served this input and are free for its next call.
-    idle: Vec<Mutex<Vec<Instance>>>,
-    /// What every checker is given.
-    pub common: wit::Input,
-    pub errors: Vec<String>,
-    pub debug: Vec<String>,
+    engine: &'a Engine,
+    goal: Goal,
+    tickets: AtomicUsize,
+}
+
+/// What came of one entry, before waivers.
+pub struct Outcome {
+    pub(super) name: String,
+    pub(super) naming: Naming,
+    scope: Scope,
+    /// An input that waits for the second phase.
+    waiting: Option<Arc<dyn Parsed>>,
+    is_input: bool,
+    pub(super) findings: Vec<Undecided>,
+    pub(super) remarks: Remarks,
+    skipped: Option<String>,
+    debug: Vec<String>,
+    unrecognised: Vec<String>,
+    pools: Vec<Pool>,
 }
 
 impl<'a> Run<'a> {
-    /// Routes the resources and discovers their pools.
-    pub fn start(set: &'a Policies, input: &'a Loaded, name: &str, limits: &'a Limits) -> Self {
-        let inventory = wit::Inventory { pools: Vec::new(), clusters: Vec::new(), unrecognised: Vec::new() };
-        let mut run = Self {
-            policies: &set.all,
-            input,
-            limits,
-            claimed: vec![Vec::new(); set.all.len()],
-            inspected: vec![Vec::new(); set.all.len()],
-            idle: set.all.iter().map(|_| Mutex::default()).collect(),
-            common: wit::Input { name: name.into(), inventory, resources: Vec::new(), documents: Vec::new() },
-            errors: Vec::new(),
+    pub fn new(engine: &'a Engine, goal: Goal) -> Self {
+        Self { engine, goal, tickets: AtomicUsize::new(0) }
+    }
+
+    /// The first phase, for one entry. Threads may read entries side by side.
+    pub fn read(&self, Entry { name, naming, scope, verdict }: Entry) -> Outcome {
+        let mut outcome = Outcome {
+            name,
+            naming,
+            scope,
+            waiting: None,
+            is_input: matches!(verdict, Verdict::Input(_)),
+            findings: Vec::new(),
+            remarks: Remarks::default(),
+            skipped: None,
             debug: Vec::new(),
+            unrecognised: Vec::new(),
+            pools: Vec::new(),
         };
-        let mut routes = FxHashMap::default();
-        for (id, kind) in input.types() {
-            let route = match routes.entry(kind) {
-                Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(new) => new.insert(set.route(kind).map_err(|clash| run.errors.push(clash))),
-            };
-            let Ok(route) = route else { continue };
-            route.discoverer.iter().for_each(|at| run.claimed[*at].push(id));
-            route.inspectors.iter().for_each(|at| run.inspected[*at].push(id));
-        }
-        run.discover();
-        run
-    }
-
-    /// The resources that any policy asked for by type.
-    pub fn routed(&self) -> impl Iterator<Item = u32> {
-        self.claimed.iter().chain(&self.inspected).flatten().copied()
-    }
-
-    fn resources(&self, ids: &[u32]) -> Result<Vec<wit::Resource>, String> {
-        ids.iter().map(|id| self.input.resource(*id)).collect()
-    }
-
-    fn idle(&self, at: usize) -> MutexGuard<'_, Vec<Instance>> {
-        self.idle[at].lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// Makes one call into an instance of a policy, and also returns the debug lines.
-    fn call<T>(&self, at: usize, call: impl FnOnce(&mut Instance) -> Result<T, String>) -> Called<T> {
-        let policy = &self.policies[at];
-        let free = self.idle(at).pop();
-        let mut debug = Vec::new();
-        let result = free.map_or_else(|| policy.start(self.limits, Some(self.input)), Ok).and_then(|mut instance| {
-            let result = call(&mut instance);
-            debug = instance.take_debug_lines();
-            self.idle(at).extend(result.is_ok().then_some(instance));
-            result
-        });
-        (result.map_err(|cause| policy.failed(&cause)), debug)
-    }
-
-    fn keep_debug_lines(&mut self, at: usize, lines: Vec<String>) {
-        let name = &self.policies[at].name;
-        self.debug.extend(lines.iter().map(|line| format!("{name}: {line}")));
-    }
-
-    fn discover(&mut self) {
-        let size = if self.input.plan().is_some() { BATCH } else { usize::MAX };
-        let batches = self.claimed.iter().enumerate().flat_map(|(at, ids)| ids.chunks(size).map(move |ids| (at, ids)));
-        let has_failed: Vec<_> = self.policies.iter().map(|_| AtomicBool::new(false)).collect();
-        let results = parallel::map_if(self.input.size() >= PARALLEL_FROM, batches.collect(), |(at, ids)| {
-            // A policy that spins would take its whole deadline again for each batch.
-            let resources = (!has_failed[at].load(Ordering::Relaxed)).then(|| self.resources(ids))?;
-            let called = resources.map(|given| self.call(at, |instance| only_about(instance.discover(&given)?, ids)));
-            let (found, debug) = called.unwrap_or_else(|error| (Err(error), Vec::new()));
-            has_failed[at].fetch_or(found.is_err(), Ordering::Relaxed);
-            Some((at, found, debug))
-        });
-        // A pool's record is large, so growing the list step by step shows in the peak memory.
-        let found = results.iter().flatten().flat_map(|(_, found, _)| found);
-        self.common.inventory.pools.reserve_exact(found.map(|found| found.pools.len()).sum());
-        for (at, found, debug) in results.into_iter().flatten() {
-            self.keep_debug_lines(at, debug);
-            match found {
-                Ok(mut found) => {
-                    self.common.inventory.pools.append(&mut found.pools);
-                    self.common.inventory.clusters.append(&mut found.clusters);
-                    self.common.inventory.unrecognised.append(&mut found.unrecognised);
-                }
-                Err(error) => self.errors.push(error),
+        match verdict {
+            Verdict::Input(input) if input.stands_alone() => self.check(input, &mut outcome),
+            Verdict::Input(input) => outcome.waiting = Some(input),
+            Verdict::Unrelated(why) if scope == Scope::AllRules => outcome.skipped = why.map(|why| why.to_string()),
+            Verdict::Unrelated(_) => {}
+            Verdict::NotChecked(_) if scope == Scope::LockedRules && !self.engine.has_locks() => {}
+            Verdict::NotChecked(Gap::Broken(cause)) => outcome.remarks.errors.push(cause),
+            Verdict::NotChecked(Gap::Unrendered(cause, comments)) => {
+                let mut finding = Finding::bare(NOT_CHECKED.into(), &outcome.name, cause.to_string());
+                finding.locked = self.engine.has_locks();
+                outcome.remarks.comments.clone_from(&comments);
+                outcome.findings.push(Undecided { comments, ..Undecided::new(finding, Subject::default()) });
             }
         }
-        self.common.inventory.pools.sort_by_cached_key(|pool| pool.resource_id);
-        drop_mirrors(&mut self.common.inventory.pools);
+        outcome
     }
 
-    /// Calls a policy with all that it wants of the input.
-    pub fn call_with_input<T>(
-        &self,
-        at: usize,
-        call: impl FnOnce(&mut Instance, &wit::Input) -> Result<T, String>,
-    ) -> Called<T> {
-        let wants_documents = self.policies[at].description.wants_documents;
-        if !wants_documents && self.inspected[at].is_empty() {
-            return self.call(at, |instance| call(instance, &self.common));
-        }
-        let gather = || {
-            let documents = if wants_documents { self.input.documents()? } else { Vec::new() };
-            Ok(wit::Input { resources: self.resources(&self.inspected[at])?, documents, ..self.common.clone() })
-        };
-        gather().map_or_else(|error| (Err(error), Vec::new()), |input| self.call(at, |instance| call(instance, &input)))
-    }
-
-    pub fn check(&mut self) -> Vec<(&'a Policy, Vec<wit::Finding>)> {
-        let checkers = (0..self.policies.len()).filter(|at| self.policies[*at].checks()).collect();
-        let results = parallel::map_if(self.input.size() >= PARALLEL_FROM, checkers, |at| {
-            let (findings, debug) = self.call_with_input(at, |instance, input| instance.check(input));
-            self.idle(at).clear();
-            (at, findings, debug)
+    /// The second phase. Also returns, for each offer of edits whose finding stands, that finding's position.
+    pub fn finish(self, outcomes: Vec<Outcome>) -> (Report, FxHashMap<Ticket, usize>) {
+        let waiting = outcomes.iter().filter(|outcome| outcome.waiting.is_some()).count();
+        let outcomes = parallel::map_if(waiting > 1, outcomes, |mut outcome| {
+            if let Some(input) = outcome.waiting.take() {
+                self.check(input, &mut outcome);
+            }
+            outcome
         });
-        let mut all = Vec::new();
-        for (at, findings, debug) in results {
-            self.keep_debug_lines(at, debug);
-            match findings {
-                Ok(findings) => all.push((&self.policies[at], findings)),
-                Err(error) => self.errors.push(error),
+        let Engine { choices, catalog, waivers, notices, .. } = self.engine;
+        let mut report = Report::new(Arc::clone(&catalog.rules), notices.clone());
+        let mut decisions = Decisions::new(choices, catalog, waivers);
+        for mut outcome in outcomes {
+            if outcome.is_input || !outcome.findings.is_empty() {
+                decisions.decide(&mut outcome, &mut report);
+            }
+            outcome.add_to(&mut report);
+        }
+        let accepted = decisions.finish(&mut report);
+        report.conclude(choices.fail_on);
+        (report, accepted)
+    }
+
+    fn check(&self, input: Arc<dyn Parsed>, outcome: &mut Outcome) {
+        let name = outcome.name.clone();
+        let reader = Findings::new(&name, &*input);
+        let (mut resources, mut errors) = (Vec::new(), Vec::new());
+        let mut check = |set: &PolicySet| {
+            let routes = set.route(&*input, &mut errors);
+            resources.extend(routes.resources());
+            let limits = &self.engine.choices.limits;
+            let job = Job { name: &name, input: &input, policies: &set.all, routes: &routes, limits };
+            let mut checked = secrets::check(job, &reader);
+            errors.append(&mut checked.errors);
+            checked
+        };
+        let checked = check(&self.engine.policies);
+        outcome.list_pools(checked.inventory, &*input);
+        let mut findings = checked.findings;
+        for set in &self.engine.locked_sets {
+            findings::unite(&mut findings, check(set).findings);
+        }
+        for Undecided { finding, subject, .. } in &mut findings {
+            finding.locked |= finding.rule == NOT_CHECKED && self.engine.has_locks();
+            resources.extend(subject.resource);
+        }
+        resources.sort_unstable();
+        resources.dedup();
+        findings.retain(|found| found.finding.locked || outcome.scope == Scope::AllRules);
+        reader.locate(&mut findings);
+        findings.sort_by(|a, b| a.finding.order().cmp(&b.finding.order()));
+        if self.goal == Goal::Fix {
+            self.offer_edits(&*input, &mut findings, &resources);
+        }
+        (outcome.findings, outcome.debug, outcome.remarks) = (findings, checked.debug, input.remarks(&resources));
+        outcome.remarks.errors.extend(errors.into_iter().map(Into::into));
+        if input.size() >= FREE_ASIDE_FROM {
+            rayon::spawn(|| drop(input));
+        }
+    }
+
+    fn offer_edits(&self, input: &dyn Parsed, findings: &mut [Undecided], resources: &[u32]) {
+        let mut offers = Vec::new();
+        for found in findings.iter_mut().filter(|found| !found.edits.is_empty()) {
+            if let Some(resource) = found.subject.resource {
+                let ticket = *found.ticket.insert(Ticket(self.tickets.fetch_add(1, Ordering::Relaxed)));
+                offers.push(Offer { ticket, resource, edits: &found.edits });
             }
         }
-        all
+        input.offer_edits(&offers, resources);
     }
 }
 
-/// `given` is sorted.
-fn only_about(found: wit::Inventory, given: &[u32]) -> Result<wit::Inventory, String> {
-    let ids =
-        found.pools.iter().map(|pool| pool.resource_id).chain(found.clusters.iter().map(|cluster| cluster.resource_id));
-    let mut ids = ids.chain(found.unrecognised.iter().map(|other| other.resource_id));
-    let is_sound = ids.all(|id| given.binary_search(&id).is_ok());
-    if is_sound { Ok(found) } else { Err("it found a pool in a resource that it was not given".into()) }
-}
+impl Outcome {
+    /// Its name, unless it was passed over.
+    pub fn accounts_for(&self) -> Option<&str> {
+        let is_passed_over = !self.is_input && self.findings.is_empty() && self.remarks.errors.is_empty();
+        if is_passed_over { None } else { Some(&self.name) }
+    }
 
-/// A cluster's resource also lists the running pools that have resources of their own.
-fn drop_mirrors(pools: &mut Vec<wit::Pool>) {
-    fn running(pool: &wit::Pool) -> Option<(String, &wit::ClusterRef)> {
-        let state = pool.before.as_ref().filter(|_| pool.origin == wit::Origin::Plan)?;
-        Some(([pool.provider.as_str(), state.cluster.name.as_ref()?, state.name.as_ref()?].join("\0"), &state.cluster))
+    fn list_pools(&mut self, inventory: wit::Inventory, input: &dyn Parsed) {
+        self.pools = inventory.pools.iter().map(|pool| Pool::new(&self.name, pool)).collect();
+        for address in inventory.unrecognised.iter().filter_map(|other| input.address(other.resource_id)) {
+            self.unrecognised.push(format!("{address} looks like a pool, but no provider could read it"));
+        }
     }
-    if pools.iter().all(|pool| pool.path.is_empty()) {
-        return;
+
+    fn add_to(mut self, report: &mut Report) {
+        let about = |message| Message::new(&self.name, message);
+        let mut errors = Vec::new();
+        for cause in &self.remarks.errors {
+            let is_of_policy =
+                matches!(cause.downcast_ref(), Some(CheckError::Policy { .. } | CheckError::Clash { .. }));
+            errors.push(Message {
+                blame: if is_of_policy { Blame::Policy } else { Blame::Input },
+                ..about(cause.to_string())
+            });
+        }
+        errors.sort_by(|a, b| a.message.cmp(&b.message));
+        errors.dedup();
+        report.errors.append(&mut errors);
+        report.notices.extend(self.remarks.notices.into_iter().map(about));
+        report.skipped.extend(self.skipped.map(about));
+        report.unrecognised.extend(self.unrecognised.into_iter().map(about));
+        report.debug.extend(self.debug.into_iter().map(about));
+        report.pools.append(&mut self.pools);
+        if self.naming == Naming::ForThisRun {
+            report.unnamed.push(self.name.clone());
+        }
+        if self.is_input {
+            report.inputs.push(self.name);
+        }
     }
-    let mut standalone = FxHashMap::<_, Vec<wit::ClusterRef>>::default();
-    for (identity, cluster) in pools.iter().filter(|pool| pool.path.is_empty()).filter_map(running) {
-        standalone.entry(identity).or_default().push(cluster.clone());
-    }
-    let agree = |a: &Option<String>, b: &Option<String>| a.is_none() || b.is_none() || a == b;
-    let is_mirror = |(identity, ours): (String, &wit::ClusterRef)| {
-        let is_same =
-            |theirs: &wit::ClusterRef| agree(&ours.region, &theirs.region) && agree(&ours.account, &theirs.account);
-        standalone.get(&identity).is_some_and(|clusters| clusters.iter().any(is_same))
-    };
-    pools.retain(|pool| pool.path.is_empty() || !running(pool).is_some_and(is_mirror));
 }

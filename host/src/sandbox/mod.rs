@@ -3,7 +3,7 @@
 mod cache;
 mod config;
 mod contract;
-mod embedded;
+mod guest;
 mod instance;
 
 use std::path::PathBuf;
@@ -13,17 +13,14 @@ use std::time::Duration;
 
 use wasmtime::component::{Component, HasSelf, InstancePre, Linker};
 
-pub use bindings::exports::poolguard::policy::evaluation::Value as QueryValue;
-use bindings::exports::poolguard::policy::{checking, discovery, evaluation, setup};
-pub use bindings::poolguard::policy::types as wit;
 use config::AddressSpace;
-pub use embedded::Embedded;
-use instance::Guest;
-pub use instance::{Instance, Start};
+use contract::Refusal;
+use guest::Guest;
+pub use instance::{Failure, Instance, Task};
 
-mod bindings {
-    wasmtime::component::bindgen!({ path: "wit", world: "everything" });
-}
+use crate::model::bindings::Everything;
+use crate::model::bindings::exports::poolguard::policy::{checking, discovery, evaluation, ranking, setup};
+use crate::model::policy::Code;
 
 /// How often deadlines are looked at.
 const TICK: Duration = Duration::from_millis(50);
@@ -43,17 +40,15 @@ pub struct Program {
     setup: setup::GuestIndices,
     discovery: Option<discovery::GuestIndices>,
     checking: Option<checking::GuestIndices>,
+    ranking: Option<ranking::GuestIndices>,
     evaluation: Option<evaluation::GuestIndices>,
 }
 
 impl Program {
+    /// Whether it answers queries and has tests of its own.
     pub fn evaluates(&self) -> bool {
         self.evaluation.is_some()
     }
-}
-
-fn explain(error: wasmtime::Error) -> String {
-    format!("{error:#}")
 }
 
 fn address_space() -> AddressSpace {
@@ -67,47 +62,43 @@ fn address_space() -> AddressSpace {
 }
 
 impl Sandbox {
-    pub fn new(cache: Option<PathBuf>) -> Result<Self, String> {
+    pub fn new(cache: Option<PathBuf>) -> wasmtime::Result<Self> {
         let space = address_space();
-        let engine =
-            wasmtime::Engine::new(config::for_address_space(space).with_custom_code_memory(embedded::code_memory()))
-                .map_err(explain)?;
+        let engine = wasmtime::Engine::new(&config::for_address_space(space))?;
         let mut linker = Linker::new(&engine);
-        bindings::Everything::add_to_linker::<_, HasSelf<_>>(&mut linker, |guest| guest).map_err(explain)?;
+        Everything::add_to_linker::<_, HasSelf<_>>(&mut linker, |guest| guest)?;
         let (clock, stop) = mpsc::channel();
         let ticking = engine.clone();
-        let tick = move || {
+        thread::Builder::new().stack_size(64 << 10).spawn(move || {
             while stop.recv_timeout(TICK) == Err(mpsc::RecvTimeoutError::Timeout) {
                 ticking.increment_epoch();
             }
-        };
-        thread::Builder::new().stack_size(64 << 10).spawn(tick).map_err(|error| error.to_string())?;
+        })?;
         Ok(Self { engine, linker, space, cache, _clock: clock })
     }
 
-    pub fn load_embedded(&self, which: Embedded) -> Result<Program, String> {
-        self.link(&which.load(&self.engine, self.space).map_err(explain)?)
-    }
-
-    pub fn load(&self, wasm: &[u8]) -> Result<Program, String> {
-        contract::check_header(wasm)?;
-        let component = cache::compile(&self.engine, wasm, self.cache.as_deref());
-        self.link(&component.map_err(|error| format!("not a valid WebAssembly component: {error:#}"))?)
-    }
-
-    fn link(&self, component: &Component) -> Result<Program, String> {
-        let exported = contract::check_interfaces(&self.engine, component)?;
-        let bind = || {
-            let pre = self.linker.instantiate_pre(component)?;
-            let exports = |name: &str| exported.iter().any(|interface| interface == name);
-            wasmtime::Result::Ok(Program {
-                setup: setup::GuestIndices::new(&pre)?,
-                discovery: exports("discovery").then(|| discovery::GuestIndices::new(&pre)).transpose()?,
-                checking: exports("checking").then(|| checking::GuestIndices::new(&pre)).transpose()?,
-                evaluation: exports("evaluation").then(|| evaluation::GuestIndices::new(&pre)).transpose()?,
-                pre,
-            })
+    pub fn load(&self, code: &Code) -> Result<Program, Refusal> {
+        let component = match code {
+            Code::Wasm(wasm) => {
+                contract::check_header(wasm)?;
+                cache::compile(&self.engine, wasm, self.cache.as_deref()).map_err(Refusal::Invalid)?
+            }
+            Code::Precompiled(compiled) => {
+                let code = compiled.code(matches!(self.space, AddressSpace::Limited(_)));
+                // SAFETY: whoever made `compiled` has vouched that these bytes are wasmtime's own output.
+                unsafe { Component::deserialize(&self.engine, code)? }
+            }
         };
-        bind().map_err(explain)
+        let exported = contract::check_interfaces(&self.engine, &component)?;
+        let exports = |name: &str| exported.iter().any(|interface| interface == name);
+        let pre = self.linker.instantiate_pre(&component)?;
+        Ok(Program {
+            setup: setup::GuestIndices::new(&pre)?,
+            discovery: exports("discovery").then(|| discovery::GuestIndices::new(&pre)).transpose()?,
+            checking: exports("checking").then(|| checking::GuestIndices::new(&pre)).transpose()?,
+            ranking: exports("ranking").then(|| ranking::GuestIndices::new(&pre)).transpose()?,
+            evaluation: exports("evaluation").then(|| evaluation::GuestIndices::new(&pre)).transpose()?,
+            pre,
+        })
     }
 }

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::config::parse_toml;
-use crate::text::Text;
-use crate::{Config, Error, files};
+use crate::config::{Config, parse_toml};
+use crate::inputs::text::{Text, disk};
+use crate::model::{Error, files};
 
 const VERSION: u32 = 1;
 
@@ -53,6 +53,6 @@ impl Lock {
         let Some(path) = config.lock_file.as_ref().filter(|_| !self.bundles.is_empty()) else { return Ok(()) };
         let pins = toml::to_string(self).map_err(|error| Error::config(files::display(path), error))?;
         let text = format!("# Commit this file. `poolguard bundle update` moves its pins.\n{pins}");
-        files::write_atomically(path, text.as_bytes()).map_err(Error::io(path))
+        disk::write_atomically(path, text.as_bytes()).map_err(Error::io(path))
     }
 }

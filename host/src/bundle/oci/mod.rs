@@ -11,8 +11,10 @@ use oci_client::manifest::OciImageManifest;
 use lock::Lock;
 use registry::Registry;
 
-use super::{Artifact, MAX_BYTES, configured_key, digest, is_reference, signature};
-use crate::{Config, Error, Message, files};
+use super::{Artifact, MAX_BYTES, configured_key, digest, signature};
+use crate::config::{Config, is_reference};
+use crate::inputs::text::disk;
+use crate::model::{Error, Message};
 
 const BUNDLE: &str = "application/vnd.poolguard.bundle.v1";
 const BUNDLE_LAYER: &str = "application/vnd.poolguard.bundle.layer.v1.tar+gzip";
@@ -113,7 +115,7 @@ fn download(
                 parsed.layers.iter().filter(|layer| kinds.contains(&layer.media_type.as_str())).collect();
             match layers[..] {
                 [] => Ok(None),
-                [layer] if layer.size as u64 > MAX_BYTES => Err(files::too_large(MAX_BYTES).to_string()),
+                [layer] if layer.size as u64 > MAX_BYTES => Err(disk::too_large(MAX_BYTES).to_string()),
                 [layer] => source.get(Some(&layer.digest), |registry| registry.blob(layer)).map(Some),
                 _ => Err("it has several layers of one kind".into()),
             }
@@ -146,7 +148,7 @@ impl Source<'_> {
         pull: impl FnOnce(&Registry) -> Result<Vec<u8>, String>,
     ) -> Result<Vec<u8>, String> {
         let is_wanted = |bytes: &Vec<u8>| wanted.is_none_or(|wanted| wanted == digest(bytes));
-        let cached = wanted.and_then(|wanted| files::read(&self.entry(wanted)?, MAX_BYTES).ok());
+        let cached = wanted.and_then(|wanted| disk::read(&self.entry(wanted)?, MAX_BYTES).ok());
         let is_damaged = cached.as_ref().is_some_and(|cached| !is_wanted(cached));
         if let Some(cached) = cached.filter(|_| !is_damaged) {
             return Ok(cached);
@@ -158,7 +160,7 @@ impl Source<'_> {
         if !is_wanted(&pulled) {
             return Err("the registry sent bytes that do not match their digest".into());
         }
-        self.entry(&digest(&pulled)).and_then(|entry| files::write_atomically(&entry, &pulled).ok());
+        self.entry(&digest(&pulled)).and_then(|entry| disk::write_atomically(&entry, &pulled).ok());
         Ok(pulled)
     }
 }

@@ -12,9 +12,9 @@ use oci_client::secrets::RegistryAuth;
 use oci_client::{Client, Reference};
 
 use super::{BUNDLE, BUNDLE_LAYER, SIGNATURE_LAYER};
-use crate::Config;
 use crate::bundle::{Artifact, digest};
-use crate::pattern::Patterns;
+use crate::config::Config;
+use crate::model::pattern::Patterns;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 const SILENCE_TIMEOUT: Duration = Duration::from_secs(15);

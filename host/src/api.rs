@@ -1,0 +1,172 @@
+//! The engine as the library offers it: the search, the input formats and the policies, put together.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use crate::engine::{self, Goal, Run};
+use crate::inputs::kubernetes::admission;
+use crate::inputs::reader::{Origin, Reader, Reading};
+use crate::inputs::search::{self, Search};
+use crate::inputs::text::change::Resolution;
+use crate::model::input::{Entry, Gap, Scope, Verdict};
+use crate::model::parallel;
+use crate::{
+    Config, Error, FORMATS, FailOn, FileChange, Finding, Input, Message, PolicyTest, Provider, Query, Report, Rule,
+    bundle,
+};
+
+/// Policies that are compiled and configured. It keeps no state between checks, so threads can
+/// share it.
+pub struct Engine {
+    config: Config,
+    inner: engine::Engine,
+}
+
+/// What [`Engine::fix`] would change, and what it leaves to the user.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Fixes {
+    /// The check that the fixes are for.
+    pub report: Report,
+    /// The files to rewrite.
+    pub changes: Vec<FileChange>,
+    /// The findings whose edit is among the changes, or was made earlier.
+    pub fixed: Vec<Finding>,
+    /// The findings whose edit is not safe to make.
+    pub advice: Vec<Advice>,
+}
+
+/// A finding that is left to the user.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Advice {
+    /// The finding.
+    pub finding: Finding,
+    /// Why its edit is not made.
+    pub reason: String,
+}
+
+impl Engine {
+    /// Loads, verifies and configures every policy. It may pull bundles and write the lock file.
+    pub fn new(config: Config) -> Result<Self, Error> {
+        let mut notices = Vec::new();
+        let shipment = bundle::ship(&config, &mut notices)?;
+        Ok(Self { inner: engine::Engine::new(&shipment, config.choices()?, notices)?, config })
+    }
+
+    /// Every rule of every policy, those that are off too.
+    pub fn rules(&self) -> &[Rule] {
+        self.inner.rules()
+    }
+
+    /// The rule with this id. The error suggests one that is close.
+    pub fn rule(&self, id: &str) -> Result<&Rule, Error> {
+        self.inner.rule(id).map_err(|unknown| Error::config("explain", unknown))
+    }
+
+    /// What the loaded policies can find pools in.
+    pub fn providers(&self) -> Vec<Provider> {
+        self.inner.providers()
+    }
+
+    /// What loading had to say. Each report repeats it.
+    pub fn notices(&self) -> &[Message] {
+        &self.inner.notices
+    }
+
+    /// Checks the inputs side by side. What could not be checked is in [`Report::errors`].
+    pub fn check(&self, inputs: Vec<Input>) -> Report {
+        self.check_with_progress(inputs, |_, _| {})
+    }
+
+    /// Like [`check`](Self::check), and tells `progress` how many files are read, of how many.
+    pub fn check_with_progress(&self, inputs: Vec<Input>, progress: impl Fn(usize, usize) + Sync) -> Report {
+        self.run(inputs, Goal::Report, &progress).0
+    }
+
+    /// Checks the inputs, and works out the edits that are safe to make. No file is written yet.
+    pub fn fix(&self, inputs: Vec<Input>) -> Fixes {
+        let (report, Resolution { mut changes, mut verdicts }) = self.run(inputs, Goal::Fix, &|_, _| {});
+        verdicts.sort_unstable_by_key(|(position, _)| *position);
+        changes.sort_by(|a, b| a.path.cmp(&b.path));
+        let (mut fixed, mut advice) = (Vec::new(), Vec::new());
+        for (position, verdict) in verdicts {
+            let finding = report.findings[position].clone();
+            match verdict {
+                Ok(()) => fixed.push(finding),
+                Err(reason) => advice.push(Advice { finding, reason: reason.to_string() }),
+            }
+        }
+        Fixes { report, changes, fixed, advice }
+    }
+
+    /// Checks the JSON object of a Kubernetes admission request. On an update, a finding that `old`
+    /// had too, with the same flagged value, is waived, so that controllers' own writes go through.
+    pub fn admit(&self, object: &str, old: Option<&str>) -> Report {
+        let check = |json: &str| self.check(vec![Input::bytes("object", json).with_origin(Origin::Admission)]);
+        let mut report = check(object);
+        if let Some(old) = old
+            && (!report.findings.is_empty() || !report.errors.is_empty())
+        {
+            admission::waive_inherited(&mut report, object, &check(old), old);
+            // A controller's own write can bring a new warning, as late initialisation does.
+            report.conclude(if self.config.fail_on == FailOn::Never { FailOn::Never } else { FailOn::Error });
+        }
+        report
+    }
+
+    /// Evaluates the Rego rule or package at `path`, such as `["main", "deny"]`, on one document.
+    /// Its text is masked as a finding's is. Waivers and severities do not apply.
+    pub fn query(&self, path: &[String], mut input: Input) -> Result<Query, Error> {
+        if !self.inner.answers_queries() {
+            return Ok(Query::NoSuchPath);
+        }
+        input = input.with_origin(Origin::Query);
+        let entry = search::verdict(input, &self.readers());
+        match entry.verdict {
+            Verdict::Input(input) => self.inner.query(path, &entry.name, &input),
+            Verdict::NotChecked(Gap::Broken(why) | Gap::Unrendered(why, _)) => Ok(Query::BadInput(why.to_string())),
+            Verdict::Unrelated(_) => Ok(Query::BadInput("it is no document".into())),
+        }
+    }
+
+    /// Runs the `test_*` rules of the loaded Rego.
+    pub fn run_policy_tests(&self) -> Result<Vec<PolicyTest>, Error> {
+        self.inner.run_policy_tests()
+    }
+
+    fn readers(&self) -> Vec<Box<dyn Reader + '_>> {
+        FORMATS.iter().map(|reader| reader(&Reading { config: &self.config, wanted: &self.inner.wanted })).collect()
+    }
+
+    fn run(&self, inputs: Vec<Input>, goal: Goal, progress: &(dyn Fn(usize, usize) + Sync)) -> (Report, Resolution) {
+        let (mut readers, mut search) = (self.readers(), Search::new(&self.config, self.inner.has_locks()));
+        let mut inputs = search.expand(inputs, &readers);
+        let files: Vec<_> = inputs.iter().map(|input| &input.file).collect();
+        readers.iter_mut().for_each(|reader| reader.survey(&files));
+        // An excluded stack still has a say in whether a module that it shares is fixed.
+        if goal == Goal::Report && !self.inner.has_locks() {
+            inputs.retain(|input| input.file.scope == Scope::AllRules);
+        }
+
+        let (run, done, total) = (Run::new(&self.inner, goal), AtomicUsize::new(0), inputs.len());
+        progress(0, total);
+        let mut outcomes = parallel::map(inputs, |input| {
+            let outcome = run.read(search::verdict(input, &readers));
+            progress(done.fetch_add(1, Ordering::Relaxed) + 1, total);
+            outcome
+        });
+        let mut later: Vec<Entry> = std::mem::take(&mut search.settled);
+        later.extend(readers.iter().flat_map(|reader| reader.conclude()));
+        outcomes.extend(parallel::map(later, |entry| run.read(entry)));
+        let accounted: Vec<_> = outcomes.iter().filter_map(engine::Outcome::accounts_for).collect();
+        let empty = search.without_input(&accounted);
+        outcomes.extend(empty.into_iter().map(|entry| run.read(entry)));
+
+        let (report, standing) = run.finish(outcomes);
+        let mut resolution = Resolution::default();
+        if goal == Goal::Fix {
+            readers.iter().for_each(|reader| reader.fix(&standing, &report, &mut resolution));
+        }
+        (report, resolution)
+    }
+}

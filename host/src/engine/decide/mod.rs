@@ -1,0 +1,123 @@
+//! Which findings stand, and how the report holds them.
+
+mod accept;
+mod waivers;
+
+use rustc_hash::FxHashMap;
+
+use accept::Acceptor;
+pub use waivers::Waivers;
+
+use super::Catalog;
+use super::findings::Undecided;
+use super::run::Outcome;
+use crate::model::choices::Choices;
+use crate::model::input::{MissingSource, Ticket};
+use crate::model::{FailOn, Finding, Message, NOT_CHECKED, Report, Severity, Waived, plural};
+
+/// How many undecided checks a note names.
+const LISTED: usize = 5;
+
+/// The decisions of one run.
+pub struct Decisions<'a> {
+    catalog: &'a Catalog,
+    fail_on: FailOn,
+    acceptor: Acceptor<'a>,
+    /// The position in the report of each finding that offers edits.
+    accepted_offers: FxHashMap<Ticket, usize>,
+}
+
+impl<'a> Decisions<'a> {
+    pub fn new(choices: &'a Choices, catalog: &'a Catalog, waivers: &'a Waivers) -> Self {
+        let acceptor = Acceptor::new(choices, catalog, waivers);
+        Self { catalog, fail_on: choices.fail_on, acceptor, accepted_offers: FxHashMap::default() }
+    }
+
+    /// Moves the findings of one input into the report.
+    pub fn decide(&mut self, outcome: &mut Outcome, report: &mut Report) {
+        self.acceptor.begin(&outcome.name, outcome.naming, &outcome.remarks.comments);
+        let mut standing = Vec::new();
+        for found in std::mem::take(&mut outcome.findings) {
+            match self.acceptor.accept(&found.finding, &found.comments) {
+                Some((waived_by, reason)) => report.waived.push(Waived { finding: found.finding, waived_by, reason }),
+                None => standing.push(found),
+            }
+        }
+        drop_replaced(&mut standing, self.fail_on);
+        report.errors.extend(self.undecided_lock(&standing));
+        let mut without_source = Vec::new();
+        for found in standing {
+            if found.finding.rule == NOT_CHECKED {
+                report.errors.push(as_error(&found.finding));
+                report.reworded.push(found.finding);
+            } else if found.needs_source && outcome.remarks.missing_source.is_some() {
+                without_source.push(found.finding);
+            } else {
+                self.accepted_offers.extend(found.ticket.map(|ticket| (ticket, report.findings.len())));
+                report.findings.push(found.finding);
+            }
+        }
+        if let Some(words) = &outcome.remarks.missing_source {
+            report.findings.extend(sum_up(&without_source, words));
+            report.reworded.append(&mut without_source);
+        }
+    }
+
+    pub fn finish(self, report: &mut Report) -> FxHashMap<Ticket, usize> {
+        self.acceptor.review(report);
+        self.accepted_offers
+    }
+
+    /// Keeping the source away must not silence a rule that is locked as an error.
+    fn undecided_lock(&self, standing: &[Undecided]) -> Option<Message> {
+        let is_error = |id| self.catalog.get(id).is_ok_and(|rule| rule.severity == Severity::Error);
+        let mut undecided = standing.iter().filter(|found| found.needs_source).map(|found| &found.finding);
+        let Finding { rule, address, input, .. } = undecided.find(|found| found.locked && is_error(&found.rule))?;
+        let remedy = "check that, or give a plan's with `--source DIR`";
+        Some(Message::new(input, format!("the locked rule `{rule}` needs the source of {address}; {remedy}")))
+    }
+}
+
+/// A locked rule steps aside only for a finding that stands, and that weighs as much as its own.
+fn drop_replaced(standing: &mut Vec<Undecided>, fail_on: FailOn) {
+    if standing.iter().all(|found| found.replaced_by.is_empty()) {
+        return;
+    }
+    let weight = |finding: &Finding| (finding.fails(fail_on), finding.severity);
+    let mut weights: FxHashMap<_, _> =
+        standing.iter().map(|found| (found.identity(), weight(&found.finding))).collect();
+    standing.retain(|found| {
+        let own = weight(&found.finding);
+        let is_replaced = found.replaced_by.iter().any(|other| weights.get(other).is_some_and(|other| *other >= own));
+        if is_replaced {
+            // So that two findings cannot each step aside for the other.
+            weights.remove(&found.identity());
+        }
+        !is_replaced
+    });
+}
+
+fn as_error(finding: &Finding) -> Message {
+    let mut text = finding.headline();
+    if !finding.help.is_empty() {
+        text += &format!("; {}", finding.help);
+    }
+    Message { rule: Some(NOT_CHECKED), ..Message::new(&finding.input, text) }
+}
+
+/// Says once, not once for each pool, what only the source can settle.
+fn sum_up(undecided: &[Finding], words: &MissingSource) -> Option<Finding> {
+    let first = undecided.first()?;
+    let mut checks: Vec<_> = undecided.iter().map(|found| format!("{} on {}", found.rule, found.address)).collect();
+    checks.dedup();
+    let count = plural(checks.len(), "check");
+    if checks.len() > LISTED {
+        checks.splice(LISTED.., [format!("and {} more", checks.len() - LISTED)]);
+    }
+    Some(Finding {
+        message: format!("{count} could not be decided, since {}; `--source DIR` settles it", words.why),
+        help: format!("{}\nUndecided: {}", words.help, checks.join(", ")),
+        is_summary: true,
+        ..first.clone()
+    })
+}

@@ -1,0 +1,211 @@
+//! One pass of a set of policies over one view of an input: discovery, then checking.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use rustc_hash::FxHashMap;
+
+use super::policy::{CheckError, Fault, Policy, Routes};
+use crate::model::bindings::exports::poolguard::policy::ranking::Ranked;
+use crate::model::input::{Parsed, View};
+use crate::model::{Limits, parallel, wit};
+use crate::sandbox::{Failure, Instance};
+
+/// Resources that stand alone are discovered side by side, in batches of this many.
+const BATCH: usize = 16;
+/// Below this many bytes of input, handing work to another thread costs more than it saves.
+pub const PARALLEL_FROM: usize = 256 << 10;
+
+/// An input, and the policies that are to run on it.
+#[derive(Clone, Copy)]
+pub struct Job<'a> {
+    pub name: &'a str,
+    pub input: &'a Arc<dyn Parsed>,
+    pub policies: &'a [Policy],
+    pub routes: &'a Routes,
+    pub limits: &'a Limits,
+}
+
+/// What a call into the policy at a position gave, and its debug lines.
+pub struct Called<T> {
+    at: usize,
+    pub result: Result<T, CheckError>,
+    debug: Vec<String>,
+}
+
+pub struct Pass<'a> {
+    job: Job<'a>,
+    view: View,
+    /// For each policy, the instances that have seen only this view of this input, and are free.
+    idle: Vec<Mutex<Vec<Instance>>>,
+    /// What every policy with rules is given.
+    pub common: wit::Input,
+    /// By the position of the policy.
+    pub findings: FxHashMap<usize, Vec<Ranked>>,
+    pub errors: Vec<CheckError>,
+    pub debug: Vec<String>,
+}
+
+impl<'a> Pass<'a> {
+    /// Finds the pools.
+    pub fn discover(job: Job<'a>, view: View) -> Self {
+        let inventory = wit::Inventory { pools: Vec::new(), clusters: Vec::new(), unrecognised: Vec::new() };
+        let mut pass = Self {
+            job,
+            view,
+            idle: job.policies.iter().map(|_| Mutex::default()).collect(),
+            common: wit::Input { name: job.name.into(), inventory, resources: Vec::new(), documents: Vec::new() },
+            findings: FxHashMap::default(),
+            errors: Vec::new(),
+            debug: Vec::new(),
+        };
+        let batches = pass.discover_in_batches();
+        // A pool's record is large, so growing the list step by step shows in the peak memory.
+        let found = batches.iter().flat_map(|batch| &batch.result);
+        pass.common.inventory.pools.reserve_exact(found.map(|found| found.pools.len()).sum());
+        for batch in batches {
+            if let Some(mut found) = pass.record(batch) {
+                pass.common.inventory.pools.append(&mut found.pools);
+                pass.common.inventory.clusters.append(&mut found.clusters);
+                pass.common.inventory.unrecognised.append(&mut found.unrecognised);
+            }
+        }
+        pass.common.inventory.pools.sort_by_cached_key(|pool| pool.resource_id);
+        drop_mirrors(&mut pass.common.inventory.pools);
+        pass
+    }
+
+    fn discover_in_batches(&self) -> Vec<Called<wit::Inventory>> {
+        let size = if self.job.input.stands_alone() { BATCH } else { usize::MAX };
+        let claimed = self.job.routes.claimed.iter().enumerate();
+        let batches = claimed.flat_map(|(at, ids)| ids.chunks(size).map(move |ids| (at, ids))).collect();
+        let has_failed: Vec<_> = self.job.policies.iter().map(|_| AtomicBool::new(false)).collect();
+        let called = parallel::map_if(self.job.input.size() >= PARALLEL_FROM, batches, |(at, ids)| {
+            // A policy that spins would take its whole deadline again for each batch.
+            if has_failed[at].load(Ordering::Relaxed) {
+                return None;
+            }
+            let mut called = self.call(at, self.resources(ids), |instance, resources| instance.discover(&resources));
+            if called.result.as_ref().is_ok_and(|found| !is_only_about(found, ids)) {
+                called.result = Err(self.job.policies[at].failed(Fault::InventedPool));
+            }
+            has_failed[at].fetch_or(called.result.is_err(), Ordering::Relaxed);
+            Some(called)
+        });
+        called.into_iter().flatten().collect()
+    }
+
+    /// Runs the rules of the policies at these positions.
+    pub fn check(mut self, positions: Vec<usize>) -> Self {
+        let called = parallel::map_if(self.job.input.size() >= PARALLEL_FROM, positions, |at| {
+            let called = self.call_with_input(at, Instance::check);
+            self.idle(at).clear();
+            called
+        });
+        for called in called {
+            let at = called.at;
+            if let Some(findings) = self.record(called) {
+                self.findings.insert(at, findings);
+            }
+        }
+        self
+    }
+
+    /// Calls a policy with all that it wants of the input.
+    pub fn call_with_input<T>(
+        &self,
+        at: usize,
+        call: impl FnOnce(&mut Instance, &wit::Input) -> Result<T, Failure>,
+    ) -> Called<T> {
+        self.call(at, self.own_input(at), |instance, own| call(instance, own.as_ref().unwrap_or(&self.common)))
+    }
+
+    /// What a policy is given, if that is more than all are.
+    fn own_input(&self, at: usize) -> Result<Option<wit::Input>, CheckError> {
+        let resources = self.resources(&self.job.routes.inspected[at])?;
+        let mut documents = Vec::new();
+        if self.job.policies[at].description.wants_documents {
+            documents = self.job.input.documents(self.view).map_err(CheckError::Input)?;
+        }
+        if resources.is_empty() && documents.is_empty() {
+            return Ok(None);
+        }
+        Ok(Some(wit::Input { resources, documents, ..self.common.clone() }))
+    }
+
+    fn resources(&self, ids: &[u32]) -> Result<Vec<wit::Resource>, CheckError> {
+        ids.iter().map(|id| self.job.input.resource(*id, self.view).map_err(CheckError::Input)).collect()
+    }
+
+    fn idle(&self, at: usize) -> MutexGuard<'_, Vec<Instance>> {
+        self.idle[at].lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Makes one call into an instance of a policy, if its argument could be read.
+    fn call<A, T>(
+        &self,
+        at: usize,
+        argument: Result<A, CheckError>,
+        call: impl FnOnce(&mut Instance, A) -> Result<T, Failure>,
+    ) -> Called<T> {
+        let (policy, mut debug) = (&self.job.policies[at], Vec::new());
+        let result = argument.and_then(|argument| {
+            let free = self.idle(at).pop();
+            let mut instance = match free {
+                Some(instance) => instance,
+                None => {
+                    policy.start(self.job.limits, Some(self.job.input)).map_err(|failure| policy.failed(failure))?
+                }
+            };
+            let result = call(&mut instance, argument);
+            debug = instance.take_debug_lines();
+            // An instance that has failed may be in any state.
+            if result.is_ok() {
+                self.idle(at).push(instance);
+            }
+            result.map_err(|failure| policy.failed(failure))
+        });
+        Called { at, result, debug }
+    }
+
+    fn record<T>(&mut self, called: Called<T>) -> Option<T> {
+        let name = &self.job.policies[called.at].name;
+        self.debug.extend(called.debug.iter().map(|line| format!("{name}: {line}")));
+        called.result.map_err(|error| self.errors.push(error)).ok()
+    }
+}
+
+/// `given` is sorted.
+fn is_only_about(found: &wit::Inventory, given: &[u32]) -> bool {
+    let pools = found.pools.iter().map(|pool| pool.resource_id);
+    let clusters = found.clusters.iter().map(|cluster| cluster.resource_id);
+    let others = found.unrecognised.iter().map(|other| other.resource_id);
+    pools.chain(clusters).chain(others).all(|id| given.binary_search(&id).is_ok())
+}
+
+/// A cluster's resource also lists the running pools that have resources of their own.
+fn drop_mirrors(pools: &mut Vec<wit::Pool>) {
+    if pools.iter().all(|pool| pool.path.is_empty()) {
+        return;
+    }
+    let mut standalone = FxHashMap::<_, Vec<wit::ClusterRef>>::default();
+    for (names, cluster) in pools.iter().filter(|pool| pool.path.is_empty()).filter_map(running_as) {
+        standalone.entry(names).or_default().push(cluster.clone());
+    }
+    let may_agree = |a: &Option<String>, b: &Option<String>| a.is_none() || b.is_none() || a == b;
+    let is_mirror = |pool: &wit::Pool| {
+        let Some((names, ours)) = running_as(pool) else { return false };
+        let mut namesakes = standalone.get(&names).into_iter().flatten();
+        namesakes.any(|theirs| may_agree(&ours.region, &theirs.region) && may_agree(&ours.account, &theirs.account))
+    };
+    pools.retain(|pool| pool.path.is_empty() || !is_mirror(pool));
+}
+
+/// The names of a running pool's provider, cluster and self, and its cluster in full.
+fn running_as(pool: &wit::Pool) -> Option<([String; 3], &wit::ClusterRef)> {
+    if pool.origin != wit::Origin::Plan {
+        return None;
+    }
+    let state = pool.before.as_ref()?;
+    Some(([pool.provider.clone(), state.cluster.name.clone()?, state.name.clone()?], &state.cluster))
+}

@@ -1,0 +1,130 @@
+//! Keeps masking from changing a verdict, and verdicts from showing a secret.
+//!
+//! Where an input has secrets, policies run twice. The pass that sees them decides which declared
+//! rule fires on which resource, and nothing else. All text comes from the masked pass.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Map, Value};
+
+use super::findings::{Findings, Undecided};
+use super::pass::{Job, PARALLEL_FROM, Pass};
+use super::policy::{CheckError, Fault};
+use crate::model::input::{Subject, View};
+use crate::model::{Finding, parallel, wit};
+use crate::sandbox::Failure;
+
+const WITHHELD: &str = "the rule fires on a sensitive value, so its message is withheld";
+
+/// What a set of policies makes of an input.
+pub struct Checked {
+    pub inventory: wit::Inventory,
+    pub findings: Vec<Undecided>,
+    pub errors: Vec<CheckError>,
+    pub debug: Vec<String>,
+}
+
+pub fn check(job: Job, reader: &Findings) -> Checked {
+    let checkers: Vec<_> = (0..job.policies.len()).filter(|at| job.policies[*at].has_rules_to_run()).collect();
+    let mut views = vec![(View::Masked, checkers.clone())];
+    for view in [View::WithCopies, View::Unmasked] {
+        let deciding: Vec<_> =
+            checkers.iter().copied().filter(|at| job.policies[*at].deciding_view() == view).collect();
+        if !deciding.is_empty() && job.input.hides_from(view, &job.routes.resources()) {
+            views.push((view, deciding));
+        }
+    }
+    let is_large = job.input.size() >= PARALLEL_FROM;
+    let mut passes = parallel::map_if(is_large, views, |(view, policies)| Pass::discover(job, view).check(policies));
+    let Pass { common, findings: mut masked, mut errors, debug, .. } = passes.remove(0);
+    let mut findings = Vec::new();
+    for at in checkers {
+        let Some(said) = masked.remove(&at) else { continue };
+        let shown = reader.read(&job.policies[at], said);
+        let decided = passes.iter_mut().find_map(|pass| pass.findings.remove(&at));
+        let found = match (shown, decided.map(|said| reader.read(&job.policies[at], said))) {
+            (shown, None) | (shown @ Err(_), _) => shown,
+            (Ok(shown), Some(Ok(decided))) => Ok(reconcile(shown, decided, reader)),
+            (Ok(_), Some(Err(error))) => Err(without_words(error)),
+        };
+        match found {
+            Ok(mut found) => findings.append(&mut found),
+            Err(error) => errors.push(error),
+        }
+    }
+    // A policy that fails on any view has had its say in the masked one.
+    if errors.is_empty() {
+        errors.extend(passes.into_iter().flat_map(|pass| pass.errors).map(without_words));
+    }
+    Checked { inventory: common.inventory, findings, errors, debug }
+}
+
+pub fn without_words(error: CheckError) -> CheckError {
+    match error {
+        CheckError::Policy { policy, fault: Fault::Call(Failure::Said(_)) | Fault::UndeclaredRule(_) } => {
+            CheckError::Policy { policy, fault: Fault::OnSecrets }
+        }
+        other => other,
+    }
+}
+
+/// Keeps the `shown` findings where the same rule has `decided` ones on the same subject, and adds
+/// one with no text where it has more or worse. Comparing texts would let a policy spell out a
+/// secret by which of its findings are kept.
+fn reconcile(shown: Vec<Undecided>, decided: Vec<Undecided>, reader: &Findings) -> Vec<Undecided> {
+    let mut groups = BTreeMap::<(String, Subject), (Vec<Undecided>, Vec<Undecided>)>::new();
+    for found in decided {
+        groups.entry((found.finding.rule.clone(), found.subject)).or_default().0.push(found);
+    }
+    for found in shown {
+        if let Some((_, shown)) = groups.get_mut(&(found.finding.rule.clone(), found.subject)) {
+            shown.push(found);
+        }
+    }
+    let mut findings = Vec::new();
+    for (decided, mut shown) in groups.into_values() {
+        let Some(worst) = decided.iter().max_by_key(|found| found.finding.severity) else { continue };
+        shown.retain(|found| found.finding.severity <= worst.finding.severity);
+        let shows_worst = shown.iter().any(|found| found.finding.severity == worst.finding.severity);
+        if decided.len() > shown.len() || !shows_worst {
+            shown.push(withheld(worst, reader));
+        }
+        findings.append(&mut shown);
+    }
+    findings
+}
+
+/// Takes from `decided` only what the policy could not write freely.
+fn withheld(decided: &Undecided, reader: &Findings) -> Undecided {
+    let Finding { rule, input, policy, bundle, severity, one_off, locked, is_builtin, .. } = decided.finding.clone();
+    let address = reader.address(decided.subject);
+    let bare = Finding::bare(rule, &input, WITHHELD.into());
+    Undecided::new(Finding { address, policy, bundle, severity, one_off, locked, is_builtin, ..bare }, decided.subject)
+}
+
+/// The same for the value of a query: whether it is true or empty is `decided`, and its text is `shown`.
+pub fn reconcile_values(decided: Value, shown: Value) -> Value {
+    match (decided, shown) {
+        (decided, shown) if decided == shown => shown,
+        (decided @ (Value::Null | Value::Bool(_)), _) => decided,
+        (Value::Array(decided), shown) => {
+            let mut items = shown.as_array().filter(|_| !decided.is_empty()).cloned().unwrap_or_default();
+            if decided.len() > items.len() {
+                items.push(WITHHELD.into());
+            }
+            items.into()
+        }
+        (Value::Object(decided), shown) => {
+            let mut entries = Map::new();
+            for (key, value) in decided {
+                // A key that only the secrets bring about may be one of them.
+                match shown.get(&key) {
+                    Some(shown) => entries.insert(key, reconcile_values(value, shown.clone())),
+                    None => entries.insert(WITHHELD.into(), true.into()),
+                };
+            }
+            entries.into()
+        }
+        _ => WITHHELD.into(),
+    }
+}

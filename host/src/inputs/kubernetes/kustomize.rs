@@ -1,0 +1,52 @@
+//! Kustomize's patches look like manifests, but say only part of what an object will be.
+
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashSet;
+
+use super::unparsed;
+use crate::inputs::reader::{Asked, File, Origin};
+use crate::inputs::text::Text;
+use crate::inputs::text::tree::{self, Node, Syntax};
+use crate::model::files;
+use crate::model::input::Wanted;
+
+const NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
+
+pub fn is_kustomization(path: &Path) -> bool {
+    NAMES.iter().any(|name| path.ends_with(name))
+}
+
+fn patches<'a>(kustomization: &'a Node<'a>) -> impl Iterator<Item = &'a Node<'a>> {
+    let lists = ["patches", "patchesStrategicMerge", "patchesJson6902"].into_iter();
+    lists.filter_map(|key| kustomization.get(key)).flat_map(Node::items)
+}
+
+/// The files that are patches of a kustomization among `files`, or of one in a file's directory or the one above.
+pub fn patches_near(files: &[&File]) -> FxHashSet<PathBuf> {
+    let found = files.iter().filter(|file| file.origin == Origin::Disk && file.asked != Asked::ByName);
+    let directories: FxHashSet<_> = found.flat_map(|file| file.path.ancestors().skip(1).take(2)).collect();
+    let mut all = FxHashSet::default();
+    for directory in directories {
+        let Some(file) = NAMES.iter().map(|name| directory.join(name)).find(|file| file.is_file()) else { continue };
+        let Ok(text) = Text::read(&file) else { continue };
+        let Ok(root) = tree::parse_one(&text, Syntax::Yaml, 0..text.len()) else { continue };
+        let paths = patches(&root).filter_map(|patch| patch.get("path").unwrap_or(patch).as_str());
+        all.extend(paths.map(|path| files::tidy(&directory.join(path))));
+    }
+    all
+}
+
+/// Whether this is a kustomization that itself patches, or aims a patch at, a type that a policy reads.
+pub fn patches_wanted_type(text: &Text, wanted: &Wanted) -> bool {
+    if !is_kustomization(&text.path) {
+        return false;
+    }
+    let Ok(root) = tree::parse_one(text, Syntax::Yaml, 0..text.len()) else { return false };
+    patches(&root).any(|patch| {
+        let target = |key| patch.get("target")?.get(key)?.as_str();
+        let inline = patch.get("patch").unwrap_or(patch).as_str().unwrap_or_default();
+        patch.get("target").is_some() && unparsed::is_wanted(target("group"), target("kind"), wanted)
+            || unparsed::names_wanted_type(inline, wanted)
+    })
+}

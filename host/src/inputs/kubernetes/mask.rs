@@ -1,0 +1,65 @@
+//! Masks Kubernetes Secrets.
+
+use serde_json::Value;
+
+use crate::inputs::text::secrets::{PLACEHOLDER, Secrets};
+use crate::inputs::text::tree::Node;
+use crate::model::input::View;
+
+pub const SECRET: &str = "Secret";
+const LAST_APPLIED: &str = "/metadata/annotations/kubectl.kubernetes.io~1last-applied-configuration";
+
+/// An object or a document as JSON text.
+pub struct Json {
+    masked: String,
+    /// Present if it holds a Secret.
+    unmasked: Option<String>,
+}
+
+impl Json {
+    /// `kind` is the one that the node has, or inherits from its list. Its secrets are added to `secrets`.
+    pub fn of(node: &Node, kind: &str, secrets: &mut Secrets) -> Self {
+        let mut value = node.to_value();
+        let has_secret = mask(&mut value, kind == SECRET, secrets);
+        Self { masked: value.to_string(), unmasked: has_secret.then(|| node.to_value().to_string()) }
+    }
+
+    pub fn view(&self, view: View, secrets: &Secrets) -> String {
+        match view {
+            View::Masked => secrets.scrub(&self.masked).into(),
+            View::WithCopies => self.masked.clone(),
+            View::Unmasked => self.unmasked.as_ref().unwrap_or(&self.masked).clone(),
+        }
+    }
+
+    /// Whether `view` shows more of it than the masked one.
+    pub fn differs_in(&self, view: View, secrets: &Secrets) -> bool {
+        view == View::Unmasked && self.unmasked.is_some() || secrets.has_copy_in(&self.masked)
+    }
+}
+
+/// Masks every Secret in `document`, templates and lists included. Returns whether there was one.
+fn mask(document: &mut Value, is_secret: bool, secrets: &mut Secrets) -> bool {
+    // The API server leaves `kind` out of the items of a typed list.
+    let holds_secrets = document["kind"] == "SecretList" || is_secret && document.is_array();
+    let mut has_secret = false;
+    if is_secret || document["kind"] == SECRET {
+        for pointer in ["/data", "/stringData", LAST_APPLIED] {
+            let Some(held) = document.pointer_mut(pointer).filter(|held| !held.is_null()) else { continue };
+            has_secret = true;
+            secrets.learn(&held.to_string());
+            match held {
+                Value::Object(entries) => entries.values_mut().for_each(|value| *value = PLACEHOLDER.into()),
+                other => *other = PLACEHOLDER.into(),
+            }
+        }
+    }
+    match document {
+        Value::Array(items) => items.iter_mut().for_each(|item| has_secret |= mask(item, holds_secrets, secrets)),
+        Value::Object(entries) => {
+            entries.values_mut().for_each(|item| has_secret |= mask(item, holds_secrets, secrets))
+        }
+        _ => {}
+    }
+    has_secret
+}

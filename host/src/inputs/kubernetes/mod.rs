@@ -1,0 +1,144 @@
+//! Kubernetes manifests and dumps, and any other JSON or YAML that a policy wants whole.
+
+pub mod admission;
+mod documents;
+mod fix;
+mod kustomize;
+mod locate;
+mod manifests;
+mod mask;
+mod unparsed;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use documents::{Documents, Flaw};
+use manifests::Manifests;
+use unparsed::Unrendered;
+
+use crate::inputs::reader::{Asked, File, Opinion, Origin, Reader, Reading, broken};
+use crate::inputs::text::change::Resolution;
+use crate::inputs::text::tree::{Syntax, SyntaxError};
+use crate::inputs::text::{Text, mentions, raw_json};
+use crate::model::input::{Ticket, Verdict, Wanted};
+use crate::model::{Report, files};
+
+const YAML: [&str; 2] = ["yaml", "yml"];
+
+struct Kubernetes<'a> {
+    wanted: &'a Wanted,
+    /// The files that kustomizations apply as patches.
+    patches: FxHashSet<PathBuf>,
+    offers: fix::Offers,
+}
+
+pub fn reader<'a>(run: &Reading<'a>) -> Box<dyn Reader + 'a> {
+    Box::new(Kubernetes { wanted: run.wanted, patches: FxHashSet::default(), offers: fix::Offers::default() })
+}
+
+impl Reader for Kubernetes<'_> {
+    fn opens(&self, path: &Path) -> bool {
+        files::has_extension(path, &["json", "yaml", "yml"])
+            || unparsed::is_named_like_a_template(path)
+            || kustomize::is_kustomization(path)
+    }
+
+    fn survey(&mut self, files: &[&File]) {
+        self.patches = kustomize::patches_near(files);
+    }
+
+    fn read(&self, file: &File, text: &Arc<Text>) -> Opinion {
+        if file.asked != Asked::ByName {
+            let is_patch = !self.patches.is_empty() && self.patches.contains(&files::tidy(&file.path));
+            if is_patch && !unparsed::names_wanted_type(text, self.wanted) {
+                return Opinion::Certain(Verdict::Unrelated(None));
+            }
+            if is_patch || kustomize::patches_wanted_type(text, self.wanted) {
+                return Opinion::Certain(Unrendered::Patch.verdict(text));
+            }
+            // Most files of a repository are neither, and need no parsing. An escape could spell the key.
+            if !self.wanted.documents
+                && !mentions(text, "apiVersion")
+                && !mentions(text, "kind")
+                && !text.contains('\\')
+            {
+                return Opinion::None;
+            }
+        }
+        match Documents::read(text, syntax_of(file, text), self.wanted) {
+            Ok(documents) => self.judge(file, text, documents),
+            Err(error) => self.judge_unparsed(file, text, error),
+        }
+    }
+
+    fn fix(&self, standing: &FxHashMap<Ticket, usize>, _: &Report, resolution: &mut Resolution) {
+        self.offers.resolve(standing, resolution);
+    }
+}
+
+fn syntax_of(file: &File, text: &str) -> Syntax {
+    let opens_like_json = text.trim_start().starts_with(['{', '[']);
+    let is_json = if file.has_extension(&YAML) {
+        opens_like_json && raw_json::values(text).all(|value| value.is_ok())
+    } else {
+        opens_like_json || file.has_extension(&["json"])
+    };
+    if is_json { Syntax::Json } else { Syntax::Yaml }
+}
+
+impl Kubernetes<'_> {
+    fn judge(&self, file: &File, text: &Arc<Text>, mut documents: Documents) -> Opinion {
+        if documents.count == 0 {
+            return if file.asked == Asked::ByName {
+                Opinion::Guess(broken(SyntaxError::Empty))
+            } else {
+                Opinion::None
+            };
+        }
+        if file.origin == Origin::Query && (documents.count > 1 || text.trim_start().starts_with('[')) {
+            return Opinion::Certain(broken(Flaw::SeveralForQuery));
+        }
+        let is_all_manifests = documents.first_other.is_none();
+        let flaw = self.flaw(file, text, &mut documents);
+        let is_template = unparsed::is_named_like_a_template(&file.path);
+        let is_read_whole = self.wanted.documents && documents.holds_collection && !is_template;
+        if documents.objects.is_empty() && !is_read_whole {
+            return match flaw {
+                _ if is_template && unparsed::names_wanted_type(text, self.wanted) => {
+                    Opinion::Guess(Unrendered::of(file).verdict(text))
+                }
+                None | Some(Flaw::NoManifest { .. }) => Opinion::None,
+                Some(flaw) => Opinion::Guess(broken(flaw)),
+            };
+        }
+        let input = Verdict::Input(Arc::new(Manifests::new(file, text, documents, flaw, &self.offers)));
+        if is_all_manifests { Opinion::Certain(input) } else { Opinion::Guess(input) }
+    }
+
+    /// What keeps a document that was meant to be checked from being so.
+    fn flaw(&self, file: &File, text: &Text, documents: &mut Documents) -> Option<Flaw> {
+        for (span, flaw) in std::mem::take(&mut documents.flaws) {
+            if file.asked == Asked::ByName || unparsed::names_wanted_type(&text[span], self.wanted) {
+                return Some(flaw);
+            }
+        }
+        if file.asked == Asked::ByName && !self.wanted.documents {
+            return Some(Flaw::NoManifest { line: text.position(documents.first_other?).line });
+        }
+        None
+    }
+
+    fn judge_unparsed(&self, file: &File, text: &Text, error: SyntaxError) -> Opinion {
+        if file.asked != Asked::ByName && !unparsed::names_wanted_type(text, self.wanted) {
+            // A policy that reads any document might have cared for this one.
+            let is_of_interest = self.wanted.documents && !unparsed::is_named_like_a_template(&file.path);
+            return if is_of_interest { Opinion::Guess(Verdict::Unrelated(Some(error.into()))) } else { Opinion::None };
+        }
+        if unparsed::is_template(file, text) {
+            return Opinion::Guess(Unrendered::of(file).verdict(text));
+        }
+        Opinion::Guess(broken(error))
+    }
+}

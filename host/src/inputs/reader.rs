@@ -1,0 +1,103 @@
+//! What the search needs of an input format.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::config::Config;
+use crate::inputs::text::Text;
+use crate::inputs::text::change::Resolution;
+use crate::model::input::{Entry, Gap, Naming, Scope, Ticket, Verdict, Wanted};
+use crate::model::{Cause, Report, files};
+
+/// Makes a format's reader for one run.
+pub type NewReader = for<'a> fn(&Reading<'a>) -> Box<dyn Reader + 'a>;
+
+/// One run, as its readers see it.
+#[derive(Clone, Copy)]
+pub struct Reading<'a> {
+    pub config: &'a Config,
+    pub wanted: &'a Wanted,
+}
+
+pub trait Reader: Sync {
+    /// Whether a search should open a file of this name.
+    fn opens(&self, path: &Path) -> bool;
+
+    /// Is shown the files of the run before any is read.
+    fn survey(&mut self, _files: &[&File]) {}
+
+    /// Threads read files side by side.
+    fn read(&self, file: &File, text: &Arc<Text>) -> Opinion;
+
+    /// The verdicts that depend on several files, once all have been read.
+    fn conclude(&self) -> Vec<Entry> {
+        Vec::new()
+    }
+
+    /// Works out the edits that its inputs were offered. `standing` has the position in `report` of each
+    /// offer's finding, unless that was waived.
+    fn fix(&self, standing: &FxHashMap<Ticket, usize>, report: &Report, resolution: &mut Resolution);
+}
+
+/// What one format makes of a file. Any format's `Certain` goes before any `Guess`.
+pub enum Opinion {
+    /// It parses as this format.
+    Certain(Verdict),
+    Guess(Verdict),
+    None,
+}
+
+/// Something to read, and how it came into the run.
+#[derive(Clone, Debug)]
+pub struct File {
+    pub path: PathBuf,
+    pub origin: Origin,
+    pub asked: Asked,
+    pub scope: Scope,
+    /// The directory that it was made from, if the user has said.
+    pub source: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Origin {
+    Disk,
+    /// The caller gave its bytes and a name.
+    Memory,
+    /// A pipe that the user has given no name.
+    Pipe,
+    /// The object of a request to a cluster.
+    Admission,
+    /// The input of a query, which is one document.
+    Query,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Asked {
+    /// The user named it, so it must be an input.
+    ByName,
+    /// A search found it, and it may be unrelated.
+    BySearch,
+    /// Nothing in its name says that it is an input, so it counts only if it parses as one.
+    ByChance,
+}
+
+impl File {
+    pub fn name(&self) -> String {
+        files::name(&self.path)
+    }
+
+    pub fn has_extension(&self, extensions: &[&str]) -> bool {
+        files::has_extension(&self.path, extensions)
+    }
+
+    pub fn entry(&self, verdict: Verdict) -> Entry {
+        let naming = if self.origin == Origin::Pipe { Naming::ForThisRun } else { Naming::Lasting };
+        Entry { name: self.name(), naming, scope: self.scope, verdict }
+    }
+}
+
+pub fn broken(cause: impl Into<Cause>) -> Verdict {
+    Verdict::NotChecked(Gap::Broken(cause.into()))
+}

@@ -1,0 +1,65 @@
+//! From the paths that users give to files, each with its verdict.
+
+mod verdict;
+mod walk;
+
+use std::path::{Path, PathBuf};
+
+pub use verdict::verdict;
+pub use walk::Search;
+
+use crate::inputs::reader::{Asked, File, Origin};
+use crate::inputs::text::{self, disk};
+use crate::model::Error;
+use crate::model::input::Scope;
+
+/// A plan, a file of manifests, or a directory to search for both.
+#[derive(Clone, Debug)]
+pub struct Input {
+    pub(crate) file: File,
+    bytes: Option<Vec<u8>>,
+}
+
+impl Input {
+    /// A file or a directory. A plan's source is looked for beside it.
+    pub fn path(path: impl Into<PathBuf>) -> Self {
+        let (origin, asked, scope) = (Origin::Disk, Asked::ByName, Scope::AllRules);
+        Self { file: File { path: path.into(), origin, asked, scope, source: None }, bytes: None }
+    }
+
+    /// The contents of a file. `name` is for reports, waivers and baselines: no file is read.
+    pub fn bytes(name: &str, bytes: impl Into<Vec<u8>>) -> Self {
+        Self { bytes: Some(bytes.into()), ..Self::path(name) }.with_origin(Origin::Memory)
+    }
+
+    /// Like [`bytes`](Self::bytes), from a stream. It stops at the size limit of an input.
+    pub fn read(name: &str, stream: impl std::io::Read) -> Result<Self, Error> {
+        Ok(Self::bytes(name, disk::read_limited(stream, 0, text::MAX_BYTES).map_err(Error::io(Path::new(name)))?))
+    }
+
+    /// Says that its name would be the same for other contents, as `<stdin>` is. A baseline then
+    /// neither records nor accepts its findings.
+    #[must_use]
+    pub fn unnamed(self) -> Self {
+        self.with_origin(Origin::Pipe)
+    }
+
+    /// Names the root module that a plan was made from.
+    #[must_use]
+    pub fn source(mut self, directory: impl Into<PathBuf>) -> Self {
+        self.file.source = Some(directory.into());
+        self
+    }
+
+    /// Treats the file like one found in a directory: if it is unrelated, it is passed over.
+    #[must_use]
+    pub fn if_related(mut self) -> Self {
+        self.file.asked = Asked::BySearch;
+        self
+    }
+
+    pub(crate) fn with_origin(mut self, origin: Origin) -> Self {
+        self.file.origin = origin;
+        self
+    }
+}

@@ -1,0 +1,101 @@
+//! Gives a file its one verdict. What parses decides; guesses are only about what does not.
+
+use std::io;
+use std::sync::Arc;
+
+use super::Input;
+use crate::inputs::reader::{Asked, File, Opinion, Reader, broken};
+use crate::inputs::text::{self, Text, disk};
+use crate::model::Cause;
+use crate::model::input::{Entry, Gap, Verdict};
+
+#[derive(Debug, thiserror::Error)]
+enum Unreadable {
+    #[error("its source, `{0}`, is not a directory")]
+    NoSource(String),
+    #[error("not text: expected JSON or YAML in UTF-8, or UTF-16 with a byte order mark")]
+    NotText,
+    #[error("it is empty")]
+    Empty,
+    #[error("neither a Terraform plan (`terraform show -json`) nor a Kubernetes manifest")]
+    Unrelated,
+    #[error("{0} (`exclude` in poolguard.toml leaves a file out)")]
+    Found(Cause),
+}
+
+pub fn verdict(Input { file, bytes }: Input, readers: &[Box<dyn Reader + '_>]) -> Entry {
+    if let Some(source) = file.source.as_ref().filter(|source| !source.is_dir()) {
+        return file.entry(broken(Unreadable::NoSource(source.display().to_string())));
+    }
+    let verdict = match read(&file, bytes) {
+        Ok(text) if is_binary(&text) => of_binary(&file, &text, readers),
+        Ok(text) => of_text(&file, &Arc::new(text), readers),
+        Err(_) if file.asked == Asked::ByChance => Verdict::Unrelated(None),
+        Err(error) => broken(error),
+    };
+    file.entry(match (verdict, file.asked) {
+        (Verdict::Unrelated(why), Asked::ByName) => broken(why.unwrap_or(Unreadable::Unrelated.into())),
+        (Verdict::NotChecked(Gap::Broken(cause)), Asked::BySearch) => broken(Unreadable::Found(cause)),
+        (verdict, _) => verdict,
+    })
+}
+
+fn read(file: &File, bytes: Option<Vec<u8>>) -> io::Result<Text> {
+    match bytes {
+        Some(bytes) if bytes.len() as u64 > text::MAX_BYTES => Err(disk::too_large(text::MAX_BYTES)),
+        Some(bytes) => Ok(Text::new(&file.path, bytes)),
+        None => Text::read(&file.path),
+    }
+}
+
+/// Archives are left to the readers, since a binary plan is one.
+fn is_binary(text: &str) -> bool {
+    text.bytes().take(1 << 10).any(|byte| byte == 0) && !text.starts_with("PK")
+}
+
+/// UTF-16 with no byte order mark looks like this, and must not pass as unrelated if it holds an input.
+fn of_binary(file: &File, text: &Text, readers: &[Box<dyn Reader + '_>]) -> Verdict {
+    match file.asked {
+        Asked::ByName => broken(Unreadable::NotText),
+        Asked::ByChance => Verdict::Unrelated(None),
+        Asked::BySearch => {
+            let visible = Text::new(&file.path, text.replace('\0', "").into());
+            match of_text(file, &Arc::new(visible), readers) {
+                Verdict::Unrelated(_) => Verdict::Unrelated(None),
+                _ => broken(Unreadable::NotText),
+            }
+        }
+    }
+}
+
+fn of_text(file: &File, text: &Arc<Text>, readers: &[Box<dyn Reader + '_>]) -> Verdict {
+    let mut guesses = Vec::new();
+    for reader in readers {
+        match reader.read(file, text) {
+            Opinion::Certain(verdict) => return verdict,
+            Opinion::Guess(verdict) => guesses.push(verdict),
+            Opinion::None => {}
+        }
+    }
+    if file.asked == Asked::ByChance {
+        guesses.retain(|guess| matches!(guess, Verdict::Input(input) if input.types().next().is_some()));
+    }
+    match guesses.into_iter().next() {
+        Some(Verdict::Input(_)) if file.asked == Asked::BySearch && is_own_output(text) => Verdict::Unrelated(None),
+        Some(guess) => guess,
+        None if file.asked == Asked::ByName && text.trim().is_empty() => broken(Unreadable::Empty),
+        None => Verdict::Unrelated(None),
+    }
+}
+
+/// Whether it opens like a JSON, SARIF or GitLab report or a baseline, which runs leave in the searched directory.
+fn is_own_output(text: &str) -> bool {
+    const OPENINGS: [&str; 4] = [
+        r#"{"version":1,"status":"#,
+        r#"{"version":1,"findings":"#,
+        r#"{"$schema":"https://json.schemastore.org/sarif-2.1.0.json","runs":"#,
+        r#"[{"check_name":"#,
+    ];
+    let opening: String = text.chars().take(200).filter(|c| !c.is_whitespace()).collect();
+    OPENINGS.iter().any(|own| opening.starts_with(own)) && !text::mentions(text, "\"apiVersion\"")
+}

@@ -1,0 +1,233 @@
+//! Decides which edits of Terraform source are safe, and gathers them by file.
+
+mod hcl;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+use rustc_hash::FxHashMap;
+
+use super::address;
+use super::plan::Plan;
+use super::source::{Block, steps_of};
+use crate::inputs::text::change::{NOT_UTF8, Resolution, identity};
+use crate::inputs::text::{self as text, Span, Text, lock, raw_json};
+use crate::model::input::{Offer, Ticket};
+use crate::model::wit::{Action, Edit};
+use crate::model::{Report, attribute};
+
+/// The edits that the findings of a run offer. Several plans may share the source that they are for.
+#[derive(Clone, Default)]
+pub struct Offers(Arc<Mutex<Offered>>);
+
+#[derive(Default)]
+struct Offered {
+    changes: Vec<(Ticket, Result<Vec<Change>, &'static str>)>,
+    /// A block once for each of its instances.
+    instances: Vec<BlockId>,
+}
+
+impl Offers {
+    pub fn add(&self, plan: &Plan, offers: &[Offer], resources: &[u32]) {
+        let changes = |offer: &Offer| offer.edits.iter().map(|edit| Change::new(plan, offer.resource, edit)).collect();
+        let mut offered = lock(&self.0);
+        offered.changes.extend(offers.iter().map(|offer| (offer.ticket, changes(offer))));
+        offered.instances.extend(resources.iter().filter_map(|id| block_of_lasting(plan, *id)));
+    }
+
+    pub fn resolve(&self, standing: &FxHashMap<Ticket, usize>, report: &Report, resolution: &mut Resolution) {
+        let Offered { changes, instances } = std::mem::take(&mut *lock(&self.0));
+        let changes = changes.into_iter().filter_map(|(ticket, changes)| Some((*standing.get(&ticket)?, changes)));
+        let mut proposals: Vec<_> = changes.collect();
+        proposals.sort_by_key(|(finding, _)| *finding);
+        if report.errors.is_empty() {
+            resolve(proposals, instances, resolution);
+        } else {
+            let reason = "an input could not be checked, and it may share this source";
+            resolution.verdicts.extend(proposals.iter().map(|(finding, _)| (*finding, Err(reason))));
+        }
+    }
+}
+
+fn is_downloaded(file: &Path) -> bool {
+    let path = file.canonicalize().unwrap_or(file.into());
+    path.iter().any(|part| part == ".terraform" || part == ".terragrunt-cache")
+}
+
+type BlockId = (PathBuf, usize);
+
+enum Change {
+    /// An earlier run made it.
+    Done,
+    Ignore {
+        block: Arc<Block>,
+        id: BlockId,
+        path: String,
+        instance: (PathBuf, u32),
+    },
+    Moved {
+        file: Arc<Text>,
+        from: String,
+        to: String,
+    },
+}
+
+fn block_id(block: &Block) -> BlockId {
+    (identity(&block.file.text.path), block.span.start)
+}
+
+/// The block that holds the `ignore_changes` of an instance that outlives this apply.
+fn block_of_lasting(plan: &Plan, id: u32) -> Option<BlockId> {
+    plan.entry(id)?.action().filter(|action| !matches!(action, Action::Delete | Action::Forget))?;
+    Some(block_id(plan.declaration(id)?.editable()?.ignoring_layer()))
+}
+
+const DOWNLOADED: &str = "it is in a downloaded module";
+const NO_SOURCE: &str = "its source is not at hand; give it with `--source`";
+
+impl Change {
+    fn new(plan: &Plan, id: u32, edit: &Edit) -> Result<Self, &'static str> {
+        let change = match edit {
+            Edit::IgnoreChanges(path) => Self::ignore(plan, id, path)?,
+            Edit::MovedFrom(from) => Self::moved(plan, id, from)?,
+            Edit::SetField(_) | Edit::RemoveField(_) => return Err("the policy's edit is one for a manifest"),
+        };
+        match change.file() {
+            Some(file) if file.is_lossy => Err(NOT_UTF8),
+            Some(file) if is_downloaded(&file.path) => Err(DOWNLOADED),
+            _ => Ok(change),
+        }
+    }
+
+    fn ignore(plan: &Plan, id: u32, path: &str) -> Result<Self, &'static str> {
+        let declaration = plan.declaration(id).ok_or(NO_SOURCE)?;
+        if declaration.remote_module.is_some() {
+            return Err(DOWNLOADED);
+        }
+        let (resource, steps) = (declaration.editable().ok_or(NO_SOURCE)?, attribute::parse(path));
+        if resource.ignores(&steps) {
+            return Ok(Self::Done);
+        }
+        let path = attribute::format(&steps).replace("${", "$${").replace("%{", "%%{");
+        hcl::reference(&path).ok_or("the policy's attribute path is not valid")?;
+        let block = Arc::clone(resource.ignoring_layer());
+        Ok(Self::Ignore { id: block_id(&block), block, path, instance: (plan.text().path.clone(), id) })
+    }
+
+    fn moved(plan: &Plan, id: u32, from: &str) -> Result<Self, &'static str> {
+        let (to, declaration) = (&plan.entry(id).ok_or(NO_SOURCE)?.address, plan.declaration(id).ok_or(NO_SOURCE)?);
+        let outermost = declaration.calls.first().or(declaration.editable()).ok_or(NO_SOURCE)?.primary();
+        let root = plan.source.root_module().ok_or(NO_SOURCE)?;
+        let ends = [hcl::reference(from), hcl::reference(to)];
+        if ends.contains(&None) {
+            return Err("the policy's address is not valid");
+        }
+        for block in plan.source.blocks(&root, "moved").ok_or(NO_SOURCE)? {
+            let written = ["from", "to"].map(|end| block.body().attribute(end).and_then(steps_of));
+            match (written[0] == ends[0], written[1] == ends[1]) {
+                (true, true) => return Ok(Self::Done),
+                (false, false) => {}
+                _ => return Err("another `moved` block already names one of the two addresses"),
+            }
+        }
+        if !from.ends_with(']')
+            && !to.ends_with(']')
+            && address::without_keys(from) != address::without_keys(to)
+            && plan.declares(from)
+        {
+            return Err("the old resource is still declared, so Terraform would refuse the move");
+        }
+        let file = match outermost.file.is_json {
+            false => Arc::clone(&outermost.file.text),
+            true => {
+                let path = root.directory.join("moved.tf");
+                Arc::new(Text::read(&path).unwrap_or_else(|_| Text::new(&path, Vec::new())))
+            }
+        };
+        Ok(Self::Moved { file, from: from.into(), to: to.to_string() })
+    }
+
+    fn file(&self) -> Option<&Arc<Text>> {
+        match self {
+            Self::Done => None,
+            Self::Ignore { block, .. } => Some(&block.file.text),
+            Self::Moved { file, .. } => Some(file),
+        }
+    }
+}
+
+/// All that is to change in one file.
+struct FileEdits<'a> {
+    text: &'a Arc<Text>,
+    ignores: BTreeMap<usize, (&'a Block, BTreeSet<&'a str>)>,
+    moves: BTreeSet<(&'a str, &'a str)>,
+}
+
+impl FileEdits<'_> {
+    fn apply(&self) -> Option<String> {
+        let mut edits = Vec::<(Span, String)>::new();
+        for (block, paths) in self.ignores.values() {
+            edits.extend(hcl::ignore(block, &paths.iter().copied().collect::<Vec<_>>())?);
+        }
+        let mut after = text::splice(self.text, edits);
+        self.moves.iter().for_each(|(from, to)| hcl::append_moved(&mut after, from, to));
+        let is_json = self.ignores.values().any(|(block, _)| block.file.is_json);
+        let parses =
+            if is_json { raw_json::parse(&after).is_ok() } else { hcl_edit::parser::parse_body(&after).is_ok() };
+        parses.then_some(after)
+    }
+}
+
+fn resolve(
+    proposals: Vec<(usize, Result<Vec<Change>, &'static str>)>,
+    blocks: Vec<BlockId>,
+    resolution: &mut Resolution,
+) {
+    let mut instances = FxHashMap::<_, usize>::default();
+    blocks.iter().for_each(|block| *instances.entry(block).or_default() += 1);
+    let (mut wanting, mut sources) = (FxHashMap::<_, BTreeSet<_>>::default(), FxHashMap::<_, BTreeSet<_>>::default());
+    for change in proposals.iter().flat_map(|(_, changes)| changes.iter().flatten()) {
+        match change {
+            Change::Ignore { id, path, instance, .. } => _ = wanting.entry((id, path)).or_default().insert(instance),
+            Change::Moved { file, from, to } => _ = sources.entry((&file.path, to)).or_default().insert(from),
+            Change::Done => {}
+        }
+    }
+    let is_safe = |change: &Change| match change {
+        Change::Ignore { id, path, .. } if instances.get(id) != Some(&wanting[&(id, path)].len()) => {
+            Err("other instances of its block do not want this edit")
+        }
+        Change::Moved { file, to, .. } if sources[&(&file.path, to)].len() > 1 => {
+            Err("several pools would move to this address")
+        }
+        _ => Ok(()),
+    };
+    let mut files = BTreeMap::<PathBuf, (FileEdits, Vec<usize>)>::new();
+    for (finding, changes) in &proposals {
+        let verdict =
+            changes.as_ref().map_err(|reason| *reason).and_then(|changes| changes.iter().try_for_each(is_safe));
+        for change in changes.iter().flatten().filter(|_| verdict.is_ok()) {
+            let Some(text) = change.file() else { continue };
+            let fresh = || (FileEdits { text, ignores: BTreeMap::new(), moves: BTreeSet::new() }, Vec::new());
+            let (edits, verdicts) = files.entry(identity(&text.path)).or_insert_with(fresh);
+            verdicts.push(resolution.verdicts.len());
+            match change {
+                Change::Ignore { block, id, path, .. } => {
+                    _ = edits.ignores.entry(id.1).or_insert((block, BTreeSet::new())).1.insert(path);
+                }
+                Change::Moved { from, to, .. } => _ = edits.moves.insert((from, to)),
+                Change::Done => {}
+            }
+        }
+        resolution.verdicts.push((*finding, verdict));
+    }
+    for (edits, verdicts) in files.into_values() {
+        match edits.apply() {
+            Some(after) => resolution.rewrite(edits.text, after, Arc::default()),
+            None => verdicts
+                .iter()
+                .for_each(|at| resolution.verdicts[*at].1 = Err("the file would not parse after the edit")),
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! Terraform and OpenTofu: plans, and the source that they were made from.
+
+mod address;
+mod fix;
+mod locate;
+mod mistakes;
+mod plan;
+mod source;
+mod unconverted;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use mistakes::Mistake;
+use plan::Plan;
+use unconverted::Unconverted;
+
+use crate::inputs::reader::{Asked, File, Opinion, Origin, Reader, Reading, broken};
+use crate::inputs::text::Text;
+use crate::inputs::text::change::Resolution;
+use crate::model::input::{Entry, Ticket, Verdict};
+use crate::model::{Report, files};
+
+struct Terraform<'a> {
+    run: Reading<'a>,
+    unconverted: Unconverted,
+    offers: fix::Offers,
+}
+
+pub fn reader<'a>(run: &Reading<'a>) -> Box<dyn Reader + 'a> {
+    Box::new(Terraform { run: *run, unconverted: Unconverted::default(), offers: fix::Offers::default() })
+}
+
+impl Reader for Terraform<'_> {
+    fn opens(&self, path: &Path) -> bool {
+        files::has_extension(path, &["json"]) || mistakes::is_named_like_a_saved_plan(path)
+    }
+
+    fn read(&self, file: &File, text: &Arc<Text>) -> Opinion {
+        if file.origin == Origin::Admission {
+            return Opinion::None;
+        }
+        let root = match file.origin {
+            Origin::Disk => file.source.as_deref().or(Some(files::directory_of(&file.path))),
+            _ => file.source.as_deref(),
+        };
+        if let Some(plan) = Plan::read(text, root, self.run.config.terraform_data_dir.as_deref(), &self.offers) {
+            self.unconverted.add_plan(file);
+            return Opinion::Certain(match plan {
+                Ok(plan) => Verdict::Input(Arc::new(plan)),
+                Err(fault) => broken(fault),
+            });
+        }
+        let Some(mistake) = mistakes::find(file, text, self.run.wanted) else { return Opinion::None };
+        Opinion::Guess(match mistake {
+            _ if file.asked == Asked::ByName || mistakes::is_named_like_plan_json(&file.path) => broken(mistake),
+            Mistake::Binary(_) | Mistake::AsText if mistakes::is_named_like_a_saved_plan(&file.path) => {
+                self.unconverted.add_saved(file, mistake);
+                Verdict::Unrelated(None)
+            }
+            Mistake::Source | Mistake::AsText => return Opinion::None,
+            Mistake::State | Mistake::Wrapped { is_wanted: false } => Verdict::Unrelated(Some(mistake.into())),
+            _ => broken(mistake),
+        })
+    }
+
+    fn conclude(&self) -> Vec<Entry> {
+        self.unconverted.verdicts()
+    }
+
+    fn fix(&self, standing: &FxHashMap<Ticket, usize>, report: &Report, resolution: &mut Resolution) {
+        self.offers.resolve(standing, report, resolution);
+    }
+}

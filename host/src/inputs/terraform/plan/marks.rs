@@ -1,0 +1,127 @@
+//! Which places in a resource the plan marks as sensitive.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::Value;
+
+use crate::inputs::text::raw_json;
+use crate::inputs::text::secrets::{CHANGED_PLACEHOLDER, PLACEHOLDER, Secrets};
+use crate::model::attribute::Step;
+
+/// The union of Terraform's masks for one resource. List positions are keys too.
+#[derive(Default)]
+pub struct Marks {
+    is_sensitive: bool,
+    below: BTreeMap<String, Marks>,
+}
+
+pub static UNMARKED: Marks = Marks { is_sensitive: false, below: BTreeMap::new() };
+pub static WHOLE: Marks = Marks { is_sensitive: true, below: BTreeMap::new() };
+
+/// Whether a mask may mark anything. Most do not, and need no parsing.
+pub fn may_mark(mask: &str) -> bool {
+    mask.contains("true")
+}
+
+fn children(json: &str) -> impl Iterator<Item = (String, &str)> {
+    let fields = raw_json::entries(json).filter_map(|(key, value)| Some((raw_json::string(key)?.into_owned(), value)));
+    fields.chain(raw_json::items(json).enumerate().map(|(index, item)| (index.to_string(), item)))
+}
+
+impl Marks {
+    pub fn add(&mut self, mask: &str) {
+        self.add_within(mask, 128);
+    }
+
+    fn add_within(&mut self, mask: &str, levels: usize) {
+        // A mask too deep to follow hides all that is below it.
+        self.is_sensitive |= mask == "true" || levels == 0;
+        if !self.is_sensitive {
+            for (key, mask) in children(mask).filter(|(_, mask)| may_mark(mask)) {
+                self.below.entry(key).or_default().add_within(mask, levels - 1);
+            }
+        }
+    }
+
+    pub fn absorb(&mut self, other: &Self) {
+        self.is_sensitive |= other.is_sensitive;
+        for (key, marks) in &other.below {
+            self.below.entry(key.clone()).or_default().absorb(marks);
+        }
+    }
+
+    fn at(&self, key: &str) -> &Self {
+        if self.is_sensitive { self } else { self.below.get(key).unwrap_or(&UNMARKED) }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        !self.is_sensitive && self.below.is_empty()
+    }
+
+    /// Whether `path`, or anything within it, is marked.
+    pub fn touch(&self, path: &[Step]) -> bool {
+        !path.iter().fold(self, |marks, step| marks.at(&step.as_key())).is_empty()
+    }
+
+    /// Visits each marked value of `json` that is not null.
+    pub fn visit<'a>(&self, json: &'a str, visit: &mut impl FnMut(&'a str)) {
+        if self.is_sensitive && json != "null" {
+            visit(json);
+        } else if !self.below.is_empty() {
+            children(json).for_each(|(key, child)| self.at(&key).visit(child, visit));
+        }
+    }
+
+    /// Visits each marked constant among a configuration's `expressions`.
+    pub fn visit_constants<'a>(&self, expressions: &'a str, levels: usize, visit: &mut impl FnMut(&'a str)) {
+        if self.is_empty() {
+            return;
+        }
+        for (key, child) in children(expressions) {
+            match key.as_str() {
+                "constant_value" => self.visit(child, visit),
+                _ if levels == 0 => visit(child),
+                _ => self.at(&key).visit_constants(child, levels - 1, visit),
+            }
+        }
+    }
+
+    /// Masks both sides of a change, so that they tell only whether a hidden value changes.
+    pub fn mask_pair(&self, before: &mut Value, after: &mut Value, secrets: &Secrets) {
+        let is_copy = |value: &Value| value.as_str().is_some_and(|text| secrets.is_in(text));
+        if self.is_sensitive || is_copy(before) || is_copy(after) {
+            let changes = !before.is_null() && before != after;
+            for (side, placeholder) in
+                [(before, PLACEHOLDER), (after, if changes { CHANGED_PLACEHOLDER } else { PLACEHOLDER })]
+            {
+                if !side.is_null() {
+                    *side = placeholder.into();
+                }
+            }
+            return;
+        }
+        let keys: BTreeSet<_> = keys(before).chain(keys(after)).collect();
+        for key in keys {
+            let (mut no_before, mut no_after) = (Value::Null, Value::Null);
+            let (before, after) =
+                (child(before, &key).unwrap_or(&mut no_before), child(after, &key).unwrap_or(&mut no_after));
+            self.at(&key).mask_pair(before, after, secrets);
+        }
+    }
+}
+
+fn keys(value: &Value) -> impl Iterator<Item = String> {
+    let positions = 0..value.as_array().map_or(0, Vec::len);
+    value
+        .as_object()
+        .into_iter()
+        .flat_map(|entries| entries.keys().cloned())
+        .chain(positions.map(|index| index.to_string()))
+}
+
+fn child<'v>(value: &'v mut Value, key: &str) -> Option<&'v mut Value> {
+    match value {
+        Value::Array(items) => items.get_mut(key.parse::<usize>().ok()?),
+        other => other.get_mut(key),
+    }
+}

@@ -1,0 +1,151 @@
+//! A plan as the engine sees it. A resource's id is its position in `resource_changes`.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::{Plan, PlanFault};
+use crate::inputs::terraform::locate;
+use crate::model::input::{Answers, MissingSource, Offer, Parsed, Place, Question, Remarks, Spot, Subject, View};
+use crate::model::waiver::Comment;
+use crate::model::{Cause, attribute, wit};
+
+impl Answers for Plan {
+    fn answer(&self, question: Question, id: u32, path: &str) -> wit::Answer {
+        let answer = match question {
+            Question::Set => self.is_set(id, path),
+            Question::Ignored => self.is_ignored(id, path),
+            Question::PlannedAsSet => self.is_planned_as_set(id, path),
+        };
+        match answer {
+            Some(true) => wit::Answer::Yes,
+            Some(false) => wit::Answer::No,
+            None => wit::Answer::Unknown,
+        }
+    }
+}
+
+impl Parsed for Plan {
+    fn size(&self) -> usize {
+        self.text().len()
+    }
+
+    fn stands_alone(&self) -> bool {
+        true
+    }
+
+    fn types(&self) -> Box<dyn Iterator<Item = (u32, &str)> + '_> {
+        let entries = (0..).zip(&self.skim().resource_changes);
+        Box::new(entries.filter(|(_, entry)| entry.mode == "managed").map(|(id, entry)| (id, entry.kind.as_ref())))
+    }
+
+    fn address(&self, resource: u32) -> Option<&str> {
+        Some(&self.entry(resource)?.address)
+    }
+
+    fn resource(&self, id: u32, view: View) -> Result<wit::Resource, Cause> {
+        let entry = &self.skim().resource_changes[id as usize];
+        let sides = |change| match self.mask.change(&entry.address, change, view) {
+            Ok(sides) => Ok(sides.map(String::from)),
+            Err(cause) => Err(PlanFault::Values(entry.address.to_string(), cause)),
+        };
+        let [before, after] = sides(&entry.change)?;
+        let drift = self.drift_of(entry).map(sides).transpose()?;
+        Ok(wit::Resource {
+            id,
+            address: entry.address.to_string(),
+            type_: entry.kind.to_string(),
+            api: entry.provider_name.to_string(),
+            origin: wit::Origin::Plan,
+            action: entry.action().ok_or_else(|| PlanFault::Actions(entry.address.to_string()))?,
+            before,
+            after,
+            after_unknown: entry.change.after_unknown.0.into(),
+            drift: drift.map(|[before, after]| wit::Drift { before, after }),
+            replace_paths: entry.replace_paths().iter().map(|path| attribute::format(path)).collect(),
+            reason: entry.action_reason.as_deref().map(String::from),
+            deposed: entry.deposed.is_some(),
+            previous_address: entry.previous_address.as_deref().map(String::from),
+            importing: entry.change.importing.0 != "null",
+            remote_module: self.declaration(id).and_then(|declaration| declaration.remote_module.clone()),
+        })
+    }
+
+    fn documents(&self, view: View) -> Result<Vec<wit::Document>, Cause> {
+        let json = match view {
+            View::Unmasked => self.text().to_string(),
+            _ => self.mask.document(self.text(), self.skim())?,
+        };
+        let resource_count = self.skim().resource_changes.len() as u32;
+        Ok(vec![wit::Document { id: 0, json, first_resource: 0, resource_count }])
+    }
+
+    fn subject_of(&self, document: u32) -> Option<Subject> {
+        (document == 0).then(Subject::default)
+    }
+
+    fn hides_from(&self, view: View, resources: &[u32]) -> bool {
+        if view == View::Unmasked {
+            return self.mask.hides_anything;
+        }
+        let entries = resources.iter().filter_map(|id| self.entry(*id));
+        entries.filter(|_| !self.mask.secrets.is_empty()).any(|entry| {
+            let mut changes = [&entry.change].into_iter().chain(self.drift_of(entry));
+            changes.any(|change| self.mask.has_copy(&entry.address, change))
+        })
+    }
+
+    fn locate(&self, spots: &[Spot]) -> Vec<Place> {
+        let place = |spot: &Spot| locate::in_source(self, spot.subject.resource?, &attribute::parse(spot.path));
+        spots.iter().map(|spot| place(spot).unwrap_or_default()).collect()
+    }
+
+    fn remarks(&self, resources: &[u32]) -> Remarks {
+        let disagrees = resources.iter().filter_map(|id| self.declaration(*id)).any(|found| found.disagrees);
+        let why = if disagrees {
+            "the source at hand is not the one that was planned"
+        } else {
+            "the plan's source is not at hand"
+        };
+        let help = "Plan JSON has no `lifecycle` blocks. Give the root module, after `terraform init` if it has remote modules.";
+        Remarks {
+            comments: self.comments(resources),
+            notices: self.partial_notice().into_iter().collect(),
+            errors: self.source.problems().into_iter().map(Into::into).collect(),
+            missing_source: Some(MissingSource { why, help }),
+        }
+    }
+
+    fn offer_edits(&self, offers: &[Offer], resources: &[u32]) {
+        self.offers.add(self, offers, resources);
+    }
+}
+
+impl Plan {
+    /// The waivers in the files that declare these resources, and in the rest of the root module.
+    fn comments(&self, resources: &[u32]) -> Vec<Arc<Comment>> {
+        let declarations = resources.iter().filter_map(|id| self.declaration(*id));
+        let blocks = declarations.flat_map(|declaration| declaration.editable().into_iter().chain(&declaration.calls));
+        let mut files: Vec<_> = blocks.flat_map(|block| &block.layers).map(|layer| &layer.file).collect();
+        let root = if files.is_empty() { None } else { self.source.root_module() };
+        files.extend(root.iter().flat_map(|root| self.source.files(root)));
+        let mut seen = FxHashSet::default();
+        files.retain(|file| seen.insert(Arc::as_ptr(file)));
+        files.iter().flat_map(|file| file.waivers.iter().cloned()).collect()
+    }
+
+    /// Says so if the plan leaves resources out.
+    fn partial_notice(&self) -> Option<String> {
+        let deferred = &self.skim().deferred_changes;
+        if let Some(first) = deferred.first() {
+            let (count, address) = (deferred.len(), &first.resource_change.address);
+            return Some(format!(
+                "this plan is partial: {count} deferred change(s), such as `{address}`, were not checked"
+            ));
+        }
+        if self.skim().complete == Some(false) {
+            return Some("this plan is partial (made with `-target`?); what it leaves out was not checked".into());
+        }
+        None
+    }
+}

@@ -1,0 +1,201 @@
+//! The files of one module directory, and an index of their blocks.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use rustc_hash::FxHashMap;
+use serde_json::value::RawValue;
+
+use super::body::Body;
+use super::scan;
+use crate::inputs::text::raw_json::{self, JsonError};
+use crate::inputs::text::{Span, Text, span_of, tree, waivers};
+use crate::model::files;
+use crate::model::waiver::Comment;
+
+/// The kinds of top-level block that are asked about, and how many labels each has.
+const KINDS: [(&str, usize); 5] = [("resource", 2), ("module", 1), ("variable", 1), ("locals", 0), ("moved", 0)];
+
+pub struct SourceFile {
+    pub text: Arc<Text>,
+    pub is_json: bool,
+    pub is_override: bool,
+    pub waivers: Vec<Arc<Comment>>,
+    is_tofu: bool,
+    /// A `.tf` file beside a `.tofu` file of the same name.
+    is_shadowed: bool,
+}
+
+impl SourceFile {
+    pub(super) fn is_read_by(&self, tofu: bool) -> bool {
+        if tofu { !self.is_shadowed } else { !self.is_tofu }
+    }
+
+    fn problem(&self, offset: usize, cause: &str) -> String {
+        format!("{}:{}: {cause}", files::display(&self.text.path), self.text.position(offset).line)
+    }
+}
+
+/// A top-level block. It is parsed when it is first asked for.
+pub struct Block {
+    pub file: Arc<SourceFile>,
+    pub header: Span,
+    /// In HCL from the header on; in JSON, the object.
+    pub span: Span,
+    body: OnceLock<Result<Body, String>>,
+}
+
+impl Block {
+    fn parse(&self) -> Result<&Body, String> {
+        let text = &self.file.text;
+        let parse = || match self.file.is_json {
+            true => tree::parse_json(text, &text[self.span.clone()])
+                .map(|node| Body::from_json(&node))
+                .map_err(|cause| self.file.problem(self.span.start, &cause.to_string())),
+            false => {
+                Body::from_hcl(text, self.span.clone()).map_err(|offset| self.file.problem(offset, "not valid HCL"))
+            }
+        };
+        self.body.get_or_init(parse).as_ref().map_err(String::clone)
+    }
+
+    /// [`Module::blocks`] hands out only blocks that parse.
+    pub fn body(&self) -> &Body {
+        static EMPTY: Body = Body { entries: Vec::new() };
+        self.parse().unwrap_or(&EMPTY)
+    }
+}
+
+pub struct Module {
+    pub directory: PathBuf,
+    pub(super) files: Vec<Arc<SourceFile>>,
+    blocks: FxHashMap<String, Vec<Arc<Block>>>,
+    broken: Vec<(Arc<SourceFile>, String)>,
+}
+
+/// A source file's name without its extension, whether it is OpenTofu's, and whether it is JSON.
+fn classify(name: &str) -> Option<(&str, bool, bool)> {
+    let native = name.strip_suffix(".json").unwrap_or(name);
+    let (stem, extension) = native.rsplit_once('.').filter(|_| !name.starts_with('.'))?;
+    matches!(extension, "tf" | "tofu").then_some((stem, extension == "tofu", native != name))
+}
+
+impl Module {
+    pub(super) fn read(directory: &Path) -> Option<Self> {
+        let listed = fs::read_dir(directory).ok()?.flatten().filter_map(|entry| entry.file_name().into_string().ok());
+        let mut names: Vec<_> = listed.filter(|name| classify(name).is_some()).collect();
+        names.sort();
+        let mut module =
+            Self { directory: directory.into(), files: Vec::new(), blocks: FxHashMap::default(), broken: Vec::new() };
+        for (name, (stem, is_tofu, is_json)) in names.iter().filter_map(|name| Some((name, classify(name)?))) {
+            let path = directory.join(name);
+            // Reading a pipe would never end.
+            if path.exists() && !path.is_file() {
+                continue;
+            }
+            let twin = format!("{stem}.tofu{}", if is_json { ".json" } else { "" });
+            let (text, problem) = match Text::read(&path) {
+                Ok(text) => (text, None),
+                Err(error) => (Text::new(&path, Vec::new()), Some(format!("{}: {error}", files::display(&path)))),
+            };
+            let file = SourceFile {
+                text: Arc::new(text),
+                is_json,
+                is_override: stem == "override" || stem.ends_with("_override"),
+                waivers: Vec::new(),
+                is_tofu,
+                is_shadowed: !is_tofu && names.binary_search(&twin).is_ok(),
+            };
+            let (file, indexed) = if is_json { module.index_json(file) } else { module.index_hcl(file) };
+            module.broken.extend(problem.or(indexed.err()).map(|problem| (Arc::clone(&file), problem)));
+            module.files.push(file);
+        }
+        (!module.files.is_empty()).then_some(module)
+    }
+
+    fn add(&mut self, key: String, file: &Arc<SourceFile>, header: Span, span: Span) {
+        let block = Block { file: Arc::clone(file), header, span, body: OnceLock::new() };
+        self.blocks.entry(key).or_insert_with(|| Vec::with_capacity(1)).push(Arc::new(block));
+    }
+
+    fn index_hcl(&mut self, mut file: SourceFile) -> (Arc<SourceFile>, Result<(), String>) {
+        let outline = match scan::outline(&file.text) {
+            Ok(outline) => outline,
+            Err(offset) => {
+                let problem = file.problem(offset, "not valid HCL: this is not closed, or was never opened");
+                return (Arc::new(file), Err(problem));
+            }
+        };
+        file.waivers = waivers::in_comments(&file.text, &outline.comments);
+        let file = Arc::new(file);
+        for block in outline.blocks {
+            let header = file.text[block.header.clone()].trim_end();
+            let bare = header
+                .split("/*")
+                .enumerate()
+                .map(|(at, part)| if at == 0 { part } else { part.split_once("*/").unwrap_or_default().1 });
+            let words: Vec<_> = bare
+                .flat_map(|part| part.split(|c: char| c == '"' || c.is_ascii_whitespace()))
+                .filter(|word| !word.is_empty())
+                .collect();
+            if let Some((_, labels)) = KINDS.iter().find(|(kind, labels)| words.len() > *labels && *kind == words[0]) {
+                self.add(
+                    words[..=*labels].join("."),
+                    &file,
+                    span_of(&file.text, header),
+                    block.header.start..block.end,
+                );
+            }
+        }
+        (file, Ok(()))
+    }
+
+    fn index_json(&mut self, file: SourceFile) -> (Arc<SourceFile>, Result<(), String>) {
+        let file = Arc::new(file);
+        let root = match serde_json::from_str::<&RawValue>(&file.text) {
+            Ok(root) => root.get(),
+            Err(error) => {
+                let problem = format!("{}: {}", files::display(&file.text.path), JsonError::from(error));
+                return (file, Err(problem));
+            }
+        };
+        for (key, value) in objects(root).flat_map(raw_json::entries) {
+            if let Some((kind, labels)) =
+                KINDS.iter().find(|(kind, _)| raw_json::string(key).is_some_and(|key| key == *kind))
+            {
+                self.index_labelled(&file, (*kind).into(), key, value, *labels);
+            }
+        }
+        (file, Ok(()))
+    }
+
+    fn index_labelled(&mut self, file: &Arc<SourceFile>, key: String, label: &str, json: &str, labels_left: usize) {
+        for object in objects(json) {
+            if labels_left == 0 {
+                self.add(key.clone(), file, span_of(&file.text, label), span_of(&file.text, object));
+                continue;
+            }
+            for (label, inner) in raw_json::entries(object) {
+                let key = format!("{key}.{}", raw_json::string(label).unwrap_or_default());
+                self.index_labelled(file, key, label, inner, labels_left - 1);
+            }
+        }
+    }
+
+    pub(super) fn blocks(&self, key: &str, tofu: bool) -> Result<Vec<Arc<Block>>, String> {
+        if let Some((_, problem)) = self.broken.iter().find(|(file, _)| file.is_read_by(tofu)) {
+            return Err(problem.clone());
+        }
+        let read = self.blocks.get(key).into_iter().flatten().filter(|block| block.file.is_read_by(tofu));
+        let mut blocks: Vec<_> = read.cloned().collect();
+        blocks.iter().try_for_each(|block| block.parse().map(drop))?;
+        blocks.sort_by_key(|block| block.file.is_override);
+        Ok(blocks)
+    }
+}
+
+/// In Terraform's JSON syntax, any object may be written as a list of objects.
+fn objects(json: &str) -> impl Iterator<Item = &str> {
+    raw_json::items(json).chain([json]).filter(|json| json.starts_with('{'))
+}

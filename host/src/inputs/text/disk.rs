@@ -1,0 +1,45 @@
+//! Reading files within a limit, and replacing them whole.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{self, Path};
+
+pub fn too_large(limit: u64) -> io::Error {
+    io::Error::other(format!("larger than the limit of {} MiB", limit >> 20))
+}
+
+pub fn read_limited(reader: impl Read, expected: u64, limit: u64) -> io::Result<Vec<u8>> {
+    if expected > limit {
+        return Err(too_large(limit));
+    }
+    let mut bytes = Vec::new();
+    bytes.try_reserve_exact(expected as usize + 1)?;
+    reader.take(limit + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > limit { Err(too_large(limit)) } else { Ok(bytes) }
+}
+
+pub fn read(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+    let file = File::open(path)?;
+    read_limited(&file, file.metadata()?.len(), limit)
+}
+
+/// Readers see the old content or the new, never a part. Links, owner and mode are kept.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let path = path.canonicalize().or_else(|_| path::absolute(path))?;
+    let directory = path.parent().unwrap_or(&path);
+    fs::create_dir_all(directory)?;
+    let mut temporary =
+        tempfile::Builder::new().prefix(".poolguard").make_in(directory, |path| File::create_new(path))?;
+    temporary.write_all(bytes)?;
+    if let Ok(existing) = fs::metadata(&path) {
+        // Only root can give a file away, as when it runs in a container on a user's checkout.
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{MetadataExt, fchown};
+            fchown(temporary.as_file(), Some(existing.uid()), Some(existing.gid())).ok();
+        }
+        temporary.as_file().set_permissions(existing.permissions())?;
+    }
+    temporary.persist(path)?;
+    Ok(())
+}

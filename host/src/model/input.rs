@@ -1,0 +1,173 @@
+//! What the engine needs of an input, whatever its format.
+
+use std::sync::Arc;
+
+use super::pattern::Patterns;
+use super::waiver::Comment;
+use super::{Cause, Location, wit};
+
+/// What the loaded policies want of an input.
+pub struct Wanted {
+    /// Resource types, in which `*` stands for any text.
+    pub types: Vec<String>,
+    matcher: Patterns,
+    /// Whole documents, whatever they hold.
+    pub documents: bool,
+}
+
+impl Wanted {
+    pub fn new(types: Vec<String>, documents: bool) -> Self {
+        Self { matcher: Patterns::new(&types), types, documents }
+    }
+
+    pub fn includes(&self, resource_type: &str) -> bool {
+        self.matcher.matches(resource_type)
+    }
+}
+
+/// Every file gets exactly one of these.
+pub enum Verdict {
+    Input(Arc<dyn Parsed>),
+    /// It should be checked, and cannot be. This fails the run.
+    NotChecked(Gap),
+    /// It holds nothing to check. The report lists it if there is a reason to give.
+    Unrelated(Option<Cause>),
+}
+
+pub enum Gap {
+    Broken(Cause),
+    /// It can be checked once it is rendered or installed. A team that does so elsewhere can accept that,
+    /// with these comments too.
+    Unrendered(Cause, Vec<Arc<Comment>>),
+}
+
+/// A file, or a group of files, with its verdict.
+pub struct Entry {
+    pub name: String,
+    /// A pipe has no name that would tell it from the next run's.
+    pub naming: Naming,
+    pub scope: Scope,
+    pub verdict: Verdict,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Naming {
+    Lasting,
+    ForThisRun,
+}
+
+/// Which rules apply to an input.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Scope {
+    AllRules,
+    /// It is excluded, which a locked rule does not heed.
+    LockedRules,
+}
+
+/// How much of an input's secrets a policy is given. Only what it says of `Masked` is ever shown.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum View {
+    /// No secret, and no copy of one.
+    Masked,
+    /// What is marked as secret is masked. Equal text elsewhere, which may be chance, is not.
+    WithCopies,
+    Unmasked,
+}
+
+/// The questions of the `source` interface in `wit/`.
+#[derive(Clone, Copy)]
+pub enum Question {
+    Set,
+    Ignored,
+    PlannedAsSet,
+}
+
+/// All that a running policy can ask of the host.
+pub trait Answers: Send + Sync {
+    fn answer(&self, _: Question, _resource: u32, _path: &str) -> wit::Answer {
+        wit::Answer::Unknown
+    }
+}
+
+/// An input that has been read. It chooses the ids of its resources and documents.
+pub trait Parsed: Answers {
+    /// In bytes. A policy's limits grow with it.
+    fn size(&self) -> usize;
+
+    /// Whether each resource says all about itself, so that none needs another resource or file.
+    fn stands_alone(&self) -> bool;
+
+    /// The id and type of each resource, in the order of the ids.
+    fn types(&self) -> Box<dyn Iterator<Item = (u32, &str)> + '_>;
+
+    fn address(&self, resource: u32) -> Option<&str>;
+
+    /// A resource of a wanted type.
+    fn resource(&self, id: u32, view: View) -> Result<wit::Resource, Cause>;
+
+    fn documents(&self, view: View) -> Result<Vec<wit::Document>, Cause>;
+
+    /// What a finding on this document is about, if there is such a document.
+    fn subject_of(&self, document: u32) -> Option<Subject>;
+
+    /// Whether `view` may show a policy more than [`View::Masked`] does.
+    fn hides_from(&self, view: View, resources: &[u32]) -> bool;
+
+    /// The place of each spot, in the same order.
+    fn locate(&self, spots: &[Spot]) -> Vec<Place>;
+
+    /// What there is to say once these resources have been checked.
+    fn remarks(&self, resources: &[u32]) -> Remarks;
+
+    /// Notes the edits that findings offer, for the format to make those whose findings stand.
+    fn offer_edits(&self, offers: &[Offer], resources: &[u32]);
+}
+
+/// What a finding is about. With neither part, it is about the whole input.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Subject {
+    pub resource: Option<u32>,
+    pub document: Option<u32>,
+}
+
+/// What a finding points at.
+pub struct Spot<'a> {
+    pub subject: Subject,
+    pub path: &'a str,
+    /// The finding is about one part of its subject, such as one pool of several.
+    pub is_part: bool,
+}
+
+#[derive(Default)]
+pub struct Place {
+    pub location: Option<Location>,
+    /// The waivers that are written on it, for any rule.
+    pub comments: Vec<Arc<Comment>>,
+}
+
+#[derive(Default)]
+pub struct Remarks {
+    /// Every waiver in its files, so that wrong and unused ones are reported.
+    pub comments: Vec<Arc<Comment>>,
+    pub notices: Vec<String>,
+    pub errors: Vec<Cause>,
+    /// Set for an input that was made from source, which may not be at hand.
+    pub missing_source: Option<MissingSource>,
+}
+
+/// The words for checks that only an input's source could decide.
+pub struct MissingSource {
+    pub why: &'static str,
+    pub help: &'static str,
+}
+
+/// The edits that one finding offers on one resource.
+pub struct Offer<'a> {
+    pub ticket: Ticket,
+    pub resource: u32,
+    pub edits: &'a [wit::Edit],
+}
+
+/// Tells an offer from the others of its run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Ticket(pub usize);

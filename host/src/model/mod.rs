@@ -1,0 +1,28 @@
+//! What the parts of the host share: resources, rules, findings, the report, and what an input must offer.
+
+pub mod attribute;
+pub mod choices;
+mod error;
+pub mod files;
+pub mod input;
+pub mod parallel;
+pub mod pattern;
+pub mod policy;
+mod pool;
+mod report;
+pub mod suggest;
+pub mod waiver;
+
+pub use choices::{FailOn, Level, Limits};
+pub use error::{Cause, Error};
+pub use policy::{Provider, Rule};
+pub use pool::{Count, Owner, Pool};
+pub use report::{Blame, Finding, Location, Message, NOT_CHECKED, Report, Severity, Status, Summary, Waived, plural};
+pub use waiver::Waiver;
+
+/// The Rust side of `wit/`.
+pub mod bindings {
+    wasmtime::component::bindgen!({ path: "wit", world: "everything" });
+}
+
+pub use bindings::poolguard::policy::types as wit;

@@ -1,0 +1,157 @@
+//! A pool as reports list it.
+
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+
+use super::wit::{self, Action, Answer};
+
+/// A node pool that was found. Its numbers are totals over all zones.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Pool {
+    /// The input that holds it.
+    pub input: String,
+    /// The address of the resource that is or holds the pool.
+    pub address: String,
+    /// Its name in the cloud.
+    pub name: Option<String>,
+    /// Whether it is one part of a larger resource.
+    pub inline: bool,
+    /// Its cloud or controller.
+    pub provider: String,
+    /// What the apply does to it, such as `update` or `delete-then-create`. `apply` where the input
+    /// does not show whether the pool is new.
+    pub action: &'static str,
+    /// Nodes now.
+    pub live: Count,
+    /// Nodes after the apply.
+    pub planned: Count,
+    /// The lower bound after the apply.
+    pub min: Count,
+    /// The upper bound after the apply.
+    pub max: Count,
+    /// Who sets the count.
+    pub owner: Owner,
+}
+
+/// A number of nodes. In JSON: a number, `null` or `"unknown"`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Count {
+    /// This many.
+    Known(u32),
+    /// There is no such number.
+    Unset,
+    /// Masked, or known only after the apply.
+    Unknown,
+}
+
+/// Who sets a pool's count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Owner {
+    /// The autoscaler alone.
+    Autoscaler,
+    /// The configuration alone.
+    Configuration,
+    /// Both, so they will fight.
+    Both,
+    /// Neither: the pool is resized by hand, or is going away.
+    Neither,
+    /// The input does not tell.
+    Unknown,
+}
+
+impl Pool {
+    pub(crate) fn new(input: &str, pool: &wit::Pool) -> Self {
+        let (before, after) = (pool.before.as_ref(), pool.after.as_ref());
+        let count = |number| match number {
+            Some(wit::Number::Known(count)) => Count::Known(count),
+            Some(wit::Number::Unknown) => Count::Unknown,
+            Some(wit::Number::Unset) | None => Count::Unset,
+        };
+        Self {
+            input: input.into(),
+            address: pool.address.clone(),
+            name: after.into_iter().chain(before).find_map(|state| state.name.clone()),
+            inline: !pool.path.is_empty(),
+            provider: pool.provider.clone(),
+            action: match pool.action {
+                Action::NoOp => "no-op",
+                Action::Create => "create",
+                Action::Update => "update",
+                Action::Delete => "delete",
+                Action::DeleteThenCreate => "delete-then-create",
+                Action::CreateThenDelete => "create-then-delete",
+                Action::Forget => "forget",
+                Action::CreateAndForget => "create-and-forget",
+                Action::Apply => "apply",
+            },
+            live: count(before.map(|state| state.count)),
+            planned: count(after.map(|state| state.count)),
+            min: count(after.map(|state| state.min)),
+            max: count(after.map(|state| state.max)),
+            owner: match (after.map(|state| state.autoscaled), pool.count.configured, pool.count.exempt) {
+                (None, ..) => Owner::Neither,
+                (Some(Answer::Yes), Answer::No, _) | (Some(Answer::Yes), _, Answer::Yes) => Owner::Autoscaler,
+                (Some(Answer::Yes), Answer::Yes, Answer::No) => Owner::Both,
+                (Some(Answer::No), Answer::No, _) | (Some(Answer::No), _, Answer::Yes) => Owner::Neither,
+                (Some(Answer::No), Answer::Yes, Answer::No) => Owner::Configuration,
+                _ => Owner::Unknown,
+            },
+        }
+    }
+
+    /// The address, and the name too if the resource may hold several pools.
+    pub fn label(&self) -> String {
+        match &self.name {
+            Some(name) if self.inline => format!("{} ({name})", self.address),
+            _ => self.address.clone(),
+        }
+    }
+
+    /// Such as `1..10`, or `-` with no bounds.
+    pub fn bounds(&self) -> String {
+        if (self.min, self.max) == (Count::Unset, Count::Unset) {
+            "-".into()
+        } else {
+            format!("{}..{}", self.min, self.max)
+        }
+    }
+
+    /// Whether the apply changes it. A declaration with no earlier version seldom tells.
+    pub(crate) fn changes(&self) -> Answer {
+        match (self.action, self.live, self.planned) {
+            ("no-op", ..) => Answer::No,
+            ("apply", Count::Known(live), Count::Known(planned)) if live != planned => Answer::Yes,
+            ("apply", ..) => Answer::Unknown,
+            _ => Answer::Yes,
+        }
+    }
+}
+
+impl Serialize for Count {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Known(count) => serializer.serialize_u32(*count),
+            Self::Unset => serializer.serialize_none(),
+            Self::Unknown => serializer.serialize_str("unknown"),
+        }
+    }
+}
+
+impl fmt::Display for Count {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Known(count) => count.fmt(f),
+            Self::Unset => f.write_str("-"),
+            Self::Unknown => f.write_str("?"),
+        }
+    }
+}
+
+impl fmt::Display for Owner {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.serialize(f)
+    }
+}

@@ -1,0 +1,96 @@
+//! The host's side of an instance: what it may allocate, and the imports that it may call.
+
+use std::sync::Arc;
+
+use wasmtime::ResourceLimiter;
+
+use super::Failure;
+use crate::model::bindings::poolguard::policy::{log, source};
+use crate::model::input::{Answers, Question};
+use crate::model::wit::{self, Answer};
+
+const MAX_TABLE_ELEMENTS: usize = 100_000;
+const MAX_DEBUG_BYTES: usize = 64 << 10;
+const MAX_LAST_WORDS: usize = 2 << 10;
+
+#[derive(Default)]
+pub struct Guest {
+    pub answers: Option<Arc<dyn Answers>>,
+    pub memory_limit: usize,
+    pub debug: Vec<String>,
+    pub last_words: Option<String>,
+    /// Of all the instance's memories together.
+    memory: usize,
+    debug_bytes: usize,
+}
+
+impl ResourceLimiter for Guest {
+    fn memory_growing(&mut self, current: usize, desired: usize, _: Option<usize>) -> wasmtime::Result<bool> {
+        self.memory = self.memory.saturating_add(desired - current);
+        if self.memory > self.memory_limit {
+            return Err(Failure::Memory { limit_mib: self.memory_limit >> 20 }.into());
+        }
+        Ok(true)
+    }
+
+    fn table_growing(&mut self, _: usize, desired: usize, _: Option<usize>) -> wasmtime::Result<bool> {
+        if desired > MAX_TABLE_ELEMENTS {
+            return Err(Failure::Table { limit: MAX_TABLE_ELEMENTS }.into());
+        }
+        Ok(true)
+    }
+
+    fn instances(&self) -> usize {
+        32
+    }
+
+    fn tables(&self) -> usize {
+        16
+    }
+
+    fn memories(&self) -> usize {
+        4
+    }
+}
+
+impl Guest {
+    fn ask(&self, question: Question, id: u32, path: &str) -> Answer {
+        match &self.answers {
+            Some(answers) => answers.answer(question, id, path),
+            None => Answer::Unknown,
+        }
+    }
+}
+
+impl wit::Host for Guest {}
+
+impl source::Host for Guest {
+    fn is_set(&mut self, id: u32, path: String) -> Answer {
+        self.ask(Question::Set, id, &path)
+    }
+
+    fn is_ignored(&mut self, id: u32, path: String) -> Answer {
+        self.ask(Question::Ignored, id, &path)
+    }
+
+    fn is_planned_as_set(&mut self, id: u32, path: String) -> Answer {
+        self.ask(Question::PlannedAsSet, id, &path)
+    }
+}
+
+impl log::Host for Guest {
+    fn debug(&mut self, line: String) {
+        if self.debug_bytes >= MAX_DEBUG_BYTES {
+            return;
+        }
+        self.debug.push(line[..line.floor_char_boundary(MAX_DEBUG_BYTES - self.debug_bytes)].into());
+        self.debug_bytes += line.len() + 1;
+        if self.debug_bytes >= MAX_DEBUG_BYTES {
+            self.debug.push("(further debug lines are dropped)".into());
+        }
+    }
+
+    fn last_words(&mut self, message: String) {
+        self.last_words = Some(message[..message.floor_char_boundary(MAX_LAST_WORDS)].into());
+    }
+}
