@@ -10,8 +10,11 @@ pub struct Version(Vec<u64>);
 impl Version {
     pub fn parse(text: &str) -> Option<Self> {
         let text = text.strip_prefix('v').unwrap_or(text);
+        if !text.starts_with(|c: char| c.is_ascii_digit()) {
+            return None;
+        }
         let numbers = text.split(|c: char| !c.is_ascii_digit()).filter_map(|part| part.parse().ok());
-        text.starts_with(|c: char| c.is_ascii_digit()).then(|| Self(numbers.collect()))
+        Some(Self(numbers.collect()))
     }
 
     /// Compares only the parts that both spell out, so `1.33` is not below `1.33.5`.

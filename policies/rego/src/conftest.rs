@@ -50,7 +50,8 @@ pub fn check(program: &mut Program, document: u32) -> Result<Vec<Finding>> {
     Ok(findings)
 }
 
-/// The results of a rule. One that is a single value, where a set was meant, must not read as a pass.
+/// The results of a rule. A rule that gives one value, where a set was meant, has that one result,
+/// so that the mistake does not read as a pass.
 fn members(value: &Value) -> Vec<Value> {
     match value {
         Value::Undefined | Value::Bool(false) => Vec::new(),

@@ -77,9 +77,10 @@ impl Program {
     pub fn bind(&mut self, file: &str, inventory: &types::Inventory, document: types::Document) -> Result<()> {
         let position = |id| inventory.pools.partition_point(|pool| pool.resource_id < id);
         let first = document.first_resource;
-        let held = &inventory.pools[position(first)..position(first + document.resource_count)];
-        self.set_context(file, held.iter().filter(|_| self.reads_pools).map(pools::to_json).collect())?;
-        // regorus's own reader is leaner, but stops at 32 levels.
+        let in_document = &inventory.pools[position(first)..position(first + document.resource_count)];
+        let pools = if self.reads_pools { in_document.iter().map(pools::to_json).collect() } else { Vec::new() };
+        self.set_context(file, pools)?;
+        // regorus's own JSON reader takes less memory, but refuses more than 32 levels of nesting.
         if self.engine.set_input_json(&document.json).is_err() {
             self.engine.set_input(to_value(serde_json::from_str(&document.json)?)?);
         }
@@ -121,7 +122,9 @@ impl Program {
     }
 
     pub fn flush_prints(&mut self) {
-        self.engine.take_prints().unwrap_or_default().iter().for_each(|line| log::debug(line));
+        for line in self.engine.take_prints().unwrap_or_default() {
+            log::debug(&line);
+        }
     }
 }
 

@@ -38,7 +38,7 @@ impl File {
             // In a file that mixes the versions, `a if {...}` would read as a true `a` and a rule named `if`.
             Ok(module) if module.policy.iter().any(|rule| Head::of(rule).name == "if") => Err(v1),
             // The version that reads further is the one that the file was written in.
-            v0 => v0.map_err(|v0| if place(&v0) > place(&v1) { v0 } else { v1 }),
+            v0 => v0.map_err(|v0| if error_position(&v0) > error_position(&v1) { v0 } else { v1 }),
         })?;
         let package = format!("data.{}", dotted(&module.package.refr)?);
         Ok(Self { module, package, source, tokens })
@@ -82,7 +82,7 @@ impl File {
 pub struct Head<'a> {
     pub reference: &'a Ref<Expr>,
     pub name: &'a str,
-    /// Only functions have one.
+    /// The number of arguments. Only functions have one.
     pub arity: Option<usize>,
 }
 
@@ -91,7 +91,7 @@ impl<'a> Head<'a> {
         let (reference, arity) = match rule {
             Rule::Spec { head: RuleHead::Func { refr, args, .. }, .. } => (refr, Some(args.len())),
             Rule::Spec { head: RuleHead::Compr { refr, .. } | RuleHead::Set { refr, .. }, .. } => (refr, None),
-            Rule::Default { refr, args, .. } => (refr, Some(args.len()).filter(|arity| *arity > 0)),
+            Rule::Default { refr, args, .. } => (refr, if args.is_empty() { None } else { Some(args.len()) }),
         };
         Self { reference, name: reference.span().text().split('[').next().unwrap_or_default().trim(), arity }
     }
@@ -103,7 +103,7 @@ pub fn dotted(reference: &Ref<Expr>) -> Result<String> {
 }
 
 /// The line and column of a syntax error, which regorus gives only as `--> file:line:column`.
-fn place(error: &anyhow::Error) -> Option<(u32, u32)> {
+fn error_position(error: &anyhow::Error) -> Option<(u32, u32)> {
     let message = error.to_string();
     let mut parts = message.lines().find(|line| line.starts_with("--> "))?.rsplit(':').map(|part| part.parse().ok());
     let column = parts.next()??;
@@ -132,19 +132,31 @@ fn unchain(text: &str, tokens: &[Range<usize>]) -> Option<String> {
     for (before, token) in tokens.iter().zip(tokens.iter().skip(1)) {
         let (previous, word) = (&text[before.clone()], &text[token.clone()]);
         let is_operator = previous.ends_with(['=', '|', '&', '-', '<', '>']) || ["contains", "in"].contains(&previous);
-        match (word, head) {
-            ("{", Some(head)) if depth == 0 && previous == "}" => {
+        if depth <= 0 {
+            let opens_body = depth == 0 && word == "{";
+            let starts_line = text[before.end..token.start].contains('\n');
+            if opens_body
+                && previous == "}"
+                && let Some(head) = head
+            {
                 result.extend([&text[copied..token.start], head]);
                 copied = token.start;
-            }
-            ("{", _) if depth == 0 && !is_operator => head = Some(&text[rule_start..token.start]),
-            _ if depth > 0 => {}
-            _ if text[before.end..token.start].contains('\n') && !is_operator && word != "if" => {
+            } else if opens_body && !is_operator {
+                head = Some(&text[rule_start..token.start]);
+            } else if starts_line && !is_operator && word != "if" {
                 (rule_start, head) = (token.start, None);
+            } else {
+                head = None;
             }
-            _ => head = None,
         }
-        depth += i32::from(["{", "[", "(", "set("].contains(&word)) - i32::from(["}", "]", ")"].contains(&word));
+        match word {
+            "{" | "[" | "(" | "set(" => depth += 1,
+            "}" | "]" | ")" => depth -= 1,
+            _ => {}
+        }
     }
-    (copied > 0).then(|| result + &text[copied..])
+    if copied == 0 {
+        return None;
+    }
+    Some(result + &text[copied..])
 }

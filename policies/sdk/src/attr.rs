@@ -50,16 +50,26 @@ impl<'a> Attr<'a> {
     }
 
     fn step(self, step: Step) -> Self {
+        match step {
+            Step::Index(0) => self.descend(|value| if value.is_object() { value } else { &value[0] }),
+            Step::Index(index) => self.descend(|value| &value[index]),
+            Step::Field(field) => {
+                self.descend(|value| self.field(value.get(0).unwrap_or(value), field).unwrap_or(&Value::Null))
+            }
+            Step::Key(key) => self.entry(&path::unescape(key)),
+        }
+    }
+
+    fn entry(self, key: &str) -> Self {
+        self.descend(|value| &value[key])
+    }
+
+    /// Goes down in the value and in its mirror alike. All that is below an unknown value is unknown.
+    fn descend(self, child: impl Fn(&'a Value) -> &'a Value) -> Self {
         if self.is_unknown() {
             return Self { within_hidden: true, ..self };
         }
-        let down = |value: &'a Value| match step {
-            Step::Index(0) if value.is_object() => value,
-            Step::Index(index) => &value[index],
-            Step::Field(field) => self.field(value.get(0).unwrap_or(value), field).unwrap_or(&Value::Null),
-            Step::Key(key) => &value[key],
-        };
-        Self { value: down(self.value), unknown: down(self.unknown), ..self }
+        Self { value: child(self.value), unknown: child(self.unknown), ..self }
     }
 
     fn field(self, block: &'a Value, field: &str) -> Option<&'a Value> {
@@ -67,7 +77,7 @@ impl<'a> Attr<'a> {
         if !self.camel_case {
             return fields.get(field);
         }
-        // Spelling the name out for each lookup would take most of a check's time.
+        // Keys are compared byte by byte, because building the camel-case name for each lookup is slow.
         let mut entries = fields.iter().filter(|(key, _)| key.as_bytes().first() == field.as_bytes().first());
         entries.find(|(key, _)| key.bytes().eq(in_camel_case(field))).map(|(_, value)| value)
     }
@@ -111,8 +121,10 @@ impl<'a> Attr<'a> {
 
     /// A whole number, also when written as a string. Other values are unknown.
     pub fn number(self) -> Number {
+        if self.is_unknown() {
+            return Number::Unknown;
+        }
         let number = match self.value {
-            _ if self.is_unknown() => None,
             Value::Null => return Number::Unset,
             Value::String(text) if text.is_empty() => return Number::Unset,
             Value::String(text) => text.parse().ok(),
@@ -123,7 +135,11 @@ impl<'a> Attr<'a> {
 
     /// A known string that is not empty.
     pub fn text(self) -> Option<&'a str> {
-        self.value.as_str().filter(|text| !text.is_empty() && !self.is_unknown())
+        let text = self.value.as_str()?;
+        if text.is_empty() || self.is_unknown() {
+            return None;
+        }
+        Some(text)
     }
 
     /// Whether the value is `true`.
@@ -133,14 +149,14 @@ impl<'a> Attr<'a> {
 
     /// The items of a known list.
     pub fn items(self) -> impl ExactSizeIterator<Item = Self> {
-        let length = self.value.as_array().filter(|_| !self.is_unknown()).map_or(0, Vec::len);
+        let length = if self.is_unknown() { 0 } else { self.value.as_array().map_or(0, Vec::len) };
         (0..length).map(move |index| self.step(Step::Index(index)))
     }
 
     /// The entries of a known map.
     pub fn entries(self) -> impl Iterator<Item = (&'a str, Self)> {
         let keys = self.value.as_object().into_iter().flat_map(|map| map.keys());
-        keys.map(move |key| (key.as_str(), self.step(Step::Key(key))))
+        keys.map(move |key| (key.as_str(), self.entry(key)))
     }
 
     /// The JSON here, with placeholders for masked values and nothing for unknown ones.
@@ -151,19 +167,31 @@ impl<'a> Attr<'a> {
     /// Whether this planned value differs from `before`. Null and a zero value count as equal,
     /// since providers store one for the other.
     pub fn differs_from(self, before: Attr) -> Answer {
-        match self.value {
-            _ if *self.unknown == true => Answer::Unknown,
-            Value::String(text) if text == MASKED => Answer::No,
-            _ if self.is_unknown() && self.within_hidden => Answer::Unknown,
-            Value::Array(items) if items.len() == before.items().len() => (self.items())
-                .zip(before.items())
-                .fold(Answer::No, |differs, (new, old)| differs.or(new.differs_from(old))),
-            Value::Object(_) => self.entries().chain(before.entries()).fold(Answer::No, |differs, (key, _)| {
-                let key = Step::Key(key);
-                differs.or(self.step(key).differs_from(before.step(key)))
-            }),
-            new => (new != before.value && !(is_zero(new) && is_zero(before.value))).into(),
+        if *self.unknown == true {
+            return Answer::Unknown;
         }
+        // A masked value that changes arrives as `MASKED_CHANGED`.
+        if self.value == MASKED {
+            return Answer::No;
+        }
+        if self.is_unknown() && self.within_hidden {
+            return Answer::Unknown;
+        }
+        let mut differs = Answer::No;
+        match self.value {
+            Value::Array(items) if items.len() == before.items().len() => {
+                for (new, old) in self.items().zip(before.items()) {
+                    differs = differs.or(new.differs_from(old));
+                }
+            }
+            Value::Object(_) => {
+                for (key, _) in self.entries().chain(before.entries()) {
+                    differs = differs.or(self.entry(key).differs_from(before.entry(key)));
+                }
+            }
+            new => differs = (new != before.value && !(is_zero(new) && is_zero(before.value))).into(),
+        }
+        differs
     }
 }
 

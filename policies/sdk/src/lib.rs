@@ -10,7 +10,10 @@
 //!
 //! fn too_large(pool: &Pool, _: &Context) -> Option<Finding> {
 //!     let max = pool.max().known()?;
-//!     (max > 50).then(|| pool.finding(format!("may grow to {max} nodes")).at(&pool.paths.max))
+//!     if max <= 50 {
+//!         return None;
+//!     }
+//!     Some(pool.finding(format!("may grow to {max} nodes")).at(&pool.paths.max))
 //! }
 //!
 //! poolguard_sdk::export!(Policy::new("sizes").rules(&[TOO_LARGE]));

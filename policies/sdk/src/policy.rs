@@ -137,7 +137,7 @@ impl<S> Configured for WithSettings<S> {
     fn discover(&self, resources: Vec<types::Resource>) -> Result<Inventory, String> {
         let mut found = Inventory::EMPTY;
         if resources.iter().all(|resource| resource.origin == Origin::Plan) {
-            // A plan's resources have no siblings, so one parsed tree at a time is enough.
+            // A plan's resources are read apart from each other, so only one is kept in memory at a time.
             for resource in resources {
                 self.read(&[Resource::parse(resource)?], &mut found);
             }

@@ -43,7 +43,7 @@ impl Resource {
     pub(crate) fn parse(raw: types::Resource) -> Result<Self, String> {
         let parse = |json: &str| serde_json::from_str(json).map_err(|error| format!("{}: {error}", raw.address));
         Ok(Self {
-            before: (raw.before != raw.after).then(|| parse(&raw.before)).transpose()?,
+            before: if raw.before == raw.after { None } else { Some(parse(&raw.before)?) },
             after: parse(&raw.after)?,
             unknown: parse(&raw.after_unknown)?,
             stored: parse(raw.drift.as_ref().map_or("null", |drift| &drift.before))?,

@@ -19,10 +19,12 @@ pub fn apply(pool: &mut Pool) {
         }
     } else if is("azure", ["aks/azurerm", "terraform-azurerm-aks"]) {
         // The autoscaled default pool has no `node_count`, and an extra pool's is null by default.
-        // One that is given shows on create, and whenever it would move the pool.
+        // If the caller did give one, the plan would show it: on create, and whenever it moves the pool.
         if pool.count.configured == Answer::Unknown && pool.autoscaled().is_yes() {
             pool.count.configured = Answer::No;
-            if let Some(after) = pool.after.as_mut().filter(|_| pool.action.creates()) {
+            if pool.action.creates()
+                && let Some(after) = &mut pool.after
+            {
                 after.count = after.min.or(Number::Unknown);
             }
         }

@@ -18,21 +18,22 @@ pub const RULE: Rule = Rule::for_pools("apply-will-fail", Severity::Error, check
     );
 
 fn check(pool: &Pool, _: &Context) -> Option<Finding> {
-    wording::hazard(pool, HazardKind::Refused, "")
-        .or_else(|| {
-            wording::hazard(pool, HazardKind::Protected, "").filter(|_| pool.action == Action::CreateThenDelete)
-        })
-        .or_else(|| refused_count(pool))
-        .or_else(|| refused_kept_count(pool))
+    if let Some(refusal) = wording::hazard(pool, HazardKind::Refused, "") {
+        return Some(refusal);
+    }
+    if pool.action == Action::CreateThenDelete
+        && let Some(refusal) = wording::hazard(pool, HazardKind::Protected, "")
+    {
+        return Some(refusal);
+    }
+    refused_count(pool).or_else(|| refused_kept_count(pool))
 }
 
 /// Some providers send the count with every update, even one that has left the bounds.
 fn refused_kept_count(pool: &Pool) -> Option<Finding> {
     let (kept, min, max) = (pool.planned(), pool.min(), pool.max());
-    let (outcome, nearest) = match kept.is_below(min) {
-        true => (pool.behaviour.min_above_live, min),
-        false => (pool.behaviour.max_below_live, max),
-    };
+    let (outcome, nearest) =
+        if kept.is_below(min) { (pool.behaviour.min_above_live, min) } else { (pool.behaviour.max_below_live, max) };
     let is_sent = pool.action == Action::Update && pool.count.changes.is_no();
     let others = [invalid_bounds::fires, min_above_live::fires, max_below_live::fires];
     if !is_sent || !pool.excludes(kept) || outcome != Outcome::Refused || others.iter().any(|fires| fires(pool)) {
@@ -60,5 +61,8 @@ fn refused_count(pool: &Pool) -> Option<Finding> {
         min_above_live::fires,
         max_below_live::fires,
     ];
-    (!others.iter().any(|fires| fires(pool))).then(|| finding.at(&pool.count.path))
+    if others.iter().any(|fires| fires(pool)) {
+        return None;
+    }
+    Some(finding.at(&pool.count.path))
 }

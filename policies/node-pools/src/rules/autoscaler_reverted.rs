@@ -36,23 +36,24 @@ pub fn fires(pool: &Pool) -> bool {
 
 fn check(pool: &Pool, _: &Context) -> Option<Finding> {
     if !fires(pool) {
-        return doubt(pool).map(|finding| finding.at(&pool.count.path).severity(Severity::Note));
+        return undecided(pool).map(|finding| finding.at(&pool.count.path).severity(Severity::Note));
     }
     let (is_refused, change) = (refuses_new_count(pool), live_to_planned(pool));
-    let message = match pool.behaviour.count_differs {
-        _ if [pool.live(), pool.planned()].contains(&Number::Unknown) => {
-            "this apply changes an autoscaled pool's count, which is masked".into()
-        }
-        _ if is_refused => format!("the provider refuses this change to an autoscaled pool: {change}"),
-        Outcome::Unverified => format!("this apply sends an autoscaled pool another count: {change}"),
-        _ => format!("this apply undoes the autoscaler: {change}"),
+    let message = if [pool.live(), pool.planned()].contains(&Number::Unknown) {
+        "this apply changes an autoscaled pool's count, which is masked".into()
+    } else if is_refused {
+        format!("the provider refuses this change to an autoscaled pool: {change}")
+    } else if pool.behaviour.count_differs == Outcome::Unverified {
+        format!("this apply sends an autoscaled pool another count: {change}")
+    } else {
+        format!("this apply undoes the autoscaler: {change}")
     };
     let grows = pool.live().is_below(pool.planned());
     let severity = if grows && !is_refused { Severity::Warning } else { Severity::Error };
     Some(pool.finding(message).at(&pool.count.path).severity(severity).remedy(&unpin(pool)))
 }
 
-fn doubt(pool: &Pool) -> Option<Finding> {
+fn undecided(pool: &Pool) -> Option<Finding> {
     match (pool.autoscaled(), pool.count.changes) {
         (Answer::Yes, Answer::Unknown) => {
             Some(pool.finding(

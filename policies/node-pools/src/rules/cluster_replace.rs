@@ -19,7 +19,9 @@ workloads first."#,
 fn check(context: &Context) -> Vec<Finding> {
     let mut pools = BTreeMap::<u32, Vec<String>>::new();
     for pool in &context.inventory.pools {
-        if let Some(cluster) = context.cluster_of(pool).filter(|cluster| cluster.action.replaces()) {
+        if let Some(cluster) = context.cluster_of(pool)
+            && cluster.action.replaces()
+        {
             pools.entry(cluster.resource_id).or_default().push(describe(pool));
         }
     }

@@ -33,23 +33,29 @@ pub fn fires(pool: &Pool) -> bool {
 }
 
 fn check(pool: &Pool, _: &Context) -> Option<Finding> {
+    if !applies(pool) {
+        return None;
+    }
     if !fires(pool) {
-        return applies(pool).then(|| match pool.autoscaled() {
-            Answer::Unknown if pool.count.exempt.is_no() => {
-                let message = "the count is enforced, and whether the pool is autoscaled is not known yet";
-                pool.finding(message).at(&pool.count.path).severity(Severity::Note)
-            }
-            _ => wording::undecided(pool, &pool.count),
-        });
+        return Some(undecided(pool));
     }
     let size = pool.count.after.known().map_or(String::new(), |count| format!(" at {count}"));
     let is_refused = pool.behaviour.count_pinned == Outcome::Refused || refuses_new_count(pool);
-    let (consequence, severity) = match pool.behaviour.count_differs {
-        _ if is_refused => ("which is refused", Severity::Error),
-        Outcome::Refused => ("so an apply fails once the autoscaler has moved it", Severity::Warning),
-        Outcome::Unverified => ("so it is sent again once the autoscaler has moved it", Severity::Warning),
-        _ => ("so the autoscaler's work will be undone", Severity::Warning),
+    let later = match pool.behaviour.count_differs {
+        Outcome::Refused => "so an apply fails once the autoscaler has moved it",
+        Outcome::Unverified => "so it is sent again once the autoscaler has moved it",
+        Outcome::Accepted | Outcome::Resized => "so the autoscaler's work will be undone",
     };
+    let (consequence, severity) =
+        if is_refused { ("which is refused", Severity::Error) } else { (later, Severity::Warning) };
     let message = format!("an autoscaled pool's count is pinned{size}, {consequence}");
     Some(pool.finding(message).at(&pool.count.path).severity(severity).remedy(&unpin(pool)))
+}
+
+fn undecided(pool: &Pool) -> Finding {
+    if pool.autoscaled() == Answer::Unknown && pool.count.exempt.is_no() {
+        let message = "the count is enforced, and whether the pool is autoscaled is not known yet";
+        return pool.finding(message).at(&pool.count.path).severity(Severity::Note);
+    }
+    wording::undecided(pool, &pool.count)
 }

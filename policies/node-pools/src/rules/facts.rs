@@ -7,12 +7,14 @@ pub fn has_live_nodes(pool: &Pool) -> Answer {
     let Some(before) = &pool.before else {
         return Answer::No;
     };
-    match before.count {
-        Number::Known(0) if before.zones.known() > Some(1) => Answer::Unknown,
-        Number::Known(count) => (count > 0).into(),
-        _ if before.min.known() > Some(0) || pool.count.before.known() > Some(0) => Answer::Yes,
-        _ => Answer::Unknown,
+    let Some(count) = before.count.known() else {
+        let must_have_some = before.min.known() > Some(0) || pool.count.before.known() > Some(0);
+        return if must_have_some { Answer::Yes } else { Answer::Unknown };
+    };
+    if count == 0 && before.zones.known() > Some(1) {
+        return Answer::Unknown;
     }
+    (count > 0).into()
 }
 
 /// Whether the apply moves the count just far enough to be within the bounds.
@@ -30,7 +32,7 @@ pub fn refuses_new_count(pool: &Pool) -> bool {
     pool.count.changes.is_yes() && refuses_change || bounds_refuse_new_count(pool)
 }
 
-/// Whether the bounds are why. A provider that refuses any new count never gets to them.
+/// Whether the new count is refused for being outside the bounds, and not merely for being new.
 pub fn bounds_refuse_new_count(pool: &Pool) -> bool {
     pool.count.changes.is_yes()
         && pool.behaviour.count_differs != Outcome::Refused
@@ -43,9 +45,12 @@ pub fn is_enforced(pool: &Pool) -> bool {
     pool.count.changes.is_yes() || pool.count.configured.is_yes() && pool.count.exempt.is_no()
 }
 
-/// The bound as it was, if this update may have moved it. A status may not show the old bounds.
+/// A bound before this update, or `None` if this is no update. It is unknown where a status does not show it.
 pub fn old_bound(pool: &Pool, bound: impl Fn(&poolguard_sdk::PoolState) -> Number) -> Option<Number> {
-    pool.before.as_ref().filter(|_| pool.action == Action::Update).map(bound)
+    if pool.action != Action::Update {
+        return None;
+    }
+    pool.before.as_ref().map(bound)
 }
 
 /// The remedy for a pinned count. It is only advice where applying it would swallow an intended

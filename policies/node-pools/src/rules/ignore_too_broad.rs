@@ -17,7 +17,10 @@ ignore_changes = [node_pools[0].node_quantity] # only the count
     );
 
 fn check(pool: &Pool, _: &Context) -> Option<Finding> {
-    let is_certain = pool.hazard(HazardKind::HiddenBounds).filter(|_| pool.autoscaled().is_yes())?.certain;
+    if !pool.autoscaled().is_yes() {
+        return None;
+    }
+    let is_certain = pool.hazard(HazardKind::HiddenBounds)?.certain;
     let finding = wording::hazard(pool, HazardKind::HiddenBounds, ", so edits to the bounds are dropped too")?;
     Some(if is_certain { finding } else { finding.needs_source() })
 }

@@ -13,8 +13,8 @@ The cluster's own `initial_node_count`, which sizes a default pool that is then 
     );
 
 fn check(pool: &Pool, _: &Context) -> Option<Finding> {
-    let count = pool.initial_count.as_ref().filter(|_| pool.after.is_some())?;
-    if count.configured.is_no() || count.exempt.is_yes() || count.forces_replacement {
+    let count = pool.initial_count.as_ref()?;
+    if pool.after.is_none() || count.configured.is_no() || count.exempt.is_yes() || count.forces_replacement {
         return None;
     }
     if !count.configured.is_yes() || !count.exempt.is_no() {

@@ -18,30 +18,45 @@ lifecycle {
     );
 
 fn check(context: &Context) -> Vec<Finding> {
-    let pools = context.inventory.pools.iter().filter_map(|pool| {
-        let replaced = if pool.path.is_empty() { "pool" } else { "cluster" };
-        report(pool.initial_count.as_ref()?, replaced, |message| pool.finding(message))
-    });
-    let clusters = context.inventory.clusters.iter().filter_map(|cluster| {
-        report(cluster.initial_count.as_ref()?, "cluster", |message| Finding::new(cluster.resource_id, message))
-    });
-    pools.chain(clusters).collect()
+    let mut findings = Vec::new();
+    for pool in &context.inventory.pools {
+        if let Some(count) = &pool.initial_count
+            && count.forces_replacement
+        {
+            let replaced = if pool.path.is_empty() { "pool" } else { "cluster" };
+            findings.push(pool.finding(message(count, replaced)).at(&count.path).remedy(&remedy(count)));
+        }
+    }
+    for cluster in &context.inventory.clusters {
+        if let Some(count) = &cluster.initial_count
+            && count.forces_replacement
+        {
+            let finding = Finding::new(cluster.resource_id, message(count, "cluster"));
+            findings.push(finding.at(&count.path).remedy(&remedy(count)));
+        }
+    }
+    findings
 }
 
-fn report(count: &CountAttribute, replaced: &str, finding: impl Fn(String) -> Finding) -> Option<Finding> {
-    if !count.forces_replacement {
-        return None;
-    }
+/// Whether the count was changed outside Terraform, and the configuration was not.
+fn is_drift_alone(count: &CountAttribute) -> bool {
+    count.drifted() && count.stored == count.after
+}
+
+fn message(count: &CountAttribute, replaced: &str) -> String {
     let CountAttribute { stored, before, after, .. } = count;
     let name = path::leaf(&count.path);
-    let is_drift = count.drifted() && stored == after;
-    let cause = match count.drifted() {
-        true if is_drift => {
-            format!("`{name}` drifted from {stored} to {before} outside Terraform, and putting it back")
-        }
-        true => format!("`{name}` drifted from {stored} to {before} and is edited to {after}, which"),
-        false => format!("an edit of `{name}` from {before} to {after}, or drift that an earlier refresh stored,"),
+    let cause = if is_drift_alone(count) {
+        format!("`{name}` drifted from {stored} to {before} outside Terraform, and putting it back")
+    } else if count.drifted() {
+        format!("`{name}` drifted from {stored} to {before} and is edited to {after}, which")
+    } else {
+        format!("an edit of `{name}` from {before} to {after}, or drift that an earlier refresh stored,")
     };
-    let remedy = if is_drift { count.remedy.clone() } else { Remedy::advice(&count.remedy.help) };
-    Some(finding(format!("{cause} replaces the {replaced}")).at(&count.path).remedy(&remedy))
+    format!("{cause} replaces the {replaced}")
+}
+
+/// Ignoring the count would swallow an edit of it, so then there is only advice.
+fn remedy(count: &CountAttribute) -> Remedy {
+    if is_drift_alone(count) { count.remedy.clone() } else { Remedy::advice(&count.remedy.help) }
 }

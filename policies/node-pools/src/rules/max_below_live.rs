@@ -22,21 +22,27 @@ pub fn fires(pool: &Pool) -> bool {
 }
 
 fn check(pool: &Pool, _: &Context) -> Option<Finding> {
-    let max = pool.max().known().filter(|_| fires(pool))?;
+    if !fires(pool) {
+        return None;
+    }
+    let max = pool.max().known()?;
     let outcome = if bounds_refuse_new_count(pool) { Outcome::Refused } else { pool.behaviour.max_below_live };
-    let (consequence, severity) = match outcome {
-        Outcome::Refused => (", so the apply will fail", Severity::Error),
-        _ if old_bound(pool, |old| old.max) == Some(Number::Unknown) => ("", Severity::Note),
-        Outcome::Resized => (", so the extra ones are removed", Severity::Warning),
-        Outcome::Accepted | Outcome::Unverified => ("", Severity::Warning),
+    let (consequence, severity) = if outcome == Outcome::Refused {
+        (", so the apply will fail", Severity::Error)
+    } else if old_bound(pool, |old| old.max) == Some(Number::Unknown) {
+        // The maximum may always have been this low.
+        ("", Severity::Note)
+    } else if outcome == Outcome::Resized {
+        (", so the extra ones are removed", Severity::Warning)
+    } else {
+        ("", Severity::Warning)
     };
     let message = format!("the maximum falls to {max}, below the {} kept{consequence}", nodes(pool, pool.planned()));
     let zones = pool.after.as_ref()?.zones.known().unwrap_or(1).max(1);
-    let help = match is_enforced(pool) {
-        true => {
-            format!("Lower the count to at most {}{}, or keep a higher maximum.", max / zones, on_module_call(pool))
-        }
-        false => resize_by_hand(pool, max - max % zones),
+    let help = if is_enforced(pool) {
+        format!("Lower the count to at most {}{}, or keep a higher maximum.", max / zones, on_module_call(pool))
+    } else {
+        resize_by_hand(pool, max - max % zones)
     };
     Some(pool.finding(message).at(&pool.paths.max).severity(severity).help(help))
 }

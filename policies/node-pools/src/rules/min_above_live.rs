@@ -24,7 +24,10 @@ pub fn fires(pool: &Pool) -> bool {
 }
 
 fn check(pool: &Pool, _: &Context) -> Option<Finding> {
-    let min = pool.min().known().filter(|_| fires(pool))?;
+    if !fires(pool) {
+        return None;
+    }
+    let min = pool.min().known()?;
     let outcome = if bounds_refuse_new_count(pool) { Outcome::Refused } else { pool.behaviour.min_above_live };
     let (consequence, severity) = match outcome {
         Outcome::Refused => (", so the apply will fail", Severity::Error),
@@ -34,11 +37,13 @@ fn check(pool: &Pool, _: &Context) -> Option<Finding> {
     };
     let message = format!("the minimum rises to {min}, above the {} kept{consequence}", nodes(pool, pool.planned()));
     let finding = pool.finding(message).at(&pool.paths.min).severity(severity);
-    Some(match outcome {
-        Outcome::Resized => finding,
-        _ if is_enforced(pool) => {
-            finding.help(format!("Raise the count to at least {}{}.", per_zone(pool, min), on_module_call(pool)))
-        }
-        _ => finding.help(resize_by_hand(pool, min)),
-    })
+    if outcome == Outcome::Resized {
+        return Some(finding);
+    }
+    let help = if is_enforced(pool) {
+        format!("Raise the count to at least {}{}.", per_zone(pool, min), on_module_call(pool))
+    } else {
+        resize_by_hand(pool, min)
+    };
+    Some(finding.help(help))
 }

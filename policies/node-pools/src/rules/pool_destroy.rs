@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use poolguard_sdk::{Action, Finding, HazardKind, Pool, Severity};
+use poolguard_sdk::{Action, Answer, Finding, HazardKind, Pool, Severity};
 
 use super::facts::has_live_nodes;
 use super::{Context, Rule, pool_address_moved, wording};
@@ -26,10 +26,12 @@ fn report(pool: &Pool) -> Option<Finding> {
     if let Some(refusal) = wording::hazard(pool, HazardKind::Protected, "") {
         return Some(refusal.severity(Severity::Error));
     }
-    let has_nodes = has_live_nodes(pool);
-    let finding = match has_nodes.is_yes() {
-        true => pool.finding(format!("the pool is deleted with {} running", wording::nodes(pool, pool.live()))),
-        false => pool.finding("the pool is deleted, and its count may hide running nodes").severity(Severity::Note),
+    let finding = match has_live_nodes(pool) {
+        Answer::Yes => pool.finding(format!("the pool is deleted with {} running", wording::nodes(pool, pool.live()))),
+        Answer::Unknown => {
+            pool.finding("the pool is deleted, and its count may hide running nodes").severity(Severity::Note)
+        }
+        Answer::No => return None,
     };
-    (!has_nodes.is_no()).then(|| finding.help("Check that its pods fit elsewhere, and drain it first."))
+    Some(finding.help("Check that its pods fit elsewhere, and drain it first."))
 }

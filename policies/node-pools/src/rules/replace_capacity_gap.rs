@@ -34,10 +34,12 @@ fn check(pool: &Pool, _: &Context) -> Option<Finding> {
         return None;
     }
     let room = if pool.max().is_below(pool.live()) { ", and raise the maximum to match" } else { "" };
-    let ignore = match pool.remote_module {
-        _ if !would_be_enforced(pool) => "",
-        Some(_) => ", for this apply only",
-        None => ", and list it in `ignore_changes`",
+    let ignore = if !would_be_enforced(pool) {
+        ""
+    } else if pool.remote_module.is_some() {
+        ", for this apply only"
+    } else {
+        ", and list it in `ignore_changes`"
     };
     let help = format!(
         "Start it at the live size{}{ignore}{room}:\n\n{} = {}",

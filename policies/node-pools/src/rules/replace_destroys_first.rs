@@ -25,14 +25,11 @@ fn check(pool: &Pool, _: &Context) -> Option<Finding> {
     }
     let cause = replacement_cause(&pool.replace_paths, pool.reason.as_deref());
     let lost = if has_nodes.is_yes() { nodes(pool, pool.live()) } else { "any nodes that it has".into() };
-    let help = match (&pool.remote_module, pool.behaviour.unique_names) {
-        (Some(_), _) => {
-            format!("Add a pool under a new name{}, and remove this one in a later apply.", on_module_call(pool))
-        }
-        (None, needs_new_name) => format!(
-            "Create the successor first{}:\n\nlifecycle {{\n  create_before_destroy = true\n}}",
-            if needs_new_name { ", under a new or generated name" } else { "" }
-        ),
+    let help = if pool.remote_module.is_some() {
+        format!("Add a pool under a new name{}, and remove this one in a later apply.", on_module_call(pool))
+    } else {
+        let renamed = if pool.behaviour.unique_names { ", under a new or generated name" } else { "" };
+        format!("Create the successor first{renamed}:\n\nlifecycle {{\n  create_before_destroy = true\n}}")
     };
     let finding = pool
         .finding(format!("the pool is deleted, with {lost}, before its successor exists, because {cause}"))

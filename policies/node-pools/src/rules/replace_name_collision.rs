@@ -15,12 +15,13 @@ stops halfway. Give the successor another name, or have one generated with `name
 fn check(pool: &Pool, _: &Context) -> Option<Finding> {
     let (before, after) = (pool.before.as_ref()?, pool.after.as_ref()?);
     let overlaps = matches!(pool.action, Action::CreateThenDelete | Action::CreateAndForget);
-    let name = after.name.as_ref().filter(|_| after.name == before.name)?;
-    (overlaps && pool.behaviour.unique_names && before.cluster.matches(&after.cluster)).then(|| {
-        pool.finding(format!(
-            "the successor is created while the old pool still has the name `{name}`, so the apply will fail"
-        ))
-        .at(&pool.paths.name)
-        .help(format!("Give it a new name, or a generated one{}.", on_module_call(pool)))
-    })
+    let name = after.name.as_ref()?;
+    let is_same_name = after.name == before.name && before.cluster.matches(&after.cluster);
+    if !overlaps || !is_same_name || !pool.behaviour.unique_names {
+        return None;
+    }
+    let message =
+        format!("the successor is created while the old pool still has the name `{name}`, so the apply will fail");
+    let help = format!("Give it a new name, or a generated one{}.", on_module_call(pool));
+    Some(pool.finding(message).at(&pool.paths.name).help(help))
 }

@@ -17,7 +17,9 @@ pub const RULE: Rule = Rule::for_pools("update-rolls-nodes", Severity::Note, che
     );
 
 fn check(pool: &Pool, _: &Context) -> Option<Finding> {
-    pool.hazard(HazardKind::RollsNodes).filter(|_| version_downgrade::versions(pool).is_none())?;
+    if pool.hazard(HazardKind::RollsNodes).is_none() || version_downgrade::versions(pool).is_some() {
+        return None;
+    }
     let consequence = format!(", so the update recycles {}", wording::nodes(pool, pool.live()));
     wording::hazard(pool, HazardKind::RollsNodes, &consequence)
 }

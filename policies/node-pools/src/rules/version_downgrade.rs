@@ -19,7 +19,7 @@ pub fn versions(pool: &Pool) -> Option<(&str, &str)> {
     let live = pool.before.as_ref()?.version.as_deref()?;
     let wanted = pool.after.as_ref()?.version.as_deref()?;
     let is_lower = pool.action == Action::Update && Version::parse(wanted)?.is_below(Version::parse(live)?.parts());
-    is_lower.then_some((live, wanted))
+    if is_lower { Some((live, wanted)) } else { None }
 }
 
 fn check(pool: &Pool, _: &Context) -> Option<Finding> {

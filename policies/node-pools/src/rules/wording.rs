@@ -21,9 +21,13 @@ pub fn live_to_planned(pool: &Pool) -> String {
 
 /// Why something is replaced, as a clause.
 pub fn replacement_cause(paths: &[String], reason: Option<&str>) -> String {
+    if paths.len() > 1 {
+        return format!("`{}` change", paths.join("`, `"));
+    }
+    if let [path] = paths {
+        return format!("`{path}` changes");
+    }
     match reason {
-        _ if paths.len() > 1 => format!("`{}` change", paths.join("`, `")),
-        _ if !paths.is_empty() => format!("`{}` changes", paths.concat()),
         Some("replace_because_tainted") => "it is tainted".into(),
         Some("replace_by_request") => "`-replace` asks for it".into(),
         Some("replace_by_triggers") => "`replace_triggered_by` fires".into(),

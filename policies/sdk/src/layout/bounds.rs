@@ -6,9 +6,12 @@ use crate::{Answer, Attr, Hazard, HazardKind, Number, path};
 impl Layout {
     fn uses_total_bounds(&self, attributes: Attr) -> bool {
         let read = |path| attributes.optional(path).number().non_zero();
-        match (read(self.total_bounds[1]), read(self.max)) {
-            (Number::Unknown, Number::Unknown) => read(self.total_bounds[0]) != Number::Unset,
-            (total, per_zone) => total.known().is_some() || total == Number::Unknown && per_zone == Number::Unset,
+        let [total_min, total_max] = self.total_bounds;
+        match (read(total_max), read(self.max)) {
+            (Number::Known(_), _) | (Number::Unknown, Number::Unset) => true,
+            // Neither maximum is known, so the minimum shows which pair is in use.
+            (Number::Unknown, Number::Unknown) => read(total_min) != Number::Unset,
+            (Number::Unknown, Number::Known(_)) | (Number::Unset, _) => false,
         }
     }
 
@@ -28,18 +31,21 @@ impl Layout {
                 }
                 on
             }
-            Autoscaling::Block(path) => match attributes.get(path) {
+            Autoscaling::Block(path) => {
+                let block = attributes.get(path);
                 // In a plan, a `dynamic` block over an unknown value may turn out empty.
-                block if block.is_unknown() && block.json().is_null() => Answer::Unknown,
-                block => block.is_set(),
-            },
-            Autoscaling::RoomBetweenBounds => match (min, max) {
-                _ if max == Number::Unset || Some(max) == self.default_bound.map(Number::Known) => {
+                if block.is_unknown() && block.json().is_null() { Answer::Unknown } else { block.is_set() }
+            }
+            Autoscaling::RoomBetweenBounds => {
+                if max == Number::Unset || Some(max) == self.default_bound.map(Number::Known) {
                     return (min, Number::Unset, Answer::No);
                 }
-                (Number::Unknown, _) | (_, Number::Unknown) => Answer::Unknown,
-                _ => min.or(Number::Known(0)).is_below(max).into(),
-            },
+                if min == Number::Unknown || max == Number::Unknown {
+                    Answer::Unknown
+                } else {
+                    min.or(Number::Known(0)).is_below(max).into()
+                }
+            }
             Autoscaling::Drift => Answer::Unknown,
             Autoscaling::Custom(is_autoscaled) => is_autoscaled(attributes),
         };
@@ -68,7 +74,7 @@ impl Layout {
             return None;
         }
         let [min, max] = [self.min, self.max].map(|path| attributes.get(path).number());
-        // Where every pool has bounds, ones that restate a fixed size are the way to write it.
+        // Where the API gives every pool bounds, a fixed pool is written with both equal to its size.
         let size = attributes.get(self.count).number();
         if self.default_bound.is_none() && size.known().is_some() && [min, max] == [size; 2] {
             return None;

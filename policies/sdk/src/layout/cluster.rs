@@ -27,8 +27,7 @@ impl ClusterLayout {
 
     /// The cluster that `resource` is.
     pub fn cluster(&self, resource: &Resource) -> Cluster {
-        let mut sides = [resource.before(), resource.after()].into_iter();
-        let running = sides.find(|side| side.is_set().is_yes()).unwrap_or(Attr::ABSENT);
+        let running = if resource.before().is_set().is_yes() { resource.before() } else { resource.after() };
         Cluster {
             resource_id: resource.id,
             address: resource.address.clone(),
@@ -50,7 +49,8 @@ pub(super) fn reference(attributes: Attr, name: &str, region: &str, account: &st
     if let Some(id) = attributes.optional(name).json().as_u64() {
         reference.name = Some(id.to_string());
     }
-    // An id that is a path ends in the name. The rest stands in for an account that is not given.
+    // An id such as `projects/a/clusters/b` ends in the name. Where the layout has no account,
+    // the rest of the id tells clusters of one name apart.
     if let Some((scope, name)) = attributes.optional(name).text().and_then(|id| id.rsplit_once('/')) {
         reference.name = Some(name.into());
         if account.is_empty() {

@@ -114,10 +114,13 @@ impl Layout {
     /// The pool that `attributes` describe. `zones` is used where they list none.
     pub fn state(&self, attributes: Attr, zones: Number) -> PoolState {
         let text = |path| attributes.optional(path).text().map(String::from);
-        let zones = match attributes.optional(self.zones).items().len() {
-            _ if self.zones.is_empty() => Number::Known(1),
-            0 => zones,
-            listed => Number::Known(listed as u32),
+        let listed = attributes.optional(self.zones).items().len();
+        let zones = if self.zones.is_empty() {
+            Number::Known(1)
+        } else if listed == 0 {
+            zones
+        } else {
+            Number::Known(listed as u32)
         };
         let (min, max, autoscaled) = self.bounds(attributes, zones);
         PoolState {
@@ -138,9 +141,13 @@ impl Layout {
     pub fn starting_size(&self, count: Number, min: Number, max: Number) -> Number {
         let is_outside = count.is_below(min) || max.is_below(count);
         let resizes = self.start == Start::Minimum && self.behaviour.count_outside_bounds == Outcome::Resized;
+        if resizes && is_outside {
+            return min;
+        }
+        if resizes && [min, max].contains(&Number::Unknown) {
+            return Number::Unknown;
+        }
         match self.start {
-            _ if resizes && is_outside => min,
-            _ if resizes && [min, max].contains(&Number::Unknown) => Number::Unknown,
             Start::CountRequired => count,
             Start::Empty => count.or(Number::Known(0)),
             Start::Minimum => count.non_zero().or(min).or(count),
@@ -177,7 +184,7 @@ impl Layout {
             reason: resource.reason.clone(),
             remote_module: resource.remote_module.clone(),
             start_input: path::leaf(&at(start)).into(),
-            resize_command: (!self.resize_command.is_empty()).then(|| self.resize_command.into()),
+            resize_command: if self.resize_command.is_empty() { None } else { Some(self.resize_command.into()) },
             properties: Vec::new(),
         }
     }

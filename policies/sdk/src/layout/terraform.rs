@@ -8,7 +8,7 @@ use crate::{
 };
 
 /// A pool's place in a plan resource, before and after the apply.
-struct Change<'a> {
+struct PoolChange<'a> {
     resource: &'a Resource,
     prefix: &'a str,
     action: Action,
@@ -16,7 +16,7 @@ struct Change<'a> {
     after: Attr<'a>,
 }
 
-impl<'a> Change<'a> {
+impl<'a> PoolChange<'a> {
     fn new(resource: &'a Resource, prefix: &'a str) -> Self {
         let (before, after) = (resource.before().get(prefix), resource.after().get(prefix));
         let action = match resource.action {
@@ -38,14 +38,17 @@ impl<'a> Change<'a> {
         }
     }
 
-    /// Asks the source, and then the plan: a value that it changes or knows on create is set.
+    /// Whether the configuration sets `path`. Where the source cannot tell, a value that the plan
+    /// changes, or knows on create, must have come from the configuration.
     fn configured(&self, path: &str) -> Answer {
         let planned = self.after.get(path);
         let has_value = !planned.json().is_null() && planned.json() != "" && planned.is_set().is_yes();
-        let from_plan = match has_value {
-            true if self.action.creates() || self.changes(path).is_yes() => Answer::Yes,
-            false if planned.is_set().is_no() => Answer::No,
-            _ => Answer::Unknown,
+        let from_plan = if has_value && (self.action.creates() || self.changes(path).is_yes()) {
+            Answer::Yes
+        } else if planned.is_set().is_no() {
+            Answer::No
+        } else {
+            Answer::Unknown
         };
         self.resource.is_set(&self.path(path)).unless_unknown(from_plan)
     }
@@ -91,14 +94,14 @@ fn given(attribute: &CountAttribute) -> Number {
 impl Resource {
     /// What the plan and the source say about the count at `path`.
     pub fn count_attribute(&self, path: &str) -> CountAttribute {
-        Change::new(self, "").count_attribute(path, false)
+        PoolChange::new(self, "").count_attribute(path, false)
     }
 }
 
 impl Layout {
     /// The pool that a plan resource is.
     pub fn pool(&self, resource: &Resource) -> Pool {
-        self.read(&Change::new(resource, ""))
+        self.read(&PoolChange::new(resource, ""))
     }
 
     /// The pools in the `block` blocks of a cluster, matched by position.
@@ -107,19 +110,20 @@ impl Layout {
         // A masked list stands for one pool of which nothing is known, so that it does not pass in silence.
         let length = |list: Attr| if list.is_masked() { 1 } else { list.items().len() };
         let blocks = length(before.get(block)).max(length(after.get(block)));
-        let pools = (0..blocks).map(|index| {
-            let mut pool = self.read(&Change::new(resource, &format!("{block}[{index}]")));
+        let mut pools = Vec::new();
+        for index in 0..blocks {
+            let mut pool = self.read(&PoolChange::new(resource, &format!("{block}[{index}]")));
             for (state, attributes) in [(&mut pool.before, before), (&mut pool.after, after)] {
                 if let Some(state) = state {
                     state.cluster = cluster.reference(attributes);
                 }
             }
-            pool
-        });
-        pools.collect()
+            pools.push(pool);
+        }
+        pools
     }
 
-    fn read(&self, change: &Change) -> Pool {
+    fn read(&self, change: &PoolChange) -> Pool {
         let mut pool = self.outline(change.resource, change.prefix, change.after);
         pool.path = change.prefix.into();
         pool.action = change.action;
@@ -130,10 +134,12 @@ impl Layout {
         if !self.initial_count.is_empty() {
             pool.initial_count = Some(change.count_attribute(self.initial_count, false));
         }
-        pool.before = change.before.is_set().is_yes().then(|| self.running(change, &pool));
+        if change.before.is_set().is_yes() {
+            pool.before = Some(self.live_state(change, &pool));
+        }
         let remains = !matches!(change.action, Action::Delete | Action::Forget);
         if remains && !change.after.is_set().is_no() {
-            self.plan(change, &mut pool);
+            self.add_planned_state(change, &mut pool);
             self.find_hazards(change, &mut pool);
         }
         pool
@@ -149,7 +155,7 @@ impl Layout {
         }
     }
 
-    fn running(&self, change: &Change, pool: &Pool) -> PoolState {
+    fn live_state(&self, change: &PoolChange, pool: &Pool) -> PoolState {
         let mut state = self.state(change.before, Number::Unknown);
         state.count = change.before.optional(self.live_count).number().or(state.count).or(Number::Unknown);
         state.autoscaled = match self.autoscaling {
@@ -161,7 +167,7 @@ impl Layout {
         state
     }
 
-    fn plan(&self, change: &Change, pool: &mut Pool) {
+    fn add_planned_state(&self, change: &PoolChange, pool: &mut Pool) {
         let before = pool.before.as_ref();
         let mut state = self.state(change.after, before.map_or(Number::Unknown, |old| old.zones));
         if let Autoscaling::Switch(switches) = self.autoscaling
@@ -175,15 +181,15 @@ impl Layout {
             (pool.count.exempt, pool.count.changes) = (Answer::Yes, Answer::No);
         }
         if change.action.creates() {
-            self.start(pool, &mut state);
+            self.set_starting_count(pool, &mut state);
         } else {
-            self.keep(change, pool, &mut state);
+            self.set_kept_count(change, pool, &mut state);
         }
         pool.after = Some(state);
     }
 
     /// `ignore_changes` does nothing on create: a new pool starts at the configured number.
-    fn start(&self, pool: &mut Pool, state: &mut PoolState) {
+    fn set_starting_count(&self, pool: &mut Pool, state: &mut PoolState) {
         let initial = pool.initial_count.as_ref().map_or(Number::Unset, given);
         let count = match given(&pool.count) {
             count @ Number::Known(1..) if initial.non_zero().known().is_none() => {
@@ -198,9 +204,9 @@ impl Layout {
     }
 
     /// A pool keeps its live count unless the apply sends another.
-    fn keep(&self, change: &Change, pool: &mut Pool, state: &mut PoolState) {
+    fn set_kept_count(&self, change: &PoolChange, pool: &mut Pool, state: &mut PoolState) {
         let live_is_elsewhere = !self.live_count.is_empty() && state.autoscaled.is_yes();
-        // Where the count is optional and not the live one, a 0 stands for a count that is left out.
+        // A provider that keeps the live count in another attribute stores 0 for a count that is left out.
         let zero_is_unset = !self.live_count.is_empty() && self.start != Start::CountRequired;
         let count = if zero_is_unset { state.count.non_zero() } else { state.count };
         if count == Number::Unset && self.start != Start::CountRequired {
@@ -212,15 +218,20 @@ impl Layout {
         }
     }
 
-    fn find_hazards(&self, change: &Change, pool: &mut Pool) {
-        let configured = |path: &str| change.configured(path);
-        pool.hazards.extend(self.inert_bounds(change.prefix, change.after, configured));
-        // Whether it is autoscaled is left to the rule, since a setting may yet say so.
-        if pool.max() != Number::Unset {
-            pool.hazards.extend(hidden_bounds(change.resource, pool));
+    fn find_hazards(&self, change: &PoolChange, pool: &mut Pool) {
+        if let Some(hazard) = self.inert_bounds(change.prefix, change.after, |path| change.configured(path)) {
+            pool.hazards.push(hazard);
         }
-        if change.action == Action::Update {
-            pool.hazards.extend(self.rolling_update(change.prefix, change.before, change.after));
+        // The rule asks whether the pool is autoscaled, since a setting may still mark it so.
+        if pool.max() != Number::Unset
+            && let Some(hazard) = hidden_bounds(change.resource, pool)
+        {
+            pool.hazards.push(hazard);
+        }
+        if change.action == Action::Update
+            && let Some(hazard) = self.rolling_update(change.prefix, change.before, change.after)
+        {
+            pool.hazards.push(hazard);
         }
     }
 
@@ -257,11 +268,14 @@ fn hidden_bounds(resource: &Resource, pool: &Pool) -> Option<Hazard> {
         return None;
     }
     let covered = if block.is_empty() { "everything".into() } else { format!("all of `{block}`") };
-    let count = pool.initial_count.as_ref().filter(|_| pool.count.configured.is_no());
+    let count = match &pool.initial_count {
+        Some(initial) if pool.count.configured.is_no() => initial,
+        _ => &pool.count,
+    };
     let help = format!(
         "Ignore only the count. Edits that were hidden until now will then be planned, so read \
          that plan:\n\nlifecycle {{\n  ignore_changes = [{}]\n}}",
-        count.unwrap_or(&pool.count).path
+        count.path
     );
     let detail = format!("`ignore_changes` covers {covered}");
     let hazard = Hazard::new(HazardKind::HiddenBounds, "lifecycle.ignore_changes", detail, help);

@@ -133,7 +133,9 @@ fn pool(layout: &Layout, object: &Resource, prefix: &str, attributes: Attr) -> P
         help: "Remove `replicas`. A new pool then starts at its minimum, and a running one keeps its count.".into(),
         fix: vec![Edit::RemoveField(pool.count.path.clone())],
     };
-    pool.hazards.extend(unusable_annotations(&pool, attributes));
+    if let Some(hazard) = unusable_annotations(&pool, attributes) {
+        pool.hazards.push(hazard);
+    }
     if let Some(after) = &mut pool.after {
         if after.min == Number::Unset || after.max == Number::Unset {
             (after.min, after.max) = (Number::Unset, Number::Unset);

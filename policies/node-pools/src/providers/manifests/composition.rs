@@ -49,26 +49,33 @@ fn read_entry(composition: &Resource, holder: &str, entry: &str, reader: &mut Re
 }
 
 fn patches<'a>(root: Attr<'a>, holder: &str, entry: &str) -> Vec<Patch<'a>> {
-    let listed = |owner: String| {
-        let patches = root.get(&owner).get("patches").items().enumerate();
-        patches.map(move |(index, patch)| (patch, format!("{owner}.patches[{index}]")))
+    let listed = |owner: &str| {
+        let patches = root.get(owner).get("patches").items().enumerate();
+        patches.map(|(index, patch)| (patch, format!("{owner}.patches[{index}]"))).collect::<Vec<_>>()
     };
-    let expanded = listed(entry.into()).flat_map(|(patch, path)| {
-        let set = patch.get("patchSetName").text().and_then(|name| {
-            root.get(holder).get("patchSets").items().position(|set| set.get("name").text() == Some(name))
-        });
-        match set {
-            Some(index) => listed(format!("{holder}.patchSets[{index}]")).collect(),
-            None => vec![(patch, path)],
+    let mut expanded = Vec::new();
+    for (patch, path) in listed(entry) {
+        let mut sets = root.get(holder).get("patchSets").items();
+        if let Some(name) = patch.get("patchSetName").text()
+            && let Some(index) = sets.position(|set| set.get("name").text() == Some(name))
+        {
+            expanded.extend(listed(&format!("{holder}.patchSets[{index}]")));
+        } else {
+            expanded.push((patch, path));
         }
-    });
-    let writes = |(patch, path): (Attr<'a>, String)| {
-        let reads_pool = patch.get("type").text().is_some_and(|kind| kind.contains("To"));
-        let field = ["toFieldPath", "fromFieldPath"].into_iter().find(|f| patch.get(f).text().is_some())?;
-        let target = patch.get(field).text().filter(|_| !reads_pool)?;
-        Some(Patch { target, path: path::join(&path, field) })
-    };
-    expanded.filter_map(writes).collect()
+    }
+    let mut patches = Vec::new();
+    for (patch, path) in expanded {
+        // `ToCompositeFieldPath` and its like read from the pool, and write elsewhere.
+        if patch.get("type").text().is_some_and(|kind| kind.contains("To")) {
+            continue;
+        }
+        let field = if patch.get("toFieldPath").text().is_some() { "toFieldPath" } else { "fromFieldPath" };
+        if let Some(target) = patch.get(field).text() {
+            patches.push(Patch { target, path: path::join(&path, field) });
+        }
+    }
+    patches
 }
 
 /// A pool's blocks are lists of one, so a wildcard means the first item.
@@ -92,7 +99,7 @@ fn write_unknown<'a>(mut place: &mut Value, steps: impl Iterator<Item = Step<'a>
                     *block = json!({});
                 }
                 let Value::Object(entries) = block else { return };
-                entries.entry(key).or_insert(Value::Null)
+                entries.entry(path::unescape(key)).or_insert(Value::Null)
             }
             _ => return,
         };
@@ -131,8 +138,8 @@ fn nest(pool: &mut Pool, base: &str, patches: &[Patch]) {
         nest_fix(&mut hazard.remedy);
     }
     let paths = &mut pool.paths;
-    [&mut paths.min, &mut paths.max, &mut paths.name, &mut paths.version, &mut paths.start]
-        .into_iter()
-        .for_each(relocate);
+    for path in [&mut paths.min, &mut paths.max, &mut paths.name, &mut paths.version, &mut paths.start] {
+        relocate(path);
+    }
     pool.path = path::join(base, &pool.path);
 }

@@ -42,6 +42,8 @@ fn read(object: &Resource, reader: &mut Reader) {
         let copied = Hazard::new(HazardKind::LateInitialised, STATE_INTO_SPEC, detail, help);
         pool.hazards.push(Hazard { certain: false, ..copied });
     }
-    pool.hazards.extend(gke::mixed_limits(spec, &pool));
+    if let Some(hazard) = gke::mixed_limits(spec, &pool) {
+        pool.hazards.push(hazard);
+    }
     add(reader, pool);
 }

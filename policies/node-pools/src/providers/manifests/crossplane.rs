@@ -85,10 +85,12 @@ impl Managed<'_> {
         }
         if observed.get(self.layout.count).number().known().is_some() {
             self.compare(&mut pool, wanted, observed);
-            pool.hazards.extend(self.layout.rolling_update(&prefix, observed, wanted));
+            if let Some(hazard) = self.layout.rolling_update(&prefix, observed, wanted) {
+                pool.hazards.push(hazard);
+            }
         }
-        if !exempt {
-            pool.hazards.extend(self.late_initialisation(&pool));
+        if !exempt && let Some(hazard) = self.late_initialisation(&pool) {
+            pool.hazards.push(hazard);
         }
         if self.allows("Update").is_no() && (pool.before.is_some() || self.allows("Create").is_no()) {
             pool.action = Action::NoOp;
@@ -121,7 +123,7 @@ impl Managed<'_> {
         CountAttribute {
             configured: value.is_set(),
             exempt,
-            doubt: (exempt == Answer::Unknown).then(|| "a patch sets its management policies".into()),
+            doubt: if exempt == Answer::Unknown { Some("a patch sets its management policies".into()) } else { None },
             after: value.number(),
             remedy: self.move_to_init_provider(attribute, value),
             ..CountAttribute::unset(self.path("spec.forProvider", attribute))
@@ -152,28 +154,26 @@ impl Managed<'_> {
     }
 
     fn without_late_initialisation(&self) -> Remedy {
-        let listed = self.object.after().get(POLICIES).items();
-        let listed: Vec<_> = listed.filter_map(Attr::text).collect();
-        let deletion = self.object.after().get("spec.deletionPolicy");
-        let position = listed.iter().position(|policy| *policy == "LateInitialize");
-        let (kept, edit) = match position.filter(|_| !listed.contains(&"*")) {
-            Some(index) => {
-                let edit = Edit::RemoveField(format!("{POLICIES}[{index}]"));
-                ([&listed[..index], &listed[index + 1..]].concat(), Some(edit))
+        let mut policies: Vec<_> = self.object.after().get(POLICIES).items().filter_map(Attr::text).collect();
+        let mut fix = Vec::new();
+        if !policies.contains(&"*")
+            && let Some(index) = policies.iter().position(|policy| *policy == "LateInitialize")
+        {
+            policies.remove(index);
+            fix.push(Edit::RemoveField(format!("{POLICIES}[{index}]")));
+        } else {
+            policies = vec!["Observe", "Create", "Update"];
+            let deletion = self.object.after().get("spec.deletionPolicy");
+            // Once the policies are spelled out, `Delete` among them overrides `Orphan`.
+            if deletion.text() != Some("Orphan") {
+                policies.push("Delete");
             }
-            None => {
-                let mut kept = vec!["Observe", "Create", "Update"];
-                // Once the policies are spelled out, `Delete` among them overrides `Orphan`.
-                kept.extend((deletion.text() != Some("Orphan")).then_some("Delete"));
-                let edit = (!deletion.is_unknown()).then(|| Edit::set(POLICIES, &json!(kept)));
-                (kept, edit)
+            if !deletion.is_unknown() {
+                fix.push(Edit::set(POLICIES, &json!(policies)));
             }
-        };
-        let snippet = yaml(POLICIES, &format!("[{}]", kept.join(", ")));
-        Remedy {
-            help: format!("Leave `LateInitialize` out of the policies:\n\n{snippet}"),
-            fix: edit.into_iter().collect(),
         }
+        let snippet = yaml(POLICIES, &format!("[{}]", policies.join(", ")));
+        Remedy { help: format!("Leave `LateInitialize` out of the policies:\n\n{snippet}"), fix }
     }
 
     fn late_initialisation(&self, pool: &Pool) -> Option<Hazard> {

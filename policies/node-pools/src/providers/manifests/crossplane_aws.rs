@@ -3,6 +3,7 @@ use poolguard_sdk::{Action, Resource};
 use super::crossplane::{Affected, Managed, for_provider, is_namespaced};
 use crate::providers::terraform::{asg, eks};
 use crate::providers::{Provider, Reader, add};
+use crate::settings::Settings;
 
 pub const PROVIDER: Provider = Provider {
     name: "Crossplane AWS",
@@ -25,16 +26,24 @@ fn read(object: &Resource, reader: &mut Reader) {
         let pool = Managed { object, layout: &asg::LAYOUT, block: "", copies_count }.pool(false);
         return asg::add_if_pool(reader, wanted, pool);
     }
-    let copies_count = match &reader.settings.crossplane_aws_version {
-        // Late initialisation does not enter a block that is already set.
-        _ if is_namespaced(object) || !wanted.get("scaling_config").is_set().is_no() => Affected::No,
+    let copies_count = node_group_copies_count(object, reader.settings);
+    let mut pool = Managed { object, layout: &eks::LAYOUT, block: "", copies_count }.pool(false);
+    if pool.action != Action::NoOp
+        && let Some(hazard) = eks::floating_template("spec.forProvider", wanted)
+    {
+        pool.hazards.push(hazard);
+    }
+    add(reader, pool);
+}
+
+fn node_group_copies_count(object: &Resource, settings: &Settings) -> Affected {
+    // Late initialisation does not enter a block that is already set.
+    if is_namespaced(object) || !for_provider(object).get("scaling_config").is_set().is_no() {
+        return Affected::No;
+    }
+    match &settings.crossplane_aws_version {
         Some(version) if version.is_below(&[1, 13]) => Affected::Yes(BEFORE_FIX),
         Some(_) => Affected::No,
         None => Affected::Perhaps(BEFORE_FIX),
-    };
-    let mut pool = Managed { object, layout: &eks::LAYOUT, block: "", copies_count }.pool(false);
-    if pool.action != Action::NoOp {
-        pool.hazards.extend(eks::floating_template("spec.forProvider", wanted));
     }
-    add(reader, pool);
 }

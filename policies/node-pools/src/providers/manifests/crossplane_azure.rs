@@ -30,10 +30,8 @@ fn read(object: &Resource, reader: &mut Reader) {
         // Only v1 providers have this spelling.
         None => either_side(object, "enable_auto_scaling").is_set().is_yes(),
     };
-    let copies_count = match is_affected {
-        true => Affected::Yes("provider-upjet-azure does so before v2.1.0"),
-        false => Affected::No,
-    };
+    let copies_count =
+        if is_affected { Affected::Yes("provider-upjet-azure does so before v2.1.0") } else { Affected::No };
     let mut pool = Managed { object, layout: &aks::LAYOUT, block: "", copies_count }.pool(false);
     aks::apply_mode(&mut pool, either_side(object, "mode"));
     add(reader, pool);

@@ -17,11 +17,14 @@ const ENFORCED_BEFORE_FIX: &str =
     "provider-upjet-gcp enforces it before v1.8.0 (the setting `crossplane_gcp_version` settles it)";
 
 fn read(object: &Resource, reader: &mut Reader) {
-    let is_affected = match &reader.settings.crossplane_gcp_version {
-        _ if is_namespaced(object) => Answer::No,
-        Some(version) => version.is_below(&[1, 8]).into(),
-        None if object.api.ends_with("/v1beta1") => Answer::Yes,
-        None => Answer::Unknown,
+    let is_affected = if is_namespaced(object) {
+        Answer::No
+    } else if let Some(version) = &reader.settings.crossplane_gcp_version {
+        version.is_below(&[1, 8]).into()
+    } else if object.api.ends_with("/v1beta1") {
+        Answer::Yes
+    } else {
+        Answer::Unknown
     };
     let copies_count = match is_affected {
         Answer::Yes => Affected::Yes(BEFORE_FIX),
@@ -34,8 +37,10 @@ fn read(object: &Resource, reader: &mut Reader) {
     initial.exempt = initial.exempt.or(!is_affected);
     initial.doubt.get_or_insert_with(|| ENFORCED_BEFORE_FIX.into());
     pool.initial_count = Some(initial);
-    if pool.action != Action::NoOp {
-        pool.hazards.extend(gke::mixed_limits(for_provider(object), &pool));
+    if pool.action != Action::NoOp
+        && let Some(hazard) = gke::mixed_limits(for_provider(object), &pool)
+    {
+        pool.hazards.push(hazard);
     }
     add(reader, pool);
 }

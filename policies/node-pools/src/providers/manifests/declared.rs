@@ -15,7 +15,9 @@ pub fn pool(layout: &Layout, object: &Resource, prefix: &str, spec: Attr) -> Poo
     pool.after = Some(state);
     pool.count.configured = spec.get(layout.count).is_set();
     pool.count.after = spec.get(layout.count).number();
-    pool.hazards.extend(layout.inert_bounds(prefix, spec, |path| spec.get(path).is_set()));
+    if let Some(hazard) = layout.inert_bounds(prefix, spec, |path| spec.get(path).is_set()) {
+        pool.hazards.push(hazard);
+    }
     pool
 }
 
@@ -23,11 +25,11 @@ pub fn pool(layout: &Layout, object: &Resource, prefix: &str, spec: Attr) -> Poo
 pub fn compare(pool: &mut Pool, live: PoolState, count: Number) {
     let is_enforced = pool.count.configured.is_yes() && pool.count.exempt.is_no();
     pool.count.before = count;
-    pool.count.changes = match (count, pool.count.after) {
-        _ if !is_enforced => Answer::No,
+    let differs = match (count, pool.count.after) {
         (Number::Known(live), Number::Known(wanted)) => (live != wanted).into(),
         _ => Answer::Unknown,
     };
+    pool.count.changes = if is_enforced { differs } else { Answer::No };
     if let Some(after) = &mut pool.after {
         after.count = if is_enforced { pool.count.after.times(after.zones) } else { live.count };
     }

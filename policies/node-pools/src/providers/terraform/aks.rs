@@ -74,7 +74,9 @@ fn read(resource: &Resource, reader: &mut Reader) {
         vec![LAYOUT.pool(resource)]
     };
     for mut pool in pools {
-        pool.hazards.extend(rotation(resource, &pool));
+        if let Some(hazard) = rotation(resource, &pool) {
+            pool.hazards.push(hazard);
+        }
         apply_mode(&mut pool, resource.after().get("mode"));
         add(reader, pool);
     }
@@ -88,9 +90,11 @@ pub fn apply_mode(pool: &mut Pool, mode: Attr) {
 }
 
 fn rotation(resource: &Resource, pool: &Pool) -> Option<Hazard> {
+    if pool.action != Action::Update {
+        return None;
+    }
     let (before, after) = (resource.before().get(&pool.path), resource.after().get(&pool.path));
-    let changes = |name: &&&str| after.get(name).differs_from(before.get(name)).is_yes();
-    let cause = ROTATED_BY.iter().filter(|_| pool.action == Action::Update).find(changes)?;
+    let cause = ROTATED_BY.iter().find(|name| after.get(name).differs_from(before.get(name)).is_yes())?;
     let path = path::join(&pool.path, cause);
     let temporary_name = after.get("temporary_name_for_rotation");
     Some(if temporary_name.text().is_some() || temporary_name.is_unknown() {

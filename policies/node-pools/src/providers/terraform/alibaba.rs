@@ -9,8 +9,7 @@ pub const PROVIDER: Provider = Provider {
     summary: "The count is a string, and an empty one is never sent.",
     read: |resource, reader| match resource.kind.as_str() {
         "alicloud_cs_managed_kubernetes" | "alicloud_cs_kubernetes" => add_cluster(reader, resource, &LAYOUT),
-        _ if uses_node_count(resource) => add(reader, DEPRECATED.pool(resource)),
-        _ => add(reader, LAYOUT.pool(resource)),
+        _ => add(reader, layout_of(resource).pool(resource)),
     },
 };
 
@@ -31,7 +30,8 @@ const LAYOUT: Layout = Layout {
 
 const DEPRECATED: Layout = Layout { count: "node_count", ..LAYOUT };
 
-fn uses_node_count(pool: &Resource) -> bool {
+fn layout_of(pool: &Resource) -> &'static Layout {
     let has_size = |side: Attr| side.get(LAYOUT.count).number() != Number::Unset;
-    pool.is_set(DEPRECATED.count).is_yes() || !has_size(pool.before()) && !has_size(pool.after())
+    let uses_node_count = pool.is_set(DEPRECATED.count).is_yes() || !has_size(pool.before()) && !has_size(pool.after());
+    if uses_node_count { &DEPRECATED } else { &LAYOUT }
 }

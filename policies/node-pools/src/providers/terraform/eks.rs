@@ -38,7 +38,9 @@ fn read(resource: &Resource, reader: &mut Reader) {
         return reader.found.clusters.push(CLUSTER.cluster(resource));
     }
     let mut pool = LAYOUT.pool(resource);
-    pool.hazards.extend(floating_template("", resource.after()));
+    if let Some(hazard) = floating_template("", resource.after()) {
+        pool.hazards.push(hazard);
+    }
     add(reader, pool);
 }
 

@@ -55,13 +55,14 @@ fn read(resource: &Resource, reader: &mut Reader) {
         ..cluster
     });
     for pool in LAYOUT.inline_pools(resource, "node_pool", &CLUSTER) {
-        if is_inline(resource, &pool) && !is_throwaway(resource, &pool) {
+        if is_inline(resource, &pool) && !is_unused_default_pool(resource, &pool) {
             add(reader, refine(resource, pool));
         }
     }
 }
 
-/// `node_pool` also mirrors the cluster's standalone pools, which no plan of the cluster changes.
+/// Whether the cluster's own configuration declares this pool. `node_pool` also lists the cluster's
+/// standalone pools, but a plan of the cluster never changes those.
 fn is_inline(cluster: &Resource, pool: &Pool) -> bool {
     let planned = cluster.after().get(&pool.path);
     if cluster.action == Action::Delete || cluster.action.creates() && planned.is_set().is_yes() {
@@ -76,7 +77,7 @@ fn is_inline(cluster: &Resource, pool: &Pool) -> bool {
 }
 
 /// The default pool, where it is there only to be removed or to stay empty.
-fn is_throwaway(cluster: &Resource, pool: &Pool) -> bool {
+fn is_unused_default_pool(cluster: &Resource, pool: &Pool) -> bool {
     let is_removed = cluster.after().get("remove_default_node_pool").flag().is_yes();
     let is_empty = pool.planned() == Number::Known(0) && pool.autoscaled().is_no();
     pool.name() == Some("default-pool") && (is_removed || is_empty && pool.live().non_zero() == Number::Unset)
@@ -117,7 +118,9 @@ fn refine(resource: &Resource, mut pool: Pool) -> Pool {
         let help = "Remove `node_count` from an autoscaled pool, or `initial_node_count` from a fixed one.";
         pool.hazards.push(Hazard::new(HazardKind::Refused, &pool.count.path, detail, help));
     }
-    pool.hazards.extend(mixed_limits(planned, &pool));
+    if let Some(hazard) = mixed_limits(planned, &pool) {
+        pool.hazards.push(hazard);
+    }
     pool
 }
 
@@ -129,7 +132,9 @@ fn forget_live_count(pool: &mut Pool) {
     }
     if pool.count.changes.is_yes() {
         pool.count.changes = Answer::Unknown;
-    } else if let Some(after) = pool.after.as_mut().filter(|_| !pool.action.creates()) {
+    } else if !pool.action.creates()
+        && let Some(after) = &mut pool.after
+    {
         after.count = Number::Unknown;
     }
 }
@@ -137,6 +142,9 @@ fn forget_live_count(pool: &mut Pool) {
 pub fn mixed_limits(attributes: Attr, pool: &Pool) -> Option<Hazard> {
     let is_used = |path: &&str| attributes.get(path).number().non_zero().known().is_some();
     let is_mixed = [LAYOUT.min, LAYOUT.max].iter().any(is_used) && LAYOUT.total_bounds.iter().any(is_used);
+    if !is_mixed {
+        return None;
+    }
     let detail = "GKE refuses per-zone limits beside total limits";
-    is_mixed.then(|| Hazard::new(HazardKind::Refused, &pool.paths.max, detail, "Keep one pair and remove the other."))
+    Some(Hazard::new(HazardKind::Refused, &pool.paths.max, detail, "Keep one pair and remove the other."))
 }

@@ -9,8 +9,7 @@ pub const PROVIDER: Provider = Provider {
     summary: "Has no bounds, so only drift of the count shows that a pool is autoscaled.",
     read: |resource, reader| match resource.kind.as_str() {
         "oci_containerengine_cluster" => add_cluster(reader, resource, &LAYOUT),
-        _ if counts_per_subnet(resource) => add(reader, PER_SUBNET.pool(resource)),
-        _ => add(reader, LAYOUT.pool(resource)),
+        _ => add(reader, layout_of(resource).pool(resource)),
     },
 };
 
@@ -27,7 +26,9 @@ const PER_SUBNET: Layout =
     Layout { count: "quantity_per_subnet", zones: "subnet_ids", start: Start::Unknown, ..LAYOUT };
 
 /// The API fills in both forms, so the configuration decides which one is in use.
-fn counts_per_subnet(pool: &Resource) -> bool {
+fn layout_of(pool: &Resource) -> &'static Layout {
     let has_size = |side: Attr| !side.get(LAYOUT.count).is_set().is_no();
-    pool.is_set(PER_SUBNET.count).is_yes() || !has_size(pool.before()) && !has_size(pool.after())
+    let counts_per_subnet =
+        pool.is_set(PER_SUBNET.count).is_yes() || !has_size(pool.before()) && !has_size(pool.after());
+    if counts_per_subnet { &PER_SUBNET } else { &LAYOUT }
 }
