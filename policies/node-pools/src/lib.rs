@@ -3,13 +3,13 @@
 mod providers;
 mod rules;
 mod settings;
+#[cfg(test)]
+mod tests;
 mod version;
 
 use poolguard_sdk::Policy;
 
-poolguard_sdk::export!(
-    Policy::new("node-pools").providers(providers::ALL).rules(rules::ALL).skipping(rules::goes_with_its_cluster)
-);
+poolguard_sdk::export!(Policy::new("node-pools").providers(providers::ALL).rules(rules::ALL));
 
 // Parsing resources is mostly allocation, at which Rust's default for WebAssembly is slow.
 #[cfg(target_arch = "wasm32")]

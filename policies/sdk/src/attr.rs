@@ -110,6 +110,11 @@ impl<'a> Attr<'a> {
         matches!(self.value.as_str(), Some(MASKED | MASKED_CHANGED))
     }
 
+    /// Whether the value is text that another tool fills in, such as `${COUNT}` or `{{ .count }}`.
+    pub fn is_template(self) -> bool {
+        self.text().is_some_and(|text| text.contains("{{") || text.contains("${"))
+    }
+
     /// Whether there is a value here, known or not. An empty list is no value.
     pub fn is_set(self) -> Answer {
         if self.within_hidden {

@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use crate::bindings::exports::poolguard::policy::{checking, discovery, setup};
+use crate::bindings::exports::poolguard::policy::{discovery, ranking, setup};
 use crate::bindings::poolguard::policy::{log, types};
 use crate::policy::{Configured, Exported};
 
@@ -39,8 +39,8 @@ impl discovery::Guest for Component {
     }
 }
 
-impl checking::Guest for Component {
-    fn check(input: types::Input) -> Result<Vec<types::Finding>, String> {
+impl ranking::Guest for Component {
+    fn check(input: types::Input) -> Result<Vec<ranking::Ranked>, String> {
         with_policy(|policy| policy.check(input))
     }
 }

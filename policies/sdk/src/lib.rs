@@ -28,6 +28,7 @@ mod number;
 pub mod path;
 mod policy;
 mod pool;
+mod ranking;
 mod resource;
 mod rule;
 pub mod testing;
@@ -35,7 +36,7 @@ pub mod testing;
 mod bindings {
     wit_bindgen::generate!({
         path: "../../wit",
-        world: "policy",
+        world: "ranking-policy",
         additional_derives: [PartialEq],
     });
 }
@@ -49,7 +50,7 @@ pub use bindings::poolguard::policy::types::{
 pub use policy::Exported;
 pub use policy::{NoSettings, Policy, Provider, Reader};
 pub use resource::Resource;
-pub use rule::{Context, Rule};
+pub use rule::{Context, PoolsFinding, Rule};
 pub use serde_json::{Value, json};
 
 /// Makes a [`Policy`] the one that this crate's component exports.

@@ -5,7 +5,8 @@ use serde::de::DeserializeOwned;
 use wildmatch::WildMatch;
 
 use crate::bindings::poolguard::policy::types;
-use crate::{Context, Finding, Inventory, Origin, Pool, Resource, Rule};
+use crate::ranking::{self, Ranked};
+use crate::{Context, Inventory, Origin, Pool, Resource, Rule};
 
 /// The settings of a policy that has none.
 #[derive(Debug, Default, Deserialize)]
@@ -67,7 +68,8 @@ impl<S> Policy<S> {
         Self { providers, ..self }
     }
 
-    /// Keeps some pools from all its [`Rule::for_pools`] rules.
+    /// Keeps some pools from all its [`Rule::for_pools`] rules. To step aside for another rule,
+    /// use [`Rule::replaced_by`], which holds only while that rule is on.
     pub const fn skipping(self, skips: fn(&Pool, &Context<S>) -> bool) -> Self {
         Self { skips, ..self }
     }
@@ -83,7 +85,7 @@ pub trait Exported {
 pub trait Configured {
     fn describe(&self) -> types::Description;
     fn discover(&self, resources: Vec<types::Resource>) -> Result<Inventory, String>;
-    fn check(&self, input: types::Input) -> Result<Vec<Finding>, String>;
+    fn check(&self, input: types::Input) -> Result<Vec<Ranked>, String>;
 }
 
 impl<S: DeserializeOwned> Exported for Policy<S> {
@@ -92,6 +94,7 @@ impl<S: DeserializeOwned> Exported for Policy<S> {
     }
 
     fn configure(&'static self, settings: &str) -> Result<Box<dyn Configured>, String> {
+        ranking::validate(self.rules)?;
         let json: serde_json::Value = serde_json::from_str(settings).map_err(|e| e.to_string())?;
         let settings = serde_path_to_error::deserialize(json).map_err(|error| format!("invalid settings: {error}"))?;
         Ok(Box::new(WithSettings { policy: self, settings }))
@@ -147,11 +150,11 @@ impl<S> Configured for WithSettings<S> {
         Ok(found)
     }
 
-    fn check(&self, input: types::Input) -> Result<Vec<Finding>, String> {
+    fn check(&self, input: types::Input) -> Result<Vec<Ranked>, String> {
         let resources = parse_all(input.resources)?;
         let context = Context::new(&self.settings, &input.name, &input.inventory, &resources);
         let pools = input.inventory.pools.iter();
         let pools: Vec<_> = pools.filter(|pool| !(self.policy.skips)(pool, &context)).collect();
-        Ok(self.policy.rules.iter().flat_map(|rule| rule.run(&pools, &context)).collect())
+        Ok(ranking::run(self.policy.rules, &pools, &context))
     }
 }

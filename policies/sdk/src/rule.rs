@@ -40,25 +40,47 @@ impl<'a, S> Context<'a, S> {
     }
 }
 
+/// A finding with the pools that it is about, which may be at other addresses.
+pub struct PoolsFinding<'a> {
+    /// What is reported.
+    pub finding: Finding,
+    /// The pools on which it can take the place of other findings. See [`Rule::replaced_by`].
+    pub pools: Vec<&'a Pool>,
+}
+
 enum Check<S: 'static> {
     Pool(fn(&Pool, &Context<S>) -> Option<Finding>),
+    AcrossPools(for<'a> fn(&Context<'a, S>) -> Vec<PoolsFinding<'a>>),
     Resource(&'static [&'static str], fn(&Resource, &Context<S>) -> Option<Finding>),
     Input(&'static [&'static str], fn(&Context<S>) -> Vec<Finding>),
 }
 
 /// One check, for a policy whose settings are `S`.
 pub struct Rule<S: 'static = NoSettings> {
-    id: &'static str,
-    severity: Severity,
+    pub(crate) id: &'static str,
+    pub(crate) severity: Severity,
     summary: &'static str,
     docs: &'static str,
     one_off: bool,
     check: Check<S>,
+    pub(crate) replaced_by: &'static [&'static str],
+    pub(crate) steps_aside: fn(&Pool, &str) -> bool,
+    pub(crate) replaces_pool_rules: bool,
 }
 
 impl<S> Rule<S> {
     const fn new(id: &'static str, severity: Severity, check: Check<S>) -> Self {
-        Self { id, severity, summary: "", docs: "", one_off: false, check }
+        Self {
+            id,
+            severity,
+            summary: "",
+            docs: "",
+            one_off: false,
+            check,
+            replaced_by: &[],
+            steps_aside: |_, _| true,
+            replaces_pool_rules: false,
+        }
     }
 
     /// A rule that is given each pool.
@@ -68,6 +90,16 @@ impl<S> Rule<S> {
         check: fn(&Pool, &Context<S>) -> Option<Finding>,
     ) -> Self {
         Self::new(id, severity, Check::Pool(check))
+    }
+
+    /// A rule that is run once per input, and says which pools each finding is about. So a finding
+    /// at one address can take the place of findings at others.
+    pub const fn across_pools(
+        id: &'static str,
+        severity: Severity,
+        check: for<'a> fn(&Context<'a, S>) -> Vec<PoolsFinding<'a>>,
+    ) -> Self {
+        Self::new(id, severity, Check::AcrossPools(check))
     }
 
     /// A rule that is given each resource of these types. `*` stands for any text.
@@ -105,6 +137,33 @@ impl<S> Rule<S> {
         Self { one_off: true, ..self }
     }
 
+    /// Names the rules of this policy that take the place of this [`for_pools`](Self::for_pools) rule.
+    ///
+    /// Its finding is dropped where one of them has a warning or an error about the same pool, and
+    /// only while that rule is on. A note takes the place of nothing.
+    pub const fn replaced_by(self, rules: &'static [&'static str]) -> Self {
+        Self { replaced_by: rules, ..self }
+    }
+
+    /// Like [`replaced_by`](Self::replaced_by), but only where `condition` holds of the pool and the other rule's id.
+    pub const fn replaced_by_if(self, rules: &'static [&'static str], condition: fn(&Pool, &str) -> bool) -> Self {
+        Self { replaced_by: rules, steps_aside: condition, ..self }
+    }
+
+    /// Has this [`across_pools`](Self::across_pools) rule take the place of every
+    /// [`for_pools`](Self::for_pools) rule, as if each named it in [`replaced_by`](Self::replaced_by).
+    pub const fn replaces_pool_rules(self) -> Self {
+        Self { replaces_pool_rules: true, ..self }
+    }
+
+    pub(crate) fn is_for_pools(&self) -> bool {
+        matches!(self.check, Check::Pool(_))
+    }
+
+    pub(crate) fn is_across_pools(&self) -> bool {
+        matches!(self.check, Check::AcrossPools(_))
+    }
+
     pub(crate) fn describe(&self) -> types::Rule {
         types::Rule {
             id: self.id.into(),
@@ -117,25 +176,37 @@ impl<S> Rule<S> {
 
     pub(crate) fn inspects(&self) -> &'static [&'static str] {
         match self.check {
-            Check::Pool(_) => &[],
+            Check::Pool(_) | Check::AcrossPools(_) => &[],
             Check::Resource(types, _) | Check::Input(types, _) => types,
         }
     }
 
-    pub(crate) fn run(&self, pools: &[&Pool], context: &Context<S>) -> Vec<Finding> {
-        let mut findings: Vec<_> = match self.check {
-            Check::Pool(check) => pools.iter().filter_map(|pool| check(pool, context)).collect(),
+    pub(crate) fn run<'a>(&self, pools: &[&'a Pool], context: &Context<'a, S>) -> Vec<PoolsFinding<'a>> {
+        let without_pools = |finding| PoolsFinding { finding, pools: Vec::new() };
+        let mut findings = Vec::new();
+        match self.check {
+            Check::Pool(check) => {
+                for &pool in pools {
+                    if let Some(finding) = check(pool, context) {
+                        findings.push(PoolsFinding { finding, pools: vec![pool] });
+                    }
+                }
+            }
+            Check::AcrossPools(check) => findings = check(context),
             Check::Resource(types, check) => {
                 let patterns: Vec<_> = types.iter().map(|kind| WildMatch::new(kind)).collect();
-                (context.resources.iter())
-                    .filter(|resource| patterns.iter().any(|kind| kind.matches(&resource.kind)))
-                    .filter_map(|resource| check(resource, context))
-                    .collect()
+                for resource in context.resources {
+                    if patterns.iter().any(|kind| kind.matches(&resource.kind))
+                        && let Some(finding) = check(resource, context)
+                    {
+                        findings.push(without_pools(finding));
+                    }
+                }
             }
-            Check::Input(_, check) => check(context),
-        };
-        for finding in &mut findings {
-            finding.rule = self.id.into();
+            Check::Input(_, check) => findings = check(context).into_iter().map(without_pools).collect(),
+        }
+        for found in &mut findings {
+            found.finding.rule = self.id.into();
         }
         findings
     }

@@ -47,11 +47,14 @@ impl<S> Rule<S> {
     pub fn check_pool(&self, pool: Pool, settings: &S) -> Vec<Finding> {
         let inventory = Inventory { pools: vec![pool], ..Inventory::EMPTY };
         let pools: Vec<_> = inventory.pools.iter().collect();
-        self.run(&pools, &Context::new(settings, "test", &inventory, &[]))
+        let context = Context::new(settings, "test", &inventory, &[]);
+        self.run(&pools, &context).into_iter().map(|found| found.finding).collect()
     }
 
     /// This rule's findings on one resource.
     pub fn check_resource(&self, resource: Resource, settings: &S) -> Vec<Finding> {
-        self.run(&[], &Context::new(settings, "test", &Inventory::EMPTY, &[resource]))
+        let (inventory, resources) = (Inventory::EMPTY, [resource]);
+        let context = Context::new(settings, "test", &inventory, &resources);
+        self.run(&[], &context).into_iter().map(|found| found.finding).collect()
     }
 }

@@ -1,12 +1,14 @@
 use poolguard_sdk::{Action, Finding, HazardKind, Outcome, Pool, Severity};
 
 use super::facts::refuses_new_count;
-use super::{
-    Context, Rule, autoscaler_reverted, count_not_ignored, invalid_bounds, max_below_live, min_above_live, wording,
-};
+use super::{Context, Rule, wording};
 
 pub const RULE: Rule = Rule::for_pools("apply-will-fail", Severity::Error, check)
     .one_off()
+    .replaced_by_if(
+        &["autoscaler-reverted", "count-not-ignored", "invalid-bounds", "min-above-live", "max-below-live"],
+        reports_same_refusal,
+    )
     .summary("The provider will refuse this apply, for a reason that no other rule covers.")
     .docs(
         r#"The plan succeeds, and the apply stops halfway. This covers:
@@ -18,15 +20,27 @@ pub const RULE: Rule = Rule::for_pools("apply-will-fail", Severity::Error, check
     );
 
 fn check(pool: &Pool, _: &Context) -> Option<Finding> {
+    refused_by_provider(pool).or_else(|| refused_count(pool)).or_else(|| refused_kept_count(pool))
+}
+
+/// Whether a finding of `rule` on this pool is about the refusal that this rule found.
+fn reports_same_refusal(pool: &Pool, rule: &str) -> bool {
+    if refused_by_provider(pool).is_some() {
+        return false;
+    }
+    // Unpinning a count that is kept would not bring it within the bounds.
+    let is_about_pinning = ["autoscaler-reverted", "count-not-ignored"].contains(&rule);
+    !is_about_pinning || refused_count(pool).is_some()
+}
+
+fn refused_by_provider(pool: &Pool) -> Option<Finding> {
     if let Some(refusal) = wording::hazard(pool, HazardKind::Refused, "") {
         return Some(refusal);
     }
-    if pool.action == Action::CreateThenDelete
-        && let Some(refusal) = wording::hazard(pool, HazardKind::Protected, "")
-    {
-        return Some(refusal);
+    if pool.action != Action::CreateThenDelete {
+        return None;
     }
-    refused_count(pool).or_else(|| refused_kept_count(pool))
+    wording::hazard(pool, HazardKind::Protected, "")
 }
 
 /// Some providers send the count with every update, even one that has left the bounds.
@@ -35,8 +49,7 @@ fn refused_kept_count(pool: &Pool) -> Option<Finding> {
     let (outcome, nearest) =
         if kept.is_below(min) { (pool.behaviour.min_above_live, min) } else { (pool.behaviour.max_below_live, max) };
     let is_sent = pool.action == Action::Update && pool.count.changes.is_no();
-    let others = [invalid_bounds::fires, min_above_live::fires, max_below_live::fires];
-    if !is_sent || !pool.excludes(kept) || outcome != Outcome::Refused || others.iter().any(|fires| fires(pool)) {
+    if !is_sent || !pool.excludes(kept) || outcome != Outcome::Refused {
         return None;
     }
     let message =
@@ -54,15 +67,5 @@ fn refused_count(pool: &Pool) -> Option<Finding> {
     } else {
         return None;
     };
-    let others = [
-        autoscaler_reverted::fires,
-        count_not_ignored::fires,
-        invalid_bounds::fires,
-        min_above_live::fires,
-        max_below_live::fires,
-    ];
-    if others.iter().any(|fires| fires(pool)) {
-        return None;
-    }
     Some(finding.at(&pool.count.path))
 }

@@ -25,7 +25,7 @@ lifecycle {
 In Crossplane, move it to `initProvider`. `poolguard fix` makes these edits."#,
     );
 
-pub fn fires(pool: &Pool) -> bool {
+fn moves_off_live_count(pool: &Pool) -> bool {
     let stays = pool.live().known().is_some() && pool.live() == pool.planned();
     pool.action == Action::Update
         && pool.autoscaled().is_yes()
@@ -35,7 +35,7 @@ pub fn fires(pool: &Pool) -> bool {
 }
 
 fn check(pool: &Pool, _: &Context) -> Option<Finding> {
-    if !fires(pool) {
+    if !moves_off_live_count(pool) {
         return undecided(pool).map(|finding| finding.at(&pool.count.path).severity(Severity::Note));
     }
     let (is_refused, change) = (refuses_new_count(pool), live_to_planned(pool));

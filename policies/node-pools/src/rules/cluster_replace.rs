@@ -1,12 +1,13 @@
 use std::collections::BTreeMap;
 
-use poolguard_sdk::{Cluster, Finding, Pool, Severity};
+use poolguard_sdk::{Action, Cluster, Finding, Pool, PoolsFinding, Severity};
 
 use super::wording::{nodes, replacement_cause};
 use super::{Context, Rule};
 
-pub const RULE: Rule = Rule::for_inputs("cluster-replace", Severity::Error, &[], check)
+pub const RULE: Rule = Rule::across_pools("cluster-replace", Severity::Error, check)
     .one_off()
+    .replaces_pool_rules()
     .summary("A cluster is replaced, and its pools go with it.")
     .docs(
         r#"A pool that refers to its cluster by name shows as unchanged in the plan, and is destroyed all the
@@ -16,17 +17,32 @@ Revert the change that forces this, or build the new cluster at another address 
 workloads first."#,
     );
 
-fn check(context: &Context) -> Vec<Finding> {
-    let mut pools = BTreeMap::<u32, Vec<String>>::new();
+fn check<'a>(context: &Context<'a>) -> Vec<PoolsFinding<'a>> {
+    // Both by the cluster's resource id. A pool with a change of its own is lost too, but keeps its findings.
+    let mut lost = BTreeMap::<u32, Vec<String>>::new();
+    let mut covered = BTreeMap::<u32, Vec<&Pool>>::new();
     for pool in &context.inventory.pools {
+        let is_replaced_inline = !pool.path.is_empty() && pool.action.replaces();
+        if is_replaced_inline {
+            covered.entry(pool.resource_id).or_default().push(pool);
+        }
         if let Some(cluster) = context.cluster_of(pool)
             && cluster.action.replaces()
         {
-            pools.entry(cluster.resource_id).or_default().push(describe(pool));
+            lost.entry(cluster.resource_id).or_default().push(describe(pool));
+            if !is_replaced_inline && (pool.action == Action::NoOp || pool.resource_id == cluster.resource_id) {
+                covered.entry(cluster.resource_id).or_default().push(pool);
+            }
         }
     }
-    let replaced = context.inventory.clusters.iter().filter(|cluster| cluster.action.replaces());
-    replaced.map(|cluster| report(cluster, pools.remove(&cluster.resource_id).unwrap_or_default())).collect()
+    let mut findings = Vec::new();
+    for cluster in &context.inventory.clusters {
+        if cluster.action.replaces() {
+            let finding = report(cluster, lost.remove(&cluster.resource_id).unwrap_or_default());
+            findings.push(PoolsFinding { finding, pools: covered.remove(&cluster.resource_id).unwrap_or_default() });
+        }
+    }
+    findings
 }
 
 fn describe(pool: &Pool) -> String {

@@ -1,9 +1,10 @@
 use poolguard_sdk::{Answer, Finding, Number, Outcome, Pool, Severity};
 
 use super::facts::{refuses_new_count, unpin};
-use super::{Context, Rule, autoscaler_reverted, invalid_bounds, wording};
+use super::{Context, Rule, wording};
 
 pub const RULE: Rule = Rule::for_pools("count-not-ignored", Severity::Warning, check)
+    .replaced_by(&["autoscaler-reverted", "invalid-bounds"])
     .summary("An autoscaled pool's configuration sets the count, and nothing exempts it.")
     .docs(
         r#"Once the autoscaler moves the pool, the next apply or reconcile moves it back. The remedy is the
@@ -17,26 +18,21 @@ changes it or knows it on create, or when its expression comes to a value throug
 variables, locals, module inputs, conditionals and `each.value`. Anything else gives a note."#,
     );
 
-fn applies(pool: &Pool) -> bool {
+fn may_be_pinned(pool: &Pool) -> bool {
     // Where only a bound or the switch is unknown, the pool is likely autoscaled. With no bounds it need not be.
     let may_be_autoscaled = pool.autoscaled() == Answer::Unknown && pool.max() != Number::Unset;
     (pool.autoscaled().is_yes() || may_be_autoscaled)
         && !pool.has_equal_bounds()
         && !pool.count.configured.is_no()
         && !pool.count.exempt.is_yes()
-        && !autoscaler_reverted::fires(pool)
-        && !invalid_bounds::fires(pool)
-}
-
-pub fn fires(pool: &Pool) -> bool {
-    applies(pool) && pool.autoscaled().is_yes() && pool.count.configured.is_yes() && pool.count.exempt.is_no()
 }
 
 fn check(pool: &Pool, _: &Context) -> Option<Finding> {
-    if !applies(pool) {
+    if !may_be_pinned(pool) {
         return None;
     }
-    if !fires(pool) {
+    let is_certain = pool.autoscaled().is_yes() && pool.count.configured.is_yes() && pool.count.exempt.is_no();
+    if !is_certain {
         return Some(undecided(pool));
     }
     let size = pool.count.after.known().map_or(String::new(), |count| format!(" at {count}"));

@@ -1,6 +1,6 @@
 //! Questions that several rules ask.
 
-use poolguard_sdk::{Action, Answer, Number, Origin, Outcome, Pool, Remedy};
+use poolguard_sdk::{Action, Answer, CountAttribute, Number, Origin, Outcome, Pool, Remedy};
 
 /// Whether the pool runs nodes now. A count of 0 over several zones is a rounded-down mean.
 pub fn has_live_nodes(pool: &Pool) -> Answer {
@@ -58,9 +58,7 @@ pub fn old_bound(pool: &Pool, bound: impl Fn(&poolguard_sdk::PoolState) -> Numbe
 pub fn unpin(pool: &Pool) -> Remedy {
     let count = &pool.count;
     let was_autoscaled = pool.before.as_ref().is_some_and(|before| before.autoscaled.is_yes());
-    // With no drift to show that the autoscaler shrank the pool, a higher count is somebody's edit.
-    let is_raised = pool.origin == Origin::Plan && !count.drifted() && count.before.is_below(count.after);
-    let is_edit = count.drifted() && count.stored != count.after || is_raised || !was_autoscaled;
+    let is_edit = may_be_intended(pool) || !was_autoscaled;
     let bounds_may_refuse =
         pool.behaviour.count_outside_bounds == Outcome::Refused && [pool.min(), pool.max()].contains(&Number::Unknown);
     let is_safe = match count.changes {
@@ -72,4 +70,26 @@ pub fn unpin(pool: &Pool) -> Remedy {
         return count.remedy.clone();
     }
     Remedy::advice(format!("If this change of the count is intended, apply it first. {}", count.remedy.help))
+}
+
+/// Whether somebody may have meant the move from the live count to the configured one.
+fn may_be_intended(pool: &Pool) -> bool {
+    if pool.origin == Origin::Plan {
+        return !is_drift_alone(&pool.count);
+    }
+    // A manifest shows no drift. A count below the live one is taken for a starting size that the pool outgrew.
+    !pool.count.after.is_below(pool.count.before)
+}
+
+/// Whether the count was changed outside Terraform, and the configuration was not.
+pub fn is_drift_alone(count: &CountAttribute) -> bool {
+    count.drifted() && count.stored == count.after
+}
+
+/// The remedy for a pinned initial count. It is only advice where applying it would swallow an edit.
+pub fn unpin_initial(count: &CountAttribute) -> Remedy {
+    if count.forces_replacement && !is_drift_alone(count) {
+        return Remedy::advice(&count.remedy.help);
+    }
+    count.remedy.clone()
 }

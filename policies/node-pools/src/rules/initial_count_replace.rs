@@ -1,8 +1,9 @@
-use poolguard_sdk::{CountAttribute, Finding, Remedy, Severity, path};
+use poolguard_sdk::{CountAttribute, Finding, PoolsFinding, Severity, path};
 
+use super::facts::{is_drift_alone, unpin_initial};
 use super::{Context, Rule};
 
-pub const RULE: Rule = Rule::for_inputs("initial-count-replace", Severity::Error, &[], check)
+pub const RULE: Rule = Rule::across_pools("initial-count-replace", Severity::Error, check)
     .one_off()
     .summary("`initial_node_count` forces a replacement.")
     .docs(
@@ -17,14 +18,15 @@ lifecycle {
 ```"#,
     );
 
-fn check(context: &Context) -> Vec<Finding> {
+fn check<'a>(context: &Context<'a>) -> Vec<PoolsFinding<'a>> {
     let mut findings = Vec::new();
     for pool in &context.inventory.pools {
         if let Some(count) = &pool.initial_count
             && count.forces_replacement
         {
             let replaced = if pool.path.is_empty() { "pool" } else { "cluster" };
-            findings.push(pool.finding(message(count, replaced)).at(&count.path).remedy(&remedy(count)));
+            let finding = pool.finding(message(count, replaced)).at(&count.path).remedy(&unpin_initial(count));
+            findings.push(PoolsFinding { finding, pools: vec![pool] });
         }
     }
     for cluster in &context.inventory.clusters {
@@ -32,15 +34,11 @@ fn check(context: &Context) -> Vec<Finding> {
             && count.forces_replacement
         {
             let finding = Finding::new(cluster.resource_id, message(count, "cluster"));
-            findings.push(finding.at(&count.path).remedy(&remedy(count)));
+            let finding = finding.at(&count.path).remedy(&unpin_initial(count));
+            findings.push(PoolsFinding { finding, pools: Vec::new() });
         }
     }
     findings
-}
-
-/// Whether the count was changed outside Terraform, and the configuration was not.
-fn is_drift_alone(count: &CountAttribute) -> bool {
-    count.drifted() && count.stored == count.after
 }
 
 fn message(count: &CountAttribute, replaced: &str) -> String {
@@ -54,9 +52,4 @@ fn message(count: &CountAttribute, replaced: &str) -> String {
         format!("an edit of `{name}` from {before} to {after}, or drift that an earlier refresh stored,")
     };
     format!("{cause} replaces the {replaced}")
-}
-
-/// Ignoring the count would swallow an edit of it, so then there is only advice.
-fn remedy(count: &CountAttribute) -> Remedy {
-    if is_drift_alone(count) { count.remedy.clone() } else { Remedy::advice(&count.remedy.help) }
 }

@@ -1,9 +1,9 @@
 use poolguard_sdk::{Action, Finding, HazardKind, Number, Outcome, Pool, Severity};
 
 use super::facts::is_enforced;
-use super::{Rule, wording};
+use super::{Context, Rule, wording};
 
-pub const RULE: Rule = Rule::for_pools("invalid-bounds", Severity::Error, |pool, _| find(pool))
+pub const RULE: Rule = Rule::for_pools("invalid-bounds", Severity::Error, check)
     .summary("The bounds cannot work, or the provider refuses them or a new pool's count.")
     .docs(
         r#"The plan succeeds, and the apply fails or the autoscaler skips the pool. This covers a minimum above
@@ -13,11 +13,7 @@ whose count is outside its bounds, and equal bounds or a minimum of 0 where thos
 A manifest may describe a pool that already runs, so a starting size outside the bounds is a note."#,
     );
 
-pub fn fires(pool: &Pool) -> bool {
-    find(pool).is_some_and(|finding| finding.severity.is_none())
-}
-
-fn find(pool: &Pool) -> Option<Finding> {
+fn check(pool: &Pool, _: &Context) -> Option<Finding> {
     wording::hazard(pool, HazardKind::MalformedBounds, "").or_else(|| bad_bounds(pool)).or_else(|| bad_start(pool))
 }
 

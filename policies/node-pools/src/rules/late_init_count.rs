@@ -1,8 +1,9 @@
 use poolguard_sdk::{Finding, HazardKind, Pool, Severity};
 
-use super::{Context, Rule, autoscaler_reverted, count_not_ignored, wording};
+use super::{Context, Rule, wording};
 
 pub const RULE: Rule = Rule::for_pools("late-init-count", Severity::Warning, check)
+    .replaced_by(&["autoscaler-reverted", "count-not-ignored"])
     .summary("The controller will copy the live count into the spec and enforce it.")
     .docs(
         r#"Crossplane fills unset `forProvider` fields from the cloud. The copied count is invisible in Git,
@@ -20,8 +21,7 @@ spec:
 
 fn check(pool: &Pool, _: &Context) -> Option<Finding> {
     let is_certain = pool.hazard(HazardKind::LateInitialised)?.certain;
-    let is_covered = autoscaler_reverted::fires(pool) || count_not_ignored::fires(pool);
-    if !pool.autoscaled().is_yes() || pool.has_equal_bounds() || is_covered {
+    if !pool.autoscaled().is_yes() || pool.has_equal_bounds() {
         return None;
     }
     let finding = wording::hazard(pool, HazardKind::LateInitialised, "")?;

@@ -6,6 +6,7 @@ use super::{Context, Rule};
 
 pub const RULE: Rule = Rule::for_pools("max-below-live", Severity::Warning, check)
     .one_off()
+    .replaced_by_if(&["invalid-bounds"], |pool, _| pool.max().is_below(pool.min()))
     .summary("An update lowers the maximum below the count that will be kept.")
     .docs(
         r#"EKS, IONOS and OVH refuse this, which makes it an error. An Auto Scaling group and DigitalOcean
@@ -14,15 +15,13 @@ remove the extra nodes at once. For the others the outcome is not established.
 Scale the pool down first, at a pace that its workloads can take."#,
     );
 
-pub fn fires(pool: &Pool) -> bool {
+fn is_lowered_below_count(pool: &Pool) -> bool {
     let is_lowered = |old: Number| old.known().is_none() || pool.max().is_below(old);
-    old_bound(pool, |old| old.max).is_some_and(is_lowered)
-        && pool.max().is_below(pool.planned())
-        && !pool.max().is_below(pool.min())
+    old_bound(pool, |old| old.max).is_some_and(is_lowered) && pool.max().is_below(pool.planned())
 }
 
 fn check(pool: &Pool, _: &Context) -> Option<Finding> {
-    if !fires(pool) {
+    if !is_lowered_below_count(pool) {
         return None;
     }
     let max = pool.max().known()?;

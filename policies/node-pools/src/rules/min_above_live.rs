@@ -6,6 +6,7 @@ use super::{Context, Rule};
 
 pub const RULE: Rule = Rule::for_pools("min-above-live", Severity::Error, check)
     .one_off()
+    .replaced_by_if(&["invalid-bounds"], |pool, _| pool.max().is_below(pool.min()))
     .summary("An update raises the minimum above the count that will be kept.")
     .docs(
         r#"EKS, IONOS and OVH refuse this, after the plan has succeeded. Raising the count in the
@@ -16,15 +17,13 @@ Elsewhere it is a note. An Auto Scaling group and DigitalOcean grow to fit. GKE,
 accept it and add no nodes until pods need them."#,
     );
 
-pub fn fires(pool: &Pool) -> bool {
+fn is_raised_above_count(pool: &Pool) -> bool {
     let is_raised = |old: Number| old.known().is_none() || old.is_below(pool.min());
-    old_bound(pool, |old| old.min).is_some_and(is_raised)
-        && pool.planned().is_below(pool.min())
-        && !pool.max().is_below(pool.min())
+    old_bound(pool, |old| old.min).is_some_and(is_raised) && pool.planned().is_below(pool.min())
 }
 
 fn check(pool: &Pool, _: &Context) -> Option<Finding> {
-    if !fires(pool) {
+    if !is_raised_above_count(pool) {
         return None;
     }
     let min = pool.min().known()?;

@@ -26,8 +26,6 @@ mod version_downgrade;
 mod facts;
 mod wording;
 
-use poolguard_sdk::{Action, Pool};
-
 use crate::settings::Settings;
 
 type Rule = poolguard_sdk::Rule<Settings>;
@@ -57,12 +55,3 @@ pub const ALL: &[Rule] = &[
     floating_launch_template::RULE,
     unknown_pool_type::RULE,
 ];
-
-/// An inline or unchanged pool of a replaced cluster, which `cluster-replace` covers.
-pub fn goes_with_its_cluster(pool: &Pool, context: &Context) -> bool {
-    let is_inline = !pool.path.is_empty();
-    is_inline && pool.action.replaces()
-        || context.cluster_of(pool).is_some_and(|cluster| {
-            cluster.action.replaces() && (pool.action == Action::NoOp || cluster.resource_id == pool.resource_id)
-        })
-}

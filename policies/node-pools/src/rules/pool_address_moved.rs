@@ -1,11 +1,11 @@
 use std::collections::BTreeMap;
 
-use poolguard_sdk::{Action, Edit, Finding, Pool, Remedy, Severity};
+use poolguard_sdk::{Action, Edit, Pool, PoolsFinding, Remedy, Severity};
 
 use super::wording::nodes;
 use super::{Context, Rule};
 
-pub const RULE: Rule = Rule::for_inputs("pool-address-moved", Severity::Error, &[], check)
+pub const RULE: Rule = Rule::across_pools("pool-address-moved", Severity::Error, check)
     .one_off()
     .summary("One address deletes the pool that another creates.")
     .docs(
@@ -23,7 +23,7 @@ The finding is on the new address, and `poolguard fix` writes the block."#,
     );
 
 /// Each deleted pool, with the created one of the same cluster and name.
-pub fn moves<'a>(context: &Context<'a>) -> impl Iterator<Item = (&'a Pool, &'a Pool)> {
+fn moves<'a>(context: &Context<'a>) -> impl Iterator<Item = (&'a Pool, &'a Pool)> {
     let pools = context.inventory.pools.iter();
     // An inline pool moves with its cluster. No `moved` block takes one out of it, or into it.
     let identity = |pool: &'a Pool| Some((&pool.provider, pool.path.is_empty(), pool.cluster_name(), pool.name()?));
@@ -40,15 +40,16 @@ pub fn moves<'a>(context: &Context<'a>) -> impl Iterator<Item = (&'a Pool, &'a P
     })
 }
 
-fn check(context: &Context) -> Vec<Finding> {
-    let report = |(old, new): (&Pool, &Pool)| {
+fn check<'a>(context: &Context<'a>) -> Vec<PoolsFinding<'a>> {
+    let mut findings = Vec::new();
+    for (old, new) in moves(context) {
         let (from, to) = (&old.address, &new.address);
         let remedy = Remedy {
             help: format!("Keep the running pool:\n\nmoved {{\n  from = {from}\n  to   = {to}\n}}"),
             fix: vec![Edit::MovedFrom(from.clone())],
         };
-        new.finding(format!("this creates the same pool that `{from}` deletes, with {}", nodes(old, old.live())))
-            .remedy(&remedy)
-    };
-    moves(context).map(report).collect()
+        let message = format!("this creates the same pool that `{from}` deletes, with {}", nodes(old, old.live()));
+        findings.push(PoolsFinding { finding: new.finding(message).remedy(&remedy), pools: vec![old, new] });
+    }
+    findings
 }

@@ -1,12 +1,11 @@
-use std::collections::BTreeSet;
-
 use poolguard_sdk::{Action, Answer, Finding, HazardKind, Pool, Severity};
 
 use super::facts::has_live_nodes;
-use super::{Context, Rule, pool_address_moved, wording};
+use super::{Context, Rule, wording};
 
-pub const RULE: Rule = Rule::for_inputs("pool-destroy", Severity::Warning, &[], check)
+pub const RULE: Rule = Rule::for_pools("pool-destroy", Severity::Warning, check)
     .one_off()
+    .replaced_by(&["pool-address-moved"])
     .summary("A pool with live nodes is deleted for good.")
     .docs(
         r#"Its pods need room elsewhere. Drain it, or scale it to zero, in an earlier apply. It is an error
@@ -16,13 +15,10 @@ GKE reports the mean over zones, rounded down, so a count of 0 may hide a few no
 note. Forgetting a pool, abandoning it, and cleaning up a deposed one are not reported."#,
     );
 
-fn check(context: &Context) -> Vec<Finding> {
-    let moved: BTreeSet<_> = pool_address_moved::moves(context).map(|(old, _)| (old.resource_id, &old.path)).collect();
-    let deleted = context.inventory.pools.iter().filter(|pool| pool.action == Action::Delete);
-    deleted.filter(|pool| !moved.contains(&(pool.resource_id, &pool.path))).filter_map(report).collect()
-}
-
-fn report(pool: &Pool) -> Option<Finding> {
+fn check(pool: &Pool, _: &Context) -> Option<Finding> {
+    if pool.action != Action::Delete {
+        return None;
+    }
     if let Some(refusal) = wording::hazard(pool, HazardKind::Protected, "") {
         return Some(refusal.severity(Severity::Error));
     }

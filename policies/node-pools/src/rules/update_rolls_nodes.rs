@@ -1,9 +1,10 @@
 use poolguard_sdk::{Finding, HazardKind, Pool, Severity};
 
-use super::{Context, Rule, version_downgrade, wording};
+use super::{Context, Rule, wording};
 
 pub const RULE: Rule = Rule::for_pools("update-rolls-nodes", Severity::Note, check)
     .one_off()
+    .replaced_by(&["version-downgrade"])
     .summary("An in-place update recycles every node.")
     .docs(
         r#"The plan says "update", and every pod on the pool is restarted elsewhere.
@@ -17,9 +18,7 @@ pub const RULE: Rule = Rule::for_pools("update-rolls-nodes", Severity::Note, che
     );
 
 fn check(pool: &Pool, _: &Context) -> Option<Finding> {
-    if pool.hazard(HazardKind::RollsNodes).is_none() || version_downgrade::versions(pool).is_some() {
-        return None;
-    }
+    pool.hazard(HazardKind::RollsNodes)?;
     let consequence = format!(", so the update recycles {}", wording::nodes(pool, pool.live()));
     wording::hazard(pool, HazardKind::RollsNodes, &consequence)
 }

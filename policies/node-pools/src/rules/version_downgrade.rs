@@ -15,7 +15,7 @@ Raise the version, or leave it out where upgrades are automatic."#,
     );
 
 /// The live and the wanted version, if the update lowers it.
-pub fn versions(pool: &Pool) -> Option<(&str, &str)> {
+fn versions(pool: &Pool) -> Option<(&str, &str)> {
     let live = pool.before.as_ref()?.version.as_deref()?;
     let wanted = pool.after.as_ref()?.version.as_deref()?;
     let is_lower = pool.action == Action::Update && Version::parse(wanted)?.is_below(Version::parse(live)?.parts());

@@ -55,8 +55,7 @@ impl Layout {
     pub(super) fn malformed_bounds(&self, prefix: &str, attributes: Attr) -> Option<Hazard> {
         let bound = self.bound_paths(attributes).into_iter().find(|path| {
             let bound = attributes.optional(path);
-            let is_placeholder = bound.text().is_some_and(|text| text.contains("{{") || text.contains("${"));
-            bound.number() == Number::Unknown && !bound.is_unknown() && !is_placeholder
+            bound.number() == Number::Unknown && !bound.is_unknown() && !bound.is_template()
         })?;
         let path = path::join(prefix, &attributes.written_path(bound));
         let which = if [self.min, self.total_bounds[0]].contains(&bound) { "minimum" } else { "maximum" };

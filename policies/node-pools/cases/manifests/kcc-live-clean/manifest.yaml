@@ -19,6 +19,9 @@ apiVersion: container.cnrm.cloud.google.com/v1beta1
 kind: ContainerNodePool
 metadata:
   name: server-side
+  managedFields:
+    - manager: kubectl
+      operation: Apply
   resourceVersion: '7'
 spec:
   location: europe-west1

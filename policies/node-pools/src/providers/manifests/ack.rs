@@ -19,7 +19,8 @@ const AUTOSCALER: &str = "external-autoscaler";
 fn read(object: &Resource, reader: &mut Reader) {
     let annotation = format!("metadata.annotations[\"{MANAGED_BY}\"]");
     let mut pool = declared::pool(&LAYOUT, object, "spec", object.after().camel_case().get("spec"));
-    pool.count.exempt = (object.after().get(&annotation).text() == Some(AUTOSCALER)).into();
+    let owner = object.after().get(&annotation);
+    pool.count.exempt = (owner.text() == Some(AUTOSCALER)).into();
     pool.count.remedy = Remedy {
         help: format!(
             "Keep `desiredSize`, which EKS needs on create, and add:\n\n\
@@ -27,6 +28,9 @@ fn read(object: &Resource, reader: &mut Reader) {
         ),
         fix: vec![Edit::set(annotation, &json!(AUTOSCALER))],
     };
+    if owner.is_unknown() || owner.is_template() {
+        pool.count.remedy.fix.clear();
+    }
     declared::compare_count(&mut pool, object.after().get("status.desiredSize").number());
     add(reader, pool);
 }

@@ -1,7 +1,5 @@
 use poolguard_sdk::layout::{Autoscaling, Layout, Start};
-use poolguard_sdk::{
-    Answer, Attr, Behaviour, Edit, Hazard, HazardKind, Number, Outcome, Pool, Remedy, Resource, Value, json,
-};
+use poolguard_sdk::{Answer, Attr, Behaviour, Hazard, HazardKind, Number, Outcome, Pool, Resource, Value, json};
 
 use super::declared::{self, last_applied};
 use crate::providers::{Provider, Reader, add};
@@ -62,7 +60,11 @@ fn read(object: &Resource, reader: &mut Reader) {
             let mut pool = pool(&LAYOUT, object, "", root);
             // A cluster fills in `replicas`, so there it is pinned only if an applier owns it.
             let applied = last_applied(object, LAYOUT.count);
-            if applied == Number::Unset && !root.get("metadata.managedFields").items().any(applies_replicas) {
+            if !declared::shows_writers(object) {
+                if !pool.count.exempt.is_yes() {
+                    declared::doubt_writer(&mut pool.count);
+                }
+            } else if applied == Number::Unset && !root.get("metadata.managedFields").items().any(applies_replicas) {
                 pool.count.configured = Answer::No;
             }
             declared::compare_count(&mut pool, root.get("status.replicas").number());
@@ -129,10 +131,8 @@ fn class_annotations<'a>(cluster: &Resource, objects: &'a [Resource], list: &str
 fn pool(layout: &Layout, object: &Resource, prefix: &str, attributes: Attr) -> Pool {
     let mut pool = declared::pool(layout, object, prefix, attributes);
     pool.count.exempt = is_managed_outside(attributes).into();
-    pool.count.remedy = Remedy {
-        help: "Remove `replicas`. A new pool then starts at its minimum, and a running one keeps its count.".into(),
-        fix: vec![Edit::RemoveField(pool.count.path.clone())],
-    };
+    let help = "Remove `replicas`. A new pool then starts at its minimum, and a running one keeps its count.";
+    pool.count.remedy = declared::remove_count(&pool.count.path, attributes.get(layout.count), help);
     if let Some(hazard) = unusable_annotations(&pool, attributes) {
         pool.hazards.push(hazard);
     }

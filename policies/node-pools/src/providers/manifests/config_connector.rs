@@ -20,6 +20,10 @@ fn read(object: &Resource, reader: &mut Reader) {
     let spec = object.after().camel_case().get("spec");
     let mut pool = declared::pool(&LAYOUT, object, "spec", spec);
     pool.count.exempt = (last_applied(object, &pool.count.path) == Number::Unset).into();
+    let shows_writers = declared::shows_writers(object);
+    if !shows_writers {
+        declared::doubt_writer(&mut pool.count);
+    }
     pool.count.remedy = Remedy::advice(
         "Remove `spec.nodeCount`. So that a new pool does not start empty, give it `spec.initialNodeCount`.",
     );
@@ -29,7 +33,11 @@ fn read(object: &Resource, reader: &mut Reader) {
     }
     pool.initial_count = Some(CountAttribute {
         configured: initial.is_set(),
-        exempt: if last_applied(object, INITIAL_COUNT) == Number::Unset { Answer::Yes } else { Answer::Unknown },
+        exempt: if shows_writers && last_applied(object, INITIAL_COUNT) == Number::Unset {
+            Answer::Yes
+        } else {
+            Answer::Unknown
+        },
         doubt: Some("after a client-side apply, a resize by hand stops Config Connector from reconciling".into()),
         after: initial.number(),
         remedy: Remedy::advice("Remove `spec.initialNodeCount` once the pool exists."),

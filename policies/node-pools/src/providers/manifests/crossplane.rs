@@ -138,7 +138,8 @@ impl Managed<'_> {
         let is_replaced = has_start("spec.initProvider", start)
             || has_start("spec.initProvider", count)
             || attribute != start && has_start("spec.forProvider", start);
-        let mut remedy = Remedy { help: format!("Remove `{from}`."), fix: vec![Edit::RemoveField(from)] };
+        let mut remedy = declared::remove_count(&from, value, format!("Remove `{from}`."));
+        let mut is_fixable = !remedy.fix.is_empty();
         if !is_replaced {
             let size = value.number().known().map_or("COUNT".into(), |size| size.to_string());
             remedy.help += &format!(" Give the starting size where it is used once:\n\n{}", yaml(&to, &size));
@@ -148,14 +149,16 @@ impl Managed<'_> {
             let policies = self.without_late_initialisation();
             remedy.help += &format!("\n\n{}", policies.help);
             // Without the second edit, the count would come back.
-            remedy.fix = if policies.fix.is_empty() { Vec::new() } else { [remedy.fix, policies.fix].concat() };
+            is_fixable &= !policies.fix.is_empty();
+            remedy.fix.extend(policies.fix);
         }
-        remedy
+        if is_fixable { remedy } else { Remedy::advice(remedy.help) }
     }
 
     fn without_late_initialisation(&self) -> Remedy {
         let mut policies: Vec<_> = self.object.after().get(POLICIES).items().filter_map(Attr::text).collect();
         let mut fix = Vec::new();
+        let mut caveat = "";
         if !policies.contains(&"*")
             && let Some(index) = policies.iter().position(|policy| *policy == "LateInitialize")
         {
@@ -168,12 +171,15 @@ impl Managed<'_> {
             if deletion.text() != Some("Orphan") {
                 policies.push("Delete");
             }
-            if !deletion.is_unknown() {
+            let is_settled = deletion.is_set().is_no() || matches!(deletion.text(), Some("Delete" | "Orphan"));
+            if is_settled {
                 fix.push(Edit::set(POLICIES, &json!(policies)));
+            } else {
+                caveat = ", and `Delete` too where `deletionPolicy` comes to `Orphan`";
             }
         }
         let snippet = yaml(POLICIES, &format!("[{}]", policies.join(", ")));
-        Remedy { help: format!("Leave `LateInitialize` out of the policies:\n\n{snippet}"), fix }
+        Remedy { help: format!("Leave `LateInitialize` out of the policies{caveat}:\n\n{snippet}"), fix }
     }
 
     fn late_initialisation(&self, pool: &Pool) -> Option<Hazard> {

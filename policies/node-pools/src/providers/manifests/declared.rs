@@ -1,7 +1,9 @@
 //! What every controller's manifest has in common: a declared pool, and perhaps a live one.
 
 use poolguard_sdk::layout::{Autoscaling, Layout};
-use poolguard_sdk::{Action, Answer, Attr, Number, Origin, Pool, PoolState, Resource, Value};
+use poolguard_sdk::{
+    Action, Answer, Attr, CountAttribute, Edit, Number, Origin, Pool, PoolState, Remedy, Resource, Value,
+};
 
 /// The pool that `spec`, found at `prefix`, declares. Its count is taken to be enforced.
 pub fn pool(layout: &Layout, object: &Resource, prefix: &str, spec: Attr) -> Pool {
@@ -47,13 +49,42 @@ pub fn compare_count(pool: &mut Pool, count: Number) {
 
 /// The count that someone's file gives `path`. In an object from a cluster, others may have written it.
 pub fn last_applied(object: &Resource, path: &str) -> Number {
-    const ANNOTATION: &str = r#"metadata.annotations["kubectl.kubernetes.io/last-applied-configuration"]"#;
     if object.origin == Origin::File {
         return object.after().get(path).number();
     }
-    let applied: Value =
-        serde_json::from_str(object.after().get(ANNOTATION).text().unwrap_or_default()).unwrap_or_default();
-    Attr::new(&applied, &Value::Null).get(path).number()
+    Attr::new(&last_applied_file(object), &Value::Null).get(path).number()
+}
+
+/// What `kubectl apply` recorded, or null.
+fn last_applied_file(object: &Resource) -> Value {
+    const ANNOTATION: &str = r#"metadata.annotations["kubectl.kubernetes.io/last-applied-configuration"]"#;
+    serde_json::from_str(object.after().get(ANNOTATION).text().unwrap_or_default()).unwrap_or_default()
+}
+
+/// Whether the object shows who wrote its fields. A file does, since its author wrote them all.
+pub fn shows_writers(object: &Resource) -> bool {
+    object.origin == Origin::File
+        || object.after().get("metadata.managedFields").items().len() > 0
+        || last_applied_file(object).is_object()
+}
+
+/// Leaves it undecided whether the count is enforced, for an object that does not [show who wrote it](shows_writers).
+pub fn doubt_writer(count: &mut CountAttribute) {
+    count.exempt = Answer::Unknown;
+    count.doubt = Some(
+        "this live object has no last-applied annotation or `managedFields` to show who set it; \
+             check its source file, or get it with `--show-managed-fields`"
+            .into(),
+    );
+}
+
+/// A remedy that removes the count at `path`. A count that is no plain number, such as `${DESIRED}`,
+/// is filled in by some other tool, so it gets advice and no edit.
+pub fn remove_count(path: &str, count: Attr, help: impl Into<String>) -> Remedy {
+    if count.number() == Number::Unknown {
+        return Remedy::advice(help);
+    }
+    Remedy { help: help.into(), fix: vec![Edit::RemoveField(path.into())] }
 }
 
 /// `over` laid on `base`. Blocks are merged, whether they are objects or lists of one.
