@@ -10,7 +10,10 @@
 //!
 //! fn too_large(pool: &Pool, _: &Context) -> Option<Finding> {
 //!     let max = pool.max().known()?;
-//!     (max > 50).then(|| pool.finding(format!("may grow to {max} nodes")).at(&pool.paths.max))
+//!     if max <= 50 {
+//!         return None;
+//!     }
+//!     Some(pool.finding(format!("may grow to {max} nodes")).at(&pool.paths.max))
 //! }
 //!
 //! poolguard_sdk::export!(Policy::new("sizes").rules(&[TOO_LARGE]));
@@ -25,6 +28,7 @@ mod number;
 pub mod path;
 mod policy;
 mod pool;
+mod ranking;
 mod resource;
 mod rule;
 pub mod testing;
@@ -32,7 +36,7 @@ pub mod testing;
 mod bindings {
     wit_bindgen::generate!({
         path: "../../wit",
-        world: "policy",
+        world: "ranking-policy",
         additional_derives: [PartialEq],
     });
 }
@@ -46,7 +50,7 @@ pub use bindings::poolguard::policy::types::{
 pub use policy::Exported;
 pub use policy::{NoSettings, Policy, Provider, Reader};
 pub use resource::Resource;
-pub use rule::{Context, Rule};
+pub use rule::{Context, PoolsFinding, Rule};
 pub use serde_json::{Value, json};
 
 /// Makes a [`Policy`] the one that this crate's component exports.

@@ -1,9 +1,10 @@
 use poolguard_sdk::{Answer, Finding, Number, Outcome, Pool, Severity};
 
 use super::facts::{refuses_new_count, unpin};
-use super::{Context, Rule, autoscaler_reverted, invalid_bounds, wording};
+use super::{Context, Rule, wording};
 
 pub const RULE: Rule = Rule::for_pools("count-not-ignored", Severity::Warning, check)
+    .replaced_by(&["autoscaler-reverted", "invalid-bounds"])
     .summary("An autoscaled pool's configuration sets the count, and nothing exempts it.")
     .docs(
         r#"Once the autoscaler moves the pool, the next apply or reconcile moves it back. The remedy is the
@@ -17,39 +18,40 @@ changes it or knows it on create, or when its expression comes to a value throug
 variables, locals, module inputs, conditionals and `each.value`. Anything else gives a note."#,
     );
 
-fn applies(pool: &Pool) -> bool {
+fn may_be_pinned(pool: &Pool) -> bool {
     // Where only a bound or the switch is unknown, the pool is likely autoscaled. With no bounds it need not be.
     let may_be_autoscaled = pool.autoscaled() == Answer::Unknown && pool.max() != Number::Unset;
     (pool.autoscaled().is_yes() || may_be_autoscaled)
         && !pool.has_equal_bounds()
         && !pool.count.configured.is_no()
         && !pool.count.exempt.is_yes()
-        && !autoscaler_reverted::fires(pool)
-        && !invalid_bounds::fires(pool)
-}
-
-pub fn fires(pool: &Pool) -> bool {
-    applies(pool) && pool.autoscaled().is_yes() && pool.count.configured.is_yes() && pool.count.exempt.is_no()
 }
 
 fn check(pool: &Pool, _: &Context) -> Option<Finding> {
-    if !fires(pool) {
-        return applies(pool).then(|| match pool.autoscaled() {
-            Answer::Unknown if pool.count.exempt.is_no() => {
-                let message = "the count is enforced, and whether the pool is autoscaled is not known yet";
-                pool.finding(message).at(&pool.count.path).severity(Severity::Note)
-            }
-            _ => wording::undecided(pool, &pool.count),
-        });
+    if !may_be_pinned(pool) {
+        return None;
+    }
+    let is_certain = pool.autoscaled().is_yes() && pool.count.configured.is_yes() && pool.count.exempt.is_no();
+    if !is_certain {
+        return Some(undecided(pool));
     }
     let size = pool.count.after.known().map_or(String::new(), |count| format!(" at {count}"));
     let is_refused = pool.behaviour.count_pinned == Outcome::Refused || refuses_new_count(pool);
-    let (consequence, severity) = match pool.behaviour.count_differs {
-        _ if is_refused => ("which is refused", Severity::Error),
-        Outcome::Refused => ("so an apply fails once the autoscaler has moved it", Severity::Warning),
-        Outcome::Unverified => ("so it is sent again once the autoscaler has moved it", Severity::Warning),
-        _ => ("so the autoscaler's work will be undone", Severity::Warning),
+    let later = match pool.behaviour.count_differs {
+        Outcome::Refused => "so an apply fails once the autoscaler has moved it",
+        Outcome::Unverified => "so it is sent again once the autoscaler has moved it",
+        Outcome::Accepted | Outcome::Resized => "so the autoscaler's work will be undone",
     };
+    let (consequence, severity) =
+        if is_refused { ("which is refused", Severity::Error) } else { (later, Severity::Warning) };
     let message = format!("an autoscaled pool's count is pinned{size}, {consequence}");
     Some(pool.finding(message).at(&pool.count.path).severity(severity).remedy(&unpin(pool)))
+}
+
+fn undecided(pool: &Pool) -> Finding {
+    if pool.autoscaled() == Answer::Unknown && pool.count.exempt.is_no() {
+        let message = "the count is enforced, and whether the pool is autoscaled is not known yet";
+        return pool.finding(message).at(&pool.count.path).severity(Severity::Note);
+    }
+    wording::undecided(pool, &pool.count)
 }

@@ -1,18 +1,20 @@
 //! Questions that several rules ask.
 
-use poolguard_sdk::{Action, Answer, Number, Origin, Outcome, Pool, Remedy};
+use poolguard_sdk::{Action, Answer, CountAttribute, Number, Origin, Outcome, Pool, Remedy};
 
 /// Whether the pool runs nodes now. A count of 0 over several zones is a rounded-down mean.
 pub fn has_live_nodes(pool: &Pool) -> Answer {
     let Some(before) = &pool.before else {
         return Answer::No;
     };
-    match before.count {
-        Number::Known(0) if before.zones.known() > Some(1) => Answer::Unknown,
-        Number::Known(count) => (count > 0).into(),
-        _ if before.min.known() > Some(0) || pool.count.before.known() > Some(0) => Answer::Yes,
-        _ => Answer::Unknown,
+    let Some(count) = before.count.known() else {
+        let must_have_some = before.min.known() > Some(0) || pool.count.before.known() > Some(0);
+        return if must_have_some { Answer::Yes } else { Answer::Unknown };
+    };
+    if count == 0 && before.zones.known() > Some(1) {
+        return Answer::Unknown;
     }
+    (count > 0).into()
 }
 
 /// Whether the apply moves the count just far enough to be within the bounds.
@@ -30,7 +32,7 @@ pub fn refuses_new_count(pool: &Pool) -> bool {
     pool.count.changes.is_yes() && refuses_change || bounds_refuse_new_count(pool)
 }
 
-/// Whether the bounds are why. A provider that refuses any new count never gets to them.
+/// Whether the new count is refused for being outside the bounds, and not merely for being new.
 pub fn bounds_refuse_new_count(pool: &Pool) -> bool {
     pool.count.changes.is_yes()
         && pool.behaviour.count_differs != Outcome::Refused
@@ -43,9 +45,12 @@ pub fn is_enforced(pool: &Pool) -> bool {
     pool.count.changes.is_yes() || pool.count.configured.is_yes() && pool.count.exempt.is_no()
 }
 
-/// The bound as it was, if this update may have moved it. A status may not show the old bounds.
+/// A bound before this update, or `None` if this is no update. It is unknown where a status does not show it.
 pub fn old_bound(pool: &Pool, bound: impl Fn(&poolguard_sdk::PoolState) -> Number) -> Option<Number> {
-    pool.before.as_ref().filter(|_| pool.action == Action::Update).map(bound)
+    if pool.action != Action::Update {
+        return None;
+    }
+    pool.before.as_ref().map(bound)
 }
 
 /// The remedy for a pinned count. It is only advice where applying it would swallow an intended
@@ -53,9 +58,7 @@ pub fn old_bound(pool: &Pool, bound: impl Fn(&poolguard_sdk::PoolState) -> Numbe
 pub fn unpin(pool: &Pool) -> Remedy {
     let count = &pool.count;
     let was_autoscaled = pool.before.as_ref().is_some_and(|before| before.autoscaled.is_yes());
-    // With no drift to show that the autoscaler shrank the pool, a higher count is somebody's edit.
-    let is_raised = pool.origin == Origin::Plan && !count.drifted() && count.before.is_below(count.after);
-    let is_edit = count.drifted() && count.stored != count.after || is_raised || !was_autoscaled;
+    let is_edit = may_be_intended(pool) || !was_autoscaled;
     let bounds_may_refuse =
         pool.behaviour.count_outside_bounds == Outcome::Refused && [pool.min(), pool.max()].contains(&Number::Unknown);
     let is_safe = match count.changes {
@@ -67,4 +70,26 @@ pub fn unpin(pool: &Pool) -> Remedy {
         return count.remedy.clone();
     }
     Remedy::advice(format!("If this change of the count is intended, apply it first. {}", count.remedy.help))
+}
+
+/// Whether somebody may have meant the move from the live count to the configured one.
+fn may_be_intended(pool: &Pool) -> bool {
+    if pool.origin == Origin::Plan {
+        return !is_drift_alone(&pool.count);
+    }
+    // A manifest shows no drift. A count below the live one is taken for a starting size that the pool outgrew.
+    !pool.count.after.is_below(pool.count.before)
+}
+
+/// Whether the count was changed outside Terraform, and the configuration was not.
+pub fn is_drift_alone(count: &CountAttribute) -> bool {
+    count.drifted() && count.stored == count.after
+}
+
+/// The remedy for a pinned initial count. It is only advice where applying it would swallow an edit.
+pub fn unpin_initial(count: &CountAttribute) -> Remedy {
+    if count.forces_replacement && !is_drift_alone(count) {
+        return Remedy::advice(&count.remedy.help);
+    }
+    count.remedy.clone()
 }

@@ -1,8 +1,9 @@
-use poolguard_sdk::{CountAttribute, Finding, Remedy, Severity, path};
+use poolguard_sdk::{CountAttribute, Finding, PoolsFinding, Severity, path};
 
+use super::facts::{is_drift_alone, unpin_initial};
 use super::{Context, Rule};
 
-pub const RULE: Rule = Rule::for_inputs("initial-count-replace", Severity::Error, &[], check)
+pub const RULE: Rule = Rule::across_pools("initial-count-replace", Severity::Error, check)
     .one_off()
     .summary("`initial_node_count` forces a replacement.")
     .docs(
@@ -17,31 +18,38 @@ lifecycle {
 ```"#,
     );
 
-fn check(context: &Context) -> Vec<Finding> {
-    let pools = context.inventory.pools.iter().filter_map(|pool| {
-        let replaced = if pool.path.is_empty() { "pool" } else { "cluster" };
-        report(pool.initial_count.as_ref()?, replaced, |message| pool.finding(message))
-    });
-    let clusters = context.inventory.clusters.iter().filter_map(|cluster| {
-        report(cluster.initial_count.as_ref()?, "cluster", |message| Finding::new(cluster.resource_id, message))
-    });
-    pools.chain(clusters).collect()
+fn check<'a>(context: &Context<'a>) -> Vec<PoolsFinding<'a>> {
+    let mut findings = Vec::new();
+    for pool in &context.inventory.pools {
+        if let Some(count) = &pool.initial_count
+            && count.forces_replacement
+        {
+            let replaced = if pool.path.is_empty() { "pool" } else { "cluster" };
+            let finding = pool.finding(message(count, replaced)).at(&count.path).remedy(&unpin_initial(count));
+            findings.push(PoolsFinding { finding, pools: vec![pool] });
+        }
+    }
+    for cluster in &context.inventory.clusters {
+        if let Some(count) = &cluster.initial_count
+            && count.forces_replacement
+        {
+            let finding = Finding::new(cluster.resource_id, message(count, "cluster"));
+            let finding = finding.at(&count.path).remedy(&unpin_initial(count));
+            findings.push(PoolsFinding { finding, pools: Vec::new() });
+        }
+    }
+    findings
 }
 
-fn report(count: &CountAttribute, replaced: &str, finding: impl Fn(String) -> Finding) -> Option<Finding> {
-    if !count.forces_replacement {
-        return None;
-    }
+fn message(count: &CountAttribute, replaced: &str) -> String {
     let CountAttribute { stored, before, after, .. } = count;
     let name = path::leaf(&count.path);
-    let is_drift = count.drifted() && stored == after;
-    let cause = match count.drifted() {
-        true if is_drift => {
-            format!("`{name}` drifted from {stored} to {before} outside Terraform, and putting it back")
-        }
-        true => format!("`{name}` drifted from {stored} to {before} and is edited to {after}, which"),
-        false => format!("an edit of `{name}` from {before} to {after}, or drift that an earlier refresh stored,"),
+    let cause = if is_drift_alone(count) {
+        format!("`{name}` drifted from {stored} to {before} outside Terraform, and putting it back")
+    } else if count.drifted() {
+        format!("`{name}` drifted from {stored} to {before} and is edited to {after}, which")
+    } else {
+        format!("an edit of `{name}` from {before} to {after}, or drift that an earlier refresh stored,")
     };
-    let remedy = if is_drift { count.remedy.clone() } else { Remedy::advice(&count.remedy.help) };
-    Some(finding(format!("{cause} replaces the {replaced}")).at(&count.path).remedy(&remedy))
+    format!("{cause} replaces the {replaced}")
 }

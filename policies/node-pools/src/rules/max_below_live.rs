@@ -6,6 +6,7 @@ use super::{Context, Rule};
 
 pub const RULE: Rule = Rule::for_pools("max-below-live", Severity::Warning, check)
     .one_off()
+    .replaced_by_if(&["invalid-bounds"], |pool, _| pool.max().is_below(pool.min()))
     .summary("An update lowers the maximum below the count that will be kept.")
     .docs(
         r#"EKS, IONOS and OVH refuse this, which makes it an error. An Auto Scaling group and DigitalOcean
@@ -14,29 +15,33 @@ remove the extra nodes at once. For the others the outcome is not established.
 Scale the pool down first, at a pace that its workloads can take."#,
     );
 
-pub fn fires(pool: &Pool) -> bool {
+fn is_lowered_below_count(pool: &Pool) -> bool {
     let is_lowered = |old: Number| old.known().is_none() || pool.max().is_below(old);
-    old_bound(pool, |old| old.max).is_some_and(is_lowered)
-        && pool.max().is_below(pool.planned())
-        && !pool.max().is_below(pool.min())
+    old_bound(pool, |old| old.max).is_some_and(is_lowered) && pool.max().is_below(pool.planned())
 }
 
 fn check(pool: &Pool, _: &Context) -> Option<Finding> {
-    let max = pool.max().known().filter(|_| fires(pool))?;
+    if !is_lowered_below_count(pool) {
+        return None;
+    }
+    let max = pool.max().known()?;
     let outcome = if bounds_refuse_new_count(pool) { Outcome::Refused } else { pool.behaviour.max_below_live };
-    let (consequence, severity) = match outcome {
-        Outcome::Refused => (", so the apply will fail", Severity::Error),
-        _ if old_bound(pool, |old| old.max) == Some(Number::Unknown) => ("", Severity::Note),
-        Outcome::Resized => (", so the extra ones are removed", Severity::Warning),
-        Outcome::Accepted | Outcome::Unverified => ("", Severity::Warning),
+    let (consequence, severity) = if outcome == Outcome::Refused {
+        (", so the apply will fail", Severity::Error)
+    } else if old_bound(pool, |old| old.max) == Some(Number::Unknown) {
+        // The maximum may always have been this low.
+        ("", Severity::Note)
+    } else if outcome == Outcome::Resized {
+        (", so the extra ones are removed", Severity::Warning)
+    } else {
+        ("", Severity::Warning)
     };
     let message = format!("the maximum falls to {max}, below the {} kept{consequence}", nodes(pool, pool.planned()));
     let zones = pool.after.as_ref()?.zones.known().unwrap_or(1).max(1);
-    let help = match is_enforced(pool) {
-        true => {
-            format!("Lower the count to at most {}{}, or keep a higher maximum.", max / zones, on_module_call(pool))
-        }
-        false => resize_by_hand(pool, max - max % zones),
+    let help = if is_enforced(pool) {
+        format!("Lower the count to at most {}{}, or keep a higher maximum.", max / zones, on_module_call(pool))
+    } else {
+        resize_by_hand(pool, max - max % zones)
     };
     Some(pool.finding(message).at(&pool.paths.max).severity(severity).help(help))
 }

@@ -1,12 +1,11 @@
-use std::collections::BTreeSet;
-
-use poolguard_sdk::{Action, Finding, HazardKind, Pool, Severity};
+use poolguard_sdk::{Action, Answer, Finding, HazardKind, Pool, Severity};
 
 use super::facts::has_live_nodes;
-use super::{Context, Rule, pool_address_moved, wording};
+use super::{Context, Rule, wording};
 
-pub const RULE: Rule = Rule::for_inputs("pool-destroy", Severity::Warning, &[], check)
+pub const RULE: Rule = Rule::for_pools("pool-destroy", Severity::Warning, check)
     .one_off()
+    .replaced_by(&["pool-address-moved"])
     .summary("A pool with live nodes is deleted for good.")
     .docs(
         r#"Its pods need room elsewhere. Drain it, or scale it to zero, in an earlier apply. It is an error
@@ -16,20 +15,19 @@ GKE reports the mean over zones, rounded down, so a count of 0 may hide a few no
 note. Forgetting a pool, abandoning it, and cleaning up a deposed one are not reported."#,
     );
 
-fn check(context: &Context) -> Vec<Finding> {
-    let moved: BTreeSet<_> = pool_address_moved::moves(context).map(|(old, _)| (old.resource_id, &old.path)).collect();
-    let deleted = context.inventory.pools.iter().filter(|pool| pool.action == Action::Delete);
-    deleted.filter(|pool| !moved.contains(&(pool.resource_id, &pool.path))).filter_map(report).collect()
-}
-
-fn report(pool: &Pool) -> Option<Finding> {
+fn check(pool: &Pool, _: &Context) -> Option<Finding> {
+    if pool.action != Action::Delete {
+        return None;
+    }
     if let Some(refusal) = wording::hazard(pool, HazardKind::Protected, "") {
         return Some(refusal.severity(Severity::Error));
     }
-    let has_nodes = has_live_nodes(pool);
-    let finding = match has_nodes.is_yes() {
-        true => pool.finding(format!("the pool is deleted with {} running", wording::nodes(pool, pool.live()))),
-        false => pool.finding("the pool is deleted, and its count may hide running nodes").severity(Severity::Note),
+    let finding = match has_live_nodes(pool) {
+        Answer::Yes => pool.finding(format!("the pool is deleted with {} running", wording::nodes(pool, pool.live()))),
+        Answer::Unknown => {
+            pool.finding("the pool is deleted, and its count may hide running nodes").severity(Severity::Note)
+        }
+        Answer::No => return None,
     };
-    (!has_nodes.is_no()).then(|| finding.help("Check that its pods fit elsewhere, and drain it first."))
+    Some(finding.help("Check that its pods fit elsewhere, and drain it first."))
 }

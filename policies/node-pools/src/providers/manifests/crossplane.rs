@@ -85,10 +85,12 @@ impl Managed<'_> {
         }
         if observed.get(self.layout.count).number().known().is_some() {
             self.compare(&mut pool, wanted, observed);
-            pool.hazards.extend(self.layout.rolling_update(&prefix, observed, wanted));
+            if let Some(hazard) = self.layout.rolling_update(&prefix, observed, wanted) {
+                pool.hazards.push(hazard);
+            }
         }
-        if !exempt {
-            pool.hazards.extend(self.late_initialisation(&pool));
+        if !exempt && let Some(hazard) = self.late_initialisation(&pool) {
+            pool.hazards.push(hazard);
         }
         if self.allows("Update").is_no() && (pool.before.is_some() || self.allows("Create").is_no()) {
             pool.action = Action::NoOp;
@@ -121,7 +123,7 @@ impl Managed<'_> {
         CountAttribute {
             configured: value.is_set(),
             exempt,
-            doubt: (exempt == Answer::Unknown).then(|| "a patch sets its management policies".into()),
+            doubt: if exempt == Answer::Unknown { Some("a patch sets its management policies".into()) } else { None },
             after: value.number(),
             remedy: self.move_to_init_provider(attribute, value),
             ..CountAttribute::unset(self.path("spec.forProvider", attribute))
@@ -136,7 +138,8 @@ impl Managed<'_> {
         let is_replaced = has_start("spec.initProvider", start)
             || has_start("spec.initProvider", count)
             || attribute != start && has_start("spec.forProvider", start);
-        let mut remedy = Remedy { help: format!("Remove `{from}`."), fix: vec![Edit::RemoveField(from)] };
+        let mut remedy = declared::remove_count(&from, value, format!("Remove `{from}`."));
+        let mut is_fixable = !remedy.fix.is_empty();
         if !is_replaced {
             let size = value.number().known().map_or("COUNT".into(), |size| size.to_string());
             remedy.help += &format!(" Give the starting size where it is used once:\n\n{}", yaml(&to, &size));
@@ -146,34 +149,37 @@ impl Managed<'_> {
             let policies = self.without_late_initialisation();
             remedy.help += &format!("\n\n{}", policies.help);
             // Without the second edit, the count would come back.
-            remedy.fix = if policies.fix.is_empty() { Vec::new() } else { [remedy.fix, policies.fix].concat() };
+            is_fixable &= !policies.fix.is_empty();
+            remedy.fix.extend(policies.fix);
         }
-        remedy
+        if is_fixable { remedy } else { Remedy::advice(remedy.help) }
     }
 
     fn without_late_initialisation(&self) -> Remedy {
-        let listed = self.object.after().get(POLICIES).items();
-        let listed: Vec<_> = listed.filter_map(Attr::text).collect();
-        let deletion = self.object.after().get("spec.deletionPolicy");
-        let position = listed.iter().position(|policy| *policy == "LateInitialize");
-        let (kept, edit) = match position.filter(|_| !listed.contains(&"*")) {
-            Some(index) => {
-                let edit = Edit::RemoveField(format!("{POLICIES}[{index}]"));
-                ([&listed[..index], &listed[index + 1..]].concat(), Some(edit))
+        let mut policies: Vec<_> = self.object.after().get(POLICIES).items().filter_map(Attr::text).collect();
+        let mut fix = Vec::new();
+        let mut caveat = "";
+        if !policies.contains(&"*")
+            && let Some(index) = policies.iter().position(|policy| *policy == "LateInitialize")
+        {
+            policies.remove(index);
+            fix.push(Edit::RemoveField(format!("{POLICIES}[{index}]")));
+        } else {
+            policies = vec!["Observe", "Create", "Update"];
+            let deletion = self.object.after().get("spec.deletionPolicy");
+            // Once the policies are spelled out, `Delete` among them overrides `Orphan`.
+            if deletion.text() != Some("Orphan") {
+                policies.push("Delete");
             }
-            None => {
-                let mut kept = vec!["Observe", "Create", "Update"];
-                // Once the policies are spelled out, `Delete` among them overrides `Orphan`.
-                kept.extend((deletion.text() != Some("Orphan")).then_some("Delete"));
-                let edit = (!deletion.is_unknown()).then(|| Edit::set(POLICIES, &json!(kept)));
-                (kept, edit)
+            let is_settled = deletion.is_set().is_no() || matches!(deletion.text(), Some("Delete" | "Orphan"));
+            if is_settled {
+                fix.push(Edit::set(POLICIES, &json!(policies)));
+            } else {
+                caveat = ", and `Delete` too where `deletionPolicy` comes to `Orphan`";
             }
-        };
-        let snippet = yaml(POLICIES, &format!("[{}]", kept.join(", ")));
-        Remedy {
-            help: format!("Leave `LateInitialize` out of the policies:\n\n{snippet}"),
-            fix: edit.into_iter().collect(),
         }
+        let snippet = yaml(POLICIES, &format!("[{}]", policies.join(", ")));
+        Remedy { help: format!("Leave `LateInitialize` out of the policies{caveat}:\n\n{snippet}"), fix }
     }
 
     fn late_initialisation(&self, pool: &Pool) -> Option<Hazard> {
