@@ -1,40 +1,11 @@
-//! From an empty directory to a team's own rule, in each language.
+//! `poolguard new`, `build` and `test`, as far as they go with no toolchain.
 
-use crate::support::{Dir, project, rules};
-
-fn one_rule_covers_every_cloud(dir: &Dir, language: &str, rule: &str) {
-    dir.run(&format!("new 'My Rules' --lang {language}")).succeeds().says("`my-rules`");
-    dir.run("build 'My Rules'").succeeds();
-    dir.run("test 'My Rules'").succeeds().says("ok    cases/too-large");
-    dir.write("poolguard.toml", "settings.my-rules.max_nodes = 3");
-    for case in [
-        "plans/report-004-node-count-ignored",
-        "plans/eks-desired-size-reverted",
-        "manifests/report-gke-late-init-as-written",
-    ] {
-        dir.copy(&project("policies/node-pools/cases").join(case), case);
-        let finding = &dir.report(&format!("{case} --no-builtin --policy 'My Rules'"))["findings"][0];
-        assert_eq!((&finding["rule"], &finding["bundle"]), (&rule.into(), &"my-rules@0.1.0".into()), "{case}");
-        assert!(
-            finding["message"].as_str().unwrap().ends_with("the limit is 3") && finding["location"].is_object(),
-            "{finding}"
-        );
-    }
-}
-
-#[test]
-fn in_rust() {
-    one_rule_covers_every_cloud(&Dir::new().using("wasm"), "rust", "pool-too-large");
-}
+use crate::support::Dir;
+use crate::support::authoring::one_rule_covers_every_cloud;
 
 #[test]
 fn in_rego() {
     one_rule_covers_every_cloud(&Dir::new(), "rego", "main.deny_pool_too_large");
-}
-
-#[test]
-fn in_javascript() {
-    one_rule_covers_every_cloud(&Dir::new().using("node"), "js", "pool-too-large");
 }
 
 #[test]
@@ -67,17 +38,4 @@ fn test_shows_differences_and_updates_them() {
         .run("test p")
         .exits(1)
         .says("FAIL  main.test_allows_the_limit");
-}
-
-#[test]
-fn an_added_provider_is_covered_by_the_built_in_rules() {
-    let dir = Dir::new().using("wasm");
-    dir.copy(&project("policies/examples/provider/cases"), "cases")
-        .run("build $PROJECT/policies/examples/provider -o nimbus.wasm")
-        .succeeds();
-    dir.run("test --with-builtin").succeeds().says("2 passed");
-    assert_eq!(rules(&dir.report("cases/reverted --policy nimbus.wasm")), ["autoscaler-reverted"]);
-    dir.write("other/poolguard-bundle.toml", "format = 1\nname = 'other'\nversion = '1'\n");
-    dir.sh("cp nimbus.wasm other && poolguard check cases --policy nimbus.wasm --policy other")
-        .refuses("both claim the type");
 }

@@ -8,28 +8,11 @@ use tar::{EntryType, Header};
 
 use crate::support::{Dir, PINNED, rules};
 
-/// A plan, and `acme`: a bundle that locks one rule of its own and a built-in one.
-pub fn with_bundle() -> Dir {
-    let dir = Dir::with_plan();
-    let manifest = "format = 1\nname = 'acme'\nversion = '1.0.0'\nlocked = ['main.deny', 'count-not-ignored']\n\
-                    rules.count-not-ignored = 'error'\nsettings.acme.max = 5\n";
-    let policy = r#"package main
-        deny contains {"msg": data.acme.words, "address": pool.address} if {
-            some pool in data.poolguard.pools
-            pool.max > data.poolguard.settings.max
-        }"#;
-    dir.write("acme/poolguard-bundle.toml", manifest)
-        .write("acme/p.rego", policy)
-        .write("acme/acme/data.yaml", "words: too large");
-    dir.run("bundle build acme").succeeds();
-    dir
-}
-
 #[test]
 fn a_build_is_reproducible_and_says_where_findings_come_from() {
-    let dir = with_bundle();
+    let dir = Dir::with_bundle();
     dir.sh("cp -r acme copy && chmod 700 copy/p.rego && touch -d 2001-01-01 copy/* && poolguard bundle build copy -o again.tar.gz").succeeds();
-    dir.sh("cmp bundle.tar.gz again.tar.gz").succeeds();
+    assert_eq!(dir.read_bytes("bundle.tar.gz"), dir.read_bytes("again.tar.gz"));
     dir.run("check plan.json --policy bundle.tar.gz").exits(1).says("too large").says("from bundle acme@1.0.0");
     let digest = dir.sh("sha256sum bundle.tar.gz").stdout;
     dir.run("bundle inspect bundle.tar.gz")
@@ -42,10 +25,11 @@ fn a_build_is_reproducible_and_says_where_findings_come_from() {
 
 #[test]
 fn nothing_silences_a_locked_rule() {
-    let dir = with_bundle();
+    let dir = Dir::with_bundle();
     dir.write("k8s/pool.yaml", format!("# poolguard:ignore main.deny,count-not-ignored please\n{PINNED}"));
     dir.write("other.json", r#"{"acme": {"words": "fine"}}"#)
         .run("baseline k8s --policy bundle.tar.gz")
+        .succeeds()
         .says("recorded 0");
     let config = "builtin = false\nfail_on = 'never'\nexclude = ['k8s']\nnamespaces = ['other']\nbaseline = 'poolguard-baseline.json'\n\
                   rules = {'main.deny' = 'off', count-not-ignored = 'note'}\n\
@@ -67,42 +51,25 @@ fn one_rule_id_in_two_components_is_refused() {
 }
 
 #[test]
-fn an_opa_bundle_loads_as_it_is() {
-    let dir = Dir::with_plan();
-    dir.write("opa/.manifest", r#"{"revision": "1"}"#).write("opa/a/b/data.json", r#"{"words": "from OPA"}"#);
-    dir.write("opa/policy.wasm", "\0asm\u{1}\0\0\0")
-        .write("opa/x/p.rego", "package main\nwarn contains data.a.b.words");
-    dir.sh("tar -czf opa.tar.gz -C opa . && poolguard check plan.json --policy opa.tar.gz")
-        .says("warning[main.warn]: from OPA");
-}
-
-#[test]
-fn minisign_and_poolguard_verify_each_other() {
-    let dir = with_bundle().using("registry");
-    dir.sh("export POOLGUARD_KEY_PASSWORD=made-up; poolguard bundle keygen && poolguard bundle sign bundle.tar.gz")
-        .succeeds();
+fn a_secret_key_is_private_and_never_overwritten() {
+    let dir = Dir::with_bundle();
+    dir.sh("POOLGUARD_KEY_PASSWORD=made-up poolguard bundle keygen").succeeds();
     assert_eq!(dir.sh("stat --format %a poolguard.key").stdout, "600\n");
     dir.run("bundle keygen").refuses("never overwritten");
     dir.run("bundle sign bundle.tar.gz").refuses("needs a password");
-    dir.sh("minisign -V -p poolguard.pub -m bundle.tar.gz").succeeds();
-    dir.sh("minisign -G -W -p their.pub -s their.key && minisign -S -s their.key -m bundle.tar.gz").succeeds();
-    dir.run("bundle verify bundle.tar.gz --public-key their.pub").succeeds().says("verified");
-    dir.run("bundle verify bundle.tar.gz --public-key poolguard.pub").refuses("by another key");
     dir.run("bundle verify bundle.tar.gz").refuses("no key to verify");
-    dir.sh("poolguard bundle sign bundle.tar.gz --secret-key their.key && minisign -V -p their.pub -m bundle.tar.gz")
-        .succeeds();
 }
 
 #[test]
 fn with_a_key_every_command_refuses_an_unsigned_or_altered_bundle() {
-    let dir = with_bundle();
+    let dir = Dir::with_bundle();
     dir.write("poolguard.toml", "policies = [{source = 'bundle.tar.gz', public_key = 'poolguard.pub'}]")
         .run("bundle keygen")
         .succeeds();
     dir.run("check plan.json").refuses("it has no signature");
     dir.run("bundle sign bundle.tar.gz").succeeds();
     dir.run("check plan.json").exits(1);
-    let mut bytes = std::fs::read(dir.path("bundle.tar.gz")).unwrap();
+    let mut bytes = dir.read_bytes("bundle.tar.gz");
     bytes[4] ^= 1;
     dir.write("bundle.tar.gz", bytes);
     for command in
@@ -140,18 +107,8 @@ fn unsafe_archives_are_refused() {
 }
 
 #[test]
-fn a_format_1_archive_opens_and_a_later_format_asks_for_an_upgrade() {
-    let dir = with_bundle();
-    let stored = "--policy $PROJECT/tests/stored/bundle-v1.tar.gz --public-key $PROJECT/tests/stored/bundle-v1.pub";
-    dir.run(&format!("check plan.json {stored}")).exits(1).says("from bundle acme@1.0.0");
-    dir.replace("acme/poolguard-bundle.toml", "format = 1", "format = 2")
-        .run("check plan.json --policy acme")
-        .refuses("upgrade poolguard");
-}
-
-#[test]
 fn hiding_an_input_or_its_source_silences_no_locked_rule() {
-    let dir = with_bundle();
+    let dir = Dir::with_bundle();
     dir.write("poolguard.toml", "exclude = ['./k8s']").write("k8s/pool.yaml", format!("{PINNED}---\n["));
     dir.run("check .").exits(1);
     dir.run("check . --policy bundle.tar.gz").refuses("k8s/pool.yaml: not valid YAML");
@@ -165,19 +122,30 @@ fn hiding_an_input_or_its_source_silences_no_locked_rule() {
 
 #[test]
 fn no_part_of_a_bundle_is_dropped_in_silence() {
-    let dir = with_bundle();
+    let dir = Dir::with_bundle();
     dir.write("acme/banned.json", "{}").run("bundle build acme").succeeds().says("left out: banned.json");
-    dir.sh("tar -czf wrapped.tar.gz acme && poolguard check plan.json --policy wrapped.tar.gz")
+    let mut wrapped = tar::Builder::new(GzEncoder::new(Vec::new(), Compression::fast()));
+    wrapped.append_dir_all("acme", dir.path("acme")).unwrap();
+    dir.write("wrapped.tar.gz", wrapped.into_inner().unwrap().finish().unwrap())
+        .run("check plan.json --policy wrapped.tar.gz")
         .refuses("another bundle in `acme`");
 }
 
 #[test]
 fn a_key_given_as_text_is_read_and_never_printed() {
-    let dir = with_bundle();
+    let dir = Dir::with_bundle();
     dir.sh("poolguard bundle keygen && poolguard bundle sign bundle.tar.gz").succeeds();
     dir.run("bundle verify bundle.tar.gz --public-key \"$(cat poolguard.pub)\"").succeeds();
     for secret in ["$(cat poolguard.key)", "$(tail -n 1 poolguard.key)"] {
         let run = dir.run(&format!("check plan.json --policy bundle.tar.gz --public-key \"{secret}\""));
         run.refuses("not a minisign public key").omits(dir.read("poolguard.key").lines().last().unwrap());
     }
+}
+
+#[test]
+fn a_later_format_asks_for_an_upgrade() {
+    Dir::with_bundle()
+        .replace("acme/poolguard-bundle.toml", "format = 1", "format = 2")
+        .run("check plan.json --policy acme")
+        .refuses("upgrade poolguard");
 }

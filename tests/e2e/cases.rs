@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use crate::support::{Dir, case_inputs};
+use crate::support::{Dir, case_inputs, project};
 
 #[test]
 fn every_case_matches_and_every_rule_fires() {
@@ -39,13 +39,18 @@ fn every_provider_has_a_flagged_pool_and_a_clean_one() {
 }
 
 #[test]
-fn the_committed_components_are_fresh() {
-    Dir::new().sh("unset CARGO_TARGET_DIR; $PROJECT/policies/rebuild --check").succeeds();
-}
-
-#[test]
 fn the_committed_components_hold_no_local_path() {
-    Dir::new().sh("grep -acE '/home/|/root/|/Users/|registry/src' $PROJECT/policies/dist/*.wasm").exits(1);
+    for component in [
+        "policies/dist/node-pools.wasm",
+        "policies/dist/rego.wasm",
+        "tests/guest/guest.wasm",
+        "tests/stored/v1/nimbus.wasm",
+    ] {
+        let bytes = std::fs::read(project(component)).unwrap();
+        for path in ["/home/", "/root/", "/tmp/", "/Users/", "registry/src"] {
+            assert_eq!(memchr::memmem::find(&bytes, path.as_bytes()), None, "{component} holds `{path}`");
+        }
+    }
 }
 
 #[test]
@@ -65,14 +70,21 @@ fn a_pool_of_an_unknown_type_gets_a_note() {
 
 #[test]
 fn a_masked_list_hides_no_pool_in_silence() {
-    for (case, list) in [("plans/asg-tagged", "tag"), ("plans/report-000-scaled-up-then-reverted", "node_pools")] {
+    let check_with_masked = |case, list: &str| {
         let dir = Dir::with_case(case);
         dir.edit_json("plan.json", |plan| {
-            let changes = plan["resource_changes"].as_array_mut().unwrap();
-            changes.iter_mut().for_each(|entry| entry["change"]["after_sensitive"][list] = true.into());
+            for entry in plan["resource_changes"].as_array_mut().unwrap() {
+                entry["change"]["after_sensitive"][list] = true.into();
+            }
         });
-        dir.run("check plan.json").says("note[");
-    }
+        dir.run("check plan.json").succeeds()
+    };
+    let groups = check_with_masked("plans/asg-tagged", "tag").says("with no pools: 5 notes");
+    assert_eq!(groups.stdout.matches("note[unknown-pool-type]: `aws_autoscaling_group` looks like").count(), 5);
+    check_with_masked("plans/report-000-scaled-up-then-reverted", "node_pools")
+        .says("note[count-not-ignored]: pool `node_pools[0]`: the count is enforced")
+        .says("whether the pool is autoscaled is not known yet")
+        .says("with 1 pool: 1 note");
 }
 
 #[test]

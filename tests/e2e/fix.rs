@@ -48,18 +48,6 @@ fn comments_line_ends_and_modes_are_kept() {
 }
 
 #[test]
-fn the_preview_changes_nothing_and_is_the_same_edit() {
-    let dir = Dir::with_plan();
-    let original = dir.read("main.tf");
-    dir.run("fix --diff plan.json > edit.patch").succeeds();
-    assert_eq!(dir.read("main.tf"), original);
-    dir.sh("git apply --unidiff-zero edit.patch").succeeds();
-    let patched = dir.read("main.tf");
-    dir.write("main.tf", original).run("fix plan.json").succeeds();
-    assert_eq!(dir.read("main.tf"), patched);
-}
-
-#[test]
 fn an_existing_list_keeps_its_layout() {
     for (before, after) in [
         ("[]", format!("[{IGNORE}]")),
@@ -144,20 +132,8 @@ fn a_raised_count_with_no_drift_is_taken_as_intended() {
 fn only_the_users_own_files_are_edited() {
     let dir = Dir::with_plan();
     dir.sh("mkdir .terragrunt-cache && cp *.* .terragrunt-cache && cd .terragrunt-cache && poolguard fix plan.json")
+        .succeeds()
         .says("downloaded module");
-    dir.write("pool.yaml", PINNED).run("fix - < pool.yaml").says("it was not read from a file");
-    dir.run("fix - < plan.json").says("changed: 1 file(s)");
-}
-
-#[test]
-fn a_long_patch_holds_only_the_edits() {
-    let dir = Dir::new();
-    let clean = PINNED.replace("  replicas: 3\n", "");
-    let mut rng = fastrand::Rng::with_seed(5);
-    let documents: Vec<_> = (0..1500).map(|at| if at % 500 < 300 && rng.bool() { PINNED } else { &clean }).collect();
-    dir.write("a.yaml", documents.join("---\n"))
-        .sh("poolguard fix --diff a.yaml > edit.patch && git apply --unidiff-zero edit.patch")
-        .succeeds();
-    assert_eq!(dir.read("a.yaml"), vec![clean.as_str(); 1500].join("---\n"));
-    assert!(dir.read("edit.patch").lines().skip(2).all(|line| line.starts_with("@@") || line == "-  replicas: 3"));
+    dir.write("pool.yaml", PINNED).run("fix - < pool.yaml").succeeds().says("it was not read from a file");
+    dir.run("fix - < plan.json").succeeds().says("changed: 1 file(s)");
 }

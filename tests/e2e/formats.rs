@@ -1,17 +1,8 @@
-//! Each report format, as the tool that reads it sees it.
+//! What each report format promises. `snapshots` holds their exact text.
 
 use serde_json::json;
 
-use crate::support::{Dir, PINNED};
-
-const HOSTILE: &str = r#""a\"b\n::error::x ##[error] 100% | <img> @team \e[31m \u202e ```""#;
-
-/// A plan with an error, and a manifest whose name tries to act on each reader.
-fn hostile() -> Dir {
-    let dir = Dir::with_plan();
-    dir.write("a,b: c.yaml", PINNED.replace("web", HOSTILE));
-    dir
-}
+use crate::support::{Dir, FORMATS, PINNED, exit_code_of_failure};
 
 #[test]
 fn text_reads_like_a_compilers() {
@@ -30,51 +21,27 @@ error[autoscaler-reverted]: this apply undoes the autoscaler: 7 nodes → 2
 }
 
 #[test]
-fn colour_is_for_terminals_without_no_color() {
-    let on_terminal = |variables| {
-        Dir::with_plan().sh(&format!("script -qc 'env {variables} TERM=xterm poolguard check plan.json' /dev/null"))
-    };
-    on_terminal("-u NO_COLOR").says("\u{1b}[1m");
-    on_terminal("NO_COLOR=1").says("autoscaler-reverted").omits("\u{1b}[1m");
-}
-
-#[test]
 fn names_stay_text_in_every_format() {
-    let dir = hostile();
-    for format in ["text", "json", "sarif", "github", "gitlab", "junit", "markdown", "atlantis"] {
-        let run = dir.run(&format!("check . --fail-on warning --format {format}")).says("@team");
+    let dir = Dir::with_hostile_names();
+    for format in FORMATS {
+        let run = dir.run(&format!("check . --fail-on warning --format {format}"));
+        let run = run.exits(exit_code_of_failure(format)).says("@team");
         run.omits("\u{1b}").omits("\u{202e}").omits("\n::error::x").omits("##[");
     }
-    dir.run("pools .").says("@team").omits("\u{1b}").omits("\n::error::x");
+    dir.run("pools .").succeeds().says("@team").omits("\u{1b}").omits("\n::error::x");
     let name = "MachineDeployment/a\"b\n::error::x ##[error] 100% | <img> @team \u{1b}[31m \u{202e} ```";
     assert_eq!(dir.report(".")["findings"][0]["address"], name);
 }
 
 #[test]
-fn published_parsers_read_sarif_junit_and_markdown() {
-    let dir = hostile();
-    dir.write("cut/plan.json", "{")
-        .run("check . -f sarif=out/r.sarif -f junit=out/r.xml -f markdown=out/r.md")
-        .exits(2);
-    let read = dir.node("read-reports.mjs", "out/r.sarif out/r.xml out/r.md").succeeds().json();
-    assert_eq!(read["junit"], json!({"tests": 3, "failures": 1, "errors": 1}));
-    let html = read["html"].as_str().unwrap();
-    assert!(
-        html.starts_with("<h3>poolguard</h3>\n<table>") && html.contains("<td>7 → 2</td>") && !html.contains("<img"),
-        "{html}"
-    );
-    let run = &dir.read_json("out/r.sarif")["runs"][0];
-    assert_eq!(run["invocations"][0]["executionSuccessful"], false);
-    assert_eq!(run["results"][0]["locations"][0]["physicalLocation"]["artifactLocation"]["uri"], "a%2Cb%3A%20c.yaml");
-}
-
-#[test]
 fn github_annotations_are_escaped_and_relative_to_the_repository() {
-    let dir = hostile();
+    let dir = Dir::with_hostile_names();
     dir.run("check . --format github")
+        .exits(1)
         .says("::warning title=count-not-ignored,file=a%2Cb%3A c.yaml,line=9,col=3::")
         .says("100%25");
     dir.sh("mkdir .git stack && mv *.tf plan.json stack && cd stack && poolguard check --format github")
+        .exits(1)
         .says("file=stack/main.tf,line=9");
 }
 
@@ -94,6 +61,7 @@ fn atlantis_gets_its_verdict_as_text() {
     assert!(dir.run("check plan.json --policy missing --format atlantis").succeeds().stdout.starts_with("FAIL"));
     dir.write("fail.yaml", PINNED.replace("web", "failover"))
         .run("check fail.yaml --format atlantis")
+        .succeeds()
         .says("PASS")
         .omits("fail");
     dir.run("check plan.json --format atlantis --format json=r.json").exits(1);
@@ -108,9 +76,4 @@ fn reports_overwrite_neither_each_other_nor_an_input() {
     dir.run("check plan.json --format json=./plan.json").refuses("would overwrite an input");
     dir.run("check . --format json=plan.json").refuses("would overwrite an input");
     dir.run("check plan.json").exits(1);
-}
-
-#[test]
-fn shells_get_completions() {
-    Dir::new().sh("source <(poolguard completions bash) && complete -p poolguard").succeeds();
 }

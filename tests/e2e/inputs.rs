@@ -90,6 +90,7 @@ fn a_partial_plan_says_so() {
     let dir = Dir::with_plan();
     dir.edit_json("plan.json", |plan| plan["complete"] = false.into())
         .run("check plan.json")
+        .exits(1)
         .says("this plan is partial");
 }
 
@@ -110,7 +111,7 @@ fn limits_hold_under_ulimit() {
     let dir = Dir::with_plan();
     let level = |at: usize| format!("l{at}: &l{at} [{}]\n", vec![format!("*l{}", at - 1); 9].join(", "));
     dir.write("bomb.yaml", format!("{PINNED}l0: &l0 x\n{}", (1..12).map(level).collect::<String>()));
-    let capped = |arguments| dir.sh(&format!("ulimit -v 1000000 -t 20; poolguard check {arguments}"));
+    let capped = |arguments| dir.sh(&format!("ulimit -v 1000000; ulimit -t 20; poolguard check {arguments}"));
     capped("plan.json").exits(1);
     capped("bomb.yaml").refuses("its aliases expand past the limit");
     dir.sh("truncate --size 2G huge.json").succeeds();
@@ -121,7 +122,7 @@ fn limits_hold_under_ulimit() {
 fn a_closed_pipe_is_a_normal_ending() {
     let dir = Dir::new();
     dir.write("many.yaml", format!("{PINNED}---\n").repeat(1000));
-    assert_eq!(dir.sh("poolguard check many.yaml | head -c 1").succeeds().stderr, "");
+    assert_eq!(dir.sh("(poolguard check many.yaml; echo exit $? >&2) | head -c 1").stderr, "exit 0\n");
 }
 
 #[test]
@@ -151,7 +152,7 @@ fn what_a_search_passes_over_is_listed() {
     assert_eq!(skipped, ["link", "overlay/more.yaml", "prod.json", "tfplan"]);
     assert_eq!(rules(&report), ["autoscaler-reverted"; 2]);
     dir.run("check --skip-unrelated overlay/more.yaml").succeeds().says("a Kustomize patch");
-    dir.run("fix overlay").says("changed: 0 file(s)");
+    dir.run("fix overlay").succeeds().says("changed: 0 file(s)");
 }
 
 #[test]

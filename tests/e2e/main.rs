@@ -1,4 +1,5 @@
-//! End-to-end tests, through the binary and the library. `tests/setup` installs the tools they call.
+//! End-to-end tests, through the binary and the library. They need only Rust, `sh` and coreutils;
+//! a test that calls any other program belongs in `tests/tools`.
 
 mod authoring;
 mod bundles;
@@ -9,13 +10,14 @@ mod formats;
 mod inputs;
 mod library;
 mod masking;
+mod mock_registry;
 mod properties;
-mod registry;
 mod rego;
 mod sandbox;
 mod server;
+mod snapshots;
 mod source;
+mod stored;
+#[path = "../support/mod.rs"]
 mod support;
-mod terraform;
 mod waivers;
-mod webhook;

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Dir, PINNED};
+use crate::support::{Dir, FORMATS, PINNED, exit_code_of_failure};
 
 const ECHO: &str = "package main\ndeny contains json.marshal([input, data.poolguard]) if print(input)\n";
 
@@ -40,9 +40,10 @@ fn no_format_or_log_shows_a_planted_secret() {
     let secret = "apiVersion: v1\nkind: Secret\ndata: {a: SECRET8}\nstringData: {b: SECRET-manifest}\nmetadata:\n  name: s\n  \
                   annotations: {kubectl.kubernetes.io/last-applied-configuration: SECRET9}\n";
     dir.write("all.yaml", format!("{PINNED}copy: SECRET-manifest\n---\n{secret}"));
-    for format in ["text", "json", "sarif", "github", "gitlab", "junit", "markdown", "atlantis"] {
+    for format in FORMATS {
         let run = dir.run(&format!("check plan.json all.yaml --policy echo.rego --debug --format {format}"));
-        run.says("(sensitive, changed)")
+        run.exits(exit_code_of_failure(format))
+            .says("(sensitive, changed)")
             .says("provider_config")
             .says("stringData")
             .omits("SECRET")
@@ -55,18 +56,18 @@ fn errors_and_patches_quote_no_secret() {
     let dir = Dir::new();
     dir.write("a.yaml", "apiVersion: v1\nkind: Secret\ndata: {a: 'SECRET}\n")
         .run("check a.yaml")
-        .exits(2)
+        .refuses("a.yaml: not valid YAML")
         .omits("SECRET");
     dir.write("a.json", r#"{"format_version": "1.2", "resource_changes": "SECRET"}"#)
         .run("check a.json")
-        .exits(2)
+        .refuses("a.json: ")
         .omits("SECRET");
     let minified = r#"{"apiVersion":"v1","kind":"List","items":[{"apiVersion":"v1","kind":"Secret","data":{"a":"SECRET"}},
         {"apiVersion":"eks.services.k8s.aws/v1alpha1","kind":"Nodegroup","metadata":{"name":"n"},
         "spec":{"scalingConfig":{"minSize":1,"maxSize":9,"desiredSize":2}}}]}"#;
     dir.write("b.json", minified.replace('\n', ""));
-    dir.run("check b.json").says("\"desiredSize\":2").omits("SECRET");
-    dir.run("fix --diff b.json").says("would fix").omits("SECRET");
+    dir.run("check b.json").succeeds().says("\"desiredSize\":2").omits("SECRET");
+    dir.run("fix --diff b.json").succeeds().says("would fix").omits("SECRET");
 }
 
 #[test]
@@ -74,6 +75,7 @@ fn a_real_plans_sensitive_values_are_not_printed() {
     let dir = Dir::with_case("plans/gke-sensitive-values");
     dir.write("echo.rego", ECHO)
         .run("check plan.json --policy echo.rego")
+        .exits(1)
         .says("join-token")
         .omits("MADE-UP-SECRET")
         .omits("4177");
@@ -94,5 +96,5 @@ fn a_patch_shows_no_line_with_a_copy_of_a_secret() {
     let pool = PINNED.replace("spec:\n  replicas: 3\n  clusterName: east", "spec: {replicas: 3, token: SECRET-copy}");
     let dir = Dir::new();
     dir.write("a.yaml", pool + "---\napiVersion: v1\nkind: Secret\nstringData: {a: SECRET-copy}\n");
-    dir.run("fix --diff a.yaml").says("the edit is not shown").omits("SECRET");
+    dir.run("fix --diff a.yaml").succeeds().says("the edit is not shown").omits("SECRET");
 }

@@ -1,48 +1,6 @@
-//! Rego, beside real conftest.
+//! Policies in Rego.
 
-use std::fs;
-
-use serde_json::Value;
-
-use crate::support::{Dir, PINNED, project, rules};
-
-fn sorted(messages: impl Iterator<Item = (Value, Value)>) -> Vec<String> {
-    let mut lines: Vec<_> = messages.map(|(severity, message)| format!("{severity} {message}")).collect();
-    lines.sort();
-    lines
-}
-
-#[test]
-fn policies_give_the_same_messages_as_in_conftest() {
-    let folders: Vec<_> = fs::read_dir(project("tests/rego"))
-        .unwrap()
-        .map(|entry| entry.unwrap().path())
-        .filter(|path| path.is_dir())
-        .collect();
-    assert!(folders.len() >= 15);
-    for folder in folders {
-        let dir = Dir::new().using("peers");
-        let data = if dir.copy(&folder, ".").path("data").exists() { "--data data" } else { "" };
-        let arguments = format!("--policy policy {data} $(cat flags) input.*");
-        let ours = dir.report(&format!("--no-builtin {arguments}"));
-        let ours = ours["findings"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|finding| (finding["severity"].clone(), finding["message"].clone()));
-        let theirs = dir.sh(&format!("conftest test --output json $(cat conftest-flags) {arguments}")).json();
-        let theirs = theirs
-            .as_array()
-            .unwrap()
-            .iter()
-            .flat_map(|file| [("error", &file["failures"]), ("warning", &file["warnings"])]);
-        let theirs = sorted(theirs.flat_map(|(severity, results)| {
-            results.as_array().into_iter().flatten().map(move |result| (severity.into(), result["msg"].clone()))
-        }));
-        assert!(!theirs.is_empty(), "{folder:?}");
-        assert_eq!(sorted(ours), theirs, "{folder:?}");
-    }
-}
+use crate::support::{Dir, PINNED, rules};
 
 #[test]
 fn what_would_not_run_is_an_error() {
@@ -91,13 +49,9 @@ fn neither_depth_nor_size_makes_a_rule_pass() {
         dir.write("p.rego", format!("package main\ndeny contains \"fired\" if {{ {body} }}"))
             .run("check deep.json -p p.rego")
     };
-    check("walk(input, [_, \"found\"])").exits(1).says("fired");
-    for body in [
-        "count(numbers.range(1, 1000000000)) > 1",
-        "object.union(input, input)",
-        "json.marshal(input)",
-        "json.remove(input, [\"b\"])",
-    ] {
-        assert_ne!(check(body).code, Some(0), "{body}");
+    for body in ["walk(input, [_, \"found\"])", "json.marshal(input)", "json.remove(input, [\"b\"])"] {
+        check(body).exits(1).says("error[main.deny]: fired");
     }
+    check("count(numbers.range(1, 1000000000)) > 1").refuses("`numbers.range` the range is too large");
+    check("object.union(input, input)").refuses("exceeds supported nesting limit 32");
 }

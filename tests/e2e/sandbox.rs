@@ -9,7 +9,7 @@ fn a_misbehaving_policy_is_an_error_and_the_others_still_report() {
         ("spin", "it passed its time limit"),
         ("hog-memory", "it passed its memory limit"),
         ("hog-stack", "it passed its stack limit"),
-        ("flood-findings", "limit"),
+        ("flood-findings", "it passed the limit of 100000 findings on one input"),
         ("flood-text", "its result passed the size limit"),
         ("panic", "the policy gave up"),
         ("trap", "it trapped"),
@@ -23,8 +23,9 @@ fn a_misbehaving_policy_is_an_error_and_the_others_still_report() {
 #[test]
 fn debug_lines_are_bounded_and_shown_on_request() {
     let dir = Dir::with_plan().with_guest("flood-debug");
-    dir.run("check plan.json").omits("debug");
-    let run = dir.run("check plan.json --debug").says("misbehaving: line 0").says("further debug lines are dropped");
+    dir.run("check plan.json").exits(1).omits("debug");
+    let run =
+        dir.run("check plan.json --debug").exits(1).says("misbehaving: line 0").says("further debug lines are dropped");
     assert!(run.stderr.len() < 200_000);
 }
 

@@ -12,7 +12,7 @@ fn without_source_one_note_says_what_is_undecided() {
     dir.sh("mkdir away && mv plan.json away").succeeds();
     let run = dir.run("check away/plan.json").exits(1).says("autoscaler-reverted").omits("warning[");
     assert_eq!(run.stdout.matches(UNDECIDED).count(), 1);
-    dir.run("check away/plan.json --source .").says("warning[count-not-ignored]").omits(UNDECIDED);
+    dir.run("check away/plan.json --source .").exits(1).says("warning[count-not-ignored]").omits(UNDECIDED);
     dir.run("check away/plan.json --source nowhere").refuses("`nowhere`, is not a directory");
 }
 
@@ -23,7 +23,7 @@ fn another_stacks_source_is_not_trusted() {
     {
         let dir = Dir::with_plan();
         let foreign = dir.replace("main.tf", ours, theirs).read("main.tf");
-        assert!(dir.report("plan.json")["findings"][0]["location"].is_null());
+        assert_eq!(dir.report("plan.json")["findings"][0].get("location"), Some(&json!(null)));
         dir.run("fix plan.json").succeeds().says("not fixed");
         assert_eq!(dir.read("main.tf"), foreign);
     }

@@ -80,13 +80,6 @@ fn a_baseline_accepts_old_findings_only_and_never_one_off_ones() {
 }
 
 #[test]
-fn a_version_1_baseline_opens() {
-    let dir = with_manifest();
-    dir.sh("cp $PROJECT/tests/stored/baseline-v1.json . && poolguard check pool.yaml --baseline baseline-v1.json")
-        .says("1 waived");
-}
-
-#[test]
 fn a_comment_waives_only_what_it_clearly_means_to() {
     let dir = Dir::new();
     for (manifest, standing) in [

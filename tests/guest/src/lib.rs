@@ -1,4 +1,7 @@
 //! A policy that does the wrong thing that its settings name.
+//!
+//! `guest.wasm` is committed, so that `cargo test` needs no WebAssembly target. After a change here, run
+//! `poolguard build tests/guest --output tests/guest/guest.wasm`. `tests/run` also tests a fresh build.
 
 use std::hint::black_box;
 
@@ -32,7 +35,7 @@ fn misbehave(context: &Context<Settings>) -> Vec<Finding> {
         Act::Spin => while black_box(true) {},
         Act::HogMemory => (0..usize::MAX).for_each(|_| std::mem::forget(black_box(Vec::<u8>::with_capacity(1 << 24)))),
         Act::HogStack => debug!("{}", recurse(0)),
-        Act::FloodFindings => return vec![Finding::new(0, "again"); 200_000],
+        Act::FloodFindings => return vec![Finding::new(0, "again"); 100_001],
         Act::FloodText => return vec![Finding::new(0, "a".repeat(100 << 20))],
         Act::FloodDebug => (0..100_000).for_each(|line| debug!("line {line} {:100}", "")),
         Act::Panic => panic!("the policy gave up"),

@@ -1,0 +1,3 @@
+package team
+
+warn contains data.greeting if input.format_version

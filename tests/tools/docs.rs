@@ -1,0 +1,42 @@
+//! The manual's examples that need a toolchain or a registry, and the GitHub workflows.
+
+use crate::installed::start_registry;
+use crate::support::manual::{blocks, follow};
+use crate::support::{Dir, project};
+
+#[test]
+fn writing_policies() {
+    follow("docs/writing-policies.md", &Dir::new().using("wasm"), str::to_owned);
+}
+
+#[test]
+fn bundles() {
+    let dir = Dir::new();
+    let (_registry, address) = start_registry(&dir, "");
+    follow("docs/bundles.md", &dir, |text| {
+        text.replace("registry.example.com", &address).replace("$ poolguard", "$ POOLGUARD_PLAIN_HTTP=true poolguard")
+    });
+}
+
+#[test]
+fn the_workflows_pass_actionlint() {
+    let dir = Dir::new().using("peers");
+    let (_, recipe) = blocks("docs/ci.md").into_iter().find(|(_, body)| body.contains("runs-on")).unwrap();
+    dir.copy(&project(".github"), ".github").write(".github/workflows/recipe.yml", recipe);
+    dir.sh("mkdir .git && cp $PROJECT/action.yml . && actionlint").succeeds();
+}
+
+#[test]
+fn the_actions_script_checks_paths_as_text() {
+    let dir = Dir::with_plan().using("peers");
+    let action = dir.sh("conftest parse $PROJECT/action.yml").succeeds().json();
+    dir.write("step.sh", action["runs"]["steps"].as_array().unwrap().last().unwrap()["run"].as_str().unwrap());
+    dir.sh("cp plan.json '$(touch oops) a.json'").succeeds();
+    let variables =
+        "PATHS='plan.json\n$(touch oops) a.json\n' POLICIES= FAIL_ON= SARIF=r.sarif GITHUB_STEP_SUMMARY=summary";
+    dir.sh(&format!("{variables} bash -e step.sh"))
+        .exits(1)
+        .says("::error title=autoscaler-reverted")
+        .says("checked 2 inputs");
+    assert!(dir.read("summary").contains("7 → 2") && dir.path("r.sarif").exists() && !dir.path("oops").exists());
+}

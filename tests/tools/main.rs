@@ -1,0 +1,17 @@
+//! Tests beside real tools, which they install under `.tools`. `tests/run` runs them, and plain
+//! `cargo test` does not.
+
+mod authoring;
+mod bundles;
+mod docs;
+mod fix;
+mod formats;
+mod installed;
+mod packaging;
+mod registry;
+mod rego;
+mod server;
+#[path = "../support/mod.rs"]
+mod support;
+mod terraform;
+mod webhook;
