@@ -12,6 +12,7 @@ mod library;
 mod masking;
 mod mock_registry;
 mod properties;
+mod registry;
 mod rego;
 mod sandbox;
 mod server;

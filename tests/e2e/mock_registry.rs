@@ -72,3 +72,8 @@ fn usual_reply(path: &str) -> Reply {
     }
     Reply::new(404, io::empty())
 }
+
+/// The end of the path of the last blob that a pull asks for.
+pub fn signature_hash() -> String {
+    hex::encode(Sha256::digest(include_bytes!("../stored/bundle-v1.tar.gz.minisig")))
+}

@@ -1,6 +1,10 @@
 //! `poolguard.lock`.
 
 use std::collections::BTreeMap;
+use std::fs::{File, TryLockError};
+use std::path::Path;
+use std::time::{Duration, Instant};
+use std::{io, thread};
 
 use serde::{Deserialize, Serialize};
 
@@ -9,6 +13,8 @@ use crate::text::Text;
 use crate::{Config, Error, files};
 
 const VERSION: u32 = 1;
+/// A run needs milliseconds. A longer lock is another program's, such as a `flock` around this very run.
+const LONGEST_WAIT: Duration = Duration::from_secs(10);
 
 #[derive(Serialize, Deserialize)]
 pub struct Lock {
@@ -49,10 +55,34 @@ impl Lock {
         self.bundles.insert(reference.into(), digest.into());
     }
 
-    pub fn write(&self, config: &Config) -> Result<(), Error> {
-        let Some(path) = config.lock_file.as_ref().filter(|_| !self.bundles.is_empty()) else { return Ok(()) };
-        let pins = toml::to_string(self).map_err(|error| Error::config(files::display(path), error))?;
+    /// Reads, changes and writes the file while no other run does.
+    pub fn edit(config: &Config, change: impl FnOnce(&mut Self)) -> Result<(), Error> {
+        let Some(path) = &config.lock_file else { return Ok(()) };
+        let _turn = wait_for_turn(path).map_err(Error::io(path))?;
+        let mut lock = Self::read(config)?;
+        change(&mut lock);
+        if lock.bundles.is_empty() {
+            return Ok(());
+        }
+        let pins = toml::to_string(&lock).map_err(|error| Error::config(files::display(path), error))?;
         let text = format!("# Commit this file. `poolguard bundle update` moves its pins.\n{pins}");
         files::write_atomically(path, text.as_bytes()).map_err(Error::io(path))
     }
+}
+
+/// Locks the file's directory until the result is dropped. The file itself is replaced on each write,
+/// and one more file would litter the user's repository. Where directories cannot be locked, as on
+/// Windows, the write goes ahead without.
+fn wait_for_turn(file: &Path) -> io::Result<Option<File>> {
+    let file = file.canonicalize().unwrap_or_else(|_| file.into());
+    let Ok(directory) = File::open(files::directory_of(&file)) else { return Ok(None) };
+    let start = Instant::now();
+    while start.elapsed() < LONGEST_WAIT {
+        match directory.try_lock() {
+            Ok(()) => return Ok(Some(directory)),
+            Err(TryLockError::Error(_)) => return Ok(None),
+            Err(TryLockError::WouldBlock) => thread::sleep(Duration::from_millis(5)),
+        }
+    }
+    Err(io::Error::other("another program keeps its directory locked"))
 }

@@ -1,5 +1,7 @@
 //! Bundles in OCI registries: pinned by the lock file, and kept in the cache by digest.
 
+mod credentials;
+mod failure;
 mod lock;
 mod registry;
 
@@ -8,6 +10,7 @@ use std::path::PathBuf;
 use oci_client::Reference;
 use oci_client::manifest::OciImageManifest;
 
+use failure::Failure;
 use lock::Lock;
 use registry::Registry;
 
@@ -50,7 +53,7 @@ pub fn pull(reference: &str, config: &Config) -> Result<Artifact, Error> {
 /// Pins `references` to what they name now; with none, all that are configured or pinned. Returns
 /// each with its old and new digest.
 pub fn update(references: &[String], config: &Config) -> Result<Vec<(String, Option<String>, String)>, Error> {
-    let mut lock = Lock::read(config)?;
+    let lock = Lock::read(config)?;
     let mut wanted = references.to_vec();
     if wanted.is_empty() {
         let configured = config.policies.iter().map(|policy| &policy.source).filter(|source| is_reference(source));
@@ -65,10 +68,13 @@ pub fn update(references: &[String], config: &Config) -> Result<Vec<(String, Opt
     for reference in wanted {
         let (digest, _) = download(&reference, None, config, configured_key(&reference, config))?;
         let old = lock.pin(&reference);
-        lock.set(&reference, &digest);
         changes.push((reference, old, digest));
     }
-    lock.write(config)?;
+    Lock::edit(config, |lock| {
+        for (reference, _, digest) in &changes {
+            lock.set(reference, digest);
+        }
+    })?;
     Ok(changes)
 }
 
@@ -82,12 +88,15 @@ pub fn fetch(
     let is_pinned = pin.is_some() || parse(reference)?.digest().is_some();
     let (digest, artifact) = download(reference, pin, config, key)?;
     if !is_pinned {
-        // Read again, since another run may have pinned other references meanwhile.
-        let mut lock = Lock::read(config)?;
-        lock.set(reference, &digest);
-        notices.extend(
-            lock.write(config).err().map(|error| Message::new(reference, format!("it is not pinned: {error}"))),
-        );
+        let pinned = Lock::edit(config, |lock| {
+            // Another run may have pinned it meanwhile, and only `bundle update` moves a pin.
+            if lock.pin(reference).is_none() {
+                lock.set(reference, &digest);
+            }
+        });
+        if let Err(error) = pinned {
+            notices.push(Message::new(reference, format!("it is not pinned: {error}")));
+        }
     }
     Ok(artifact)
 }
@@ -143,7 +152,7 @@ impl Source<'_> {
     fn get(
         &mut self,
         wanted: Option<&str>,
-        pull: impl FnOnce(&Registry) -> Result<Vec<u8>, String>,
+        pull: impl FnOnce(&Registry) -> Result<Vec<u8>, Failure>,
     ) -> Result<Vec<u8>, String> {
         let is_wanted = |bytes: &Vec<u8>| wanted.is_none_or(|wanted| wanted == digest(bytes));
         let cached = wanted.and_then(|wanted| files::read(&self.entry(wanted)?, MAX_BYTES).ok());
@@ -151,12 +160,15 @@ impl Source<'_> {
         if let Some(cached) = cached.filter(|_| !is_damaged) {
             return Ok(cached);
         }
-        let registry = self.registry.take().map_or_else(|| Registry::new(&self.reference, self.config), Ok)?;
+        let registry = match self.registry.take() {
+            Some(registry) => registry,
+            None => Registry::new(&self.reference, self.config).map_err(|cause| cause.to_string())?,
+        };
         let damage = if is_damaged { "the cached copy does not match its digest, and " } else { "" };
         let pulled =
             pull(self.registry.insert(registry)).map_err(|cause| format!("{damage}the pull failed: {cause}"))?;
         if !is_wanted(&pulled) {
-            return Err("the registry sent bytes that do not match their digest".into());
+            return Err(Failure::WrongDigest.to_string());
         }
         self.entry(&digest(&pulled)).and_then(|entry| files::write_atomically(&entry, &pulled).ok());
         Ok(pulled)

@@ -1,17 +1,21 @@
-//! Talks to one repository of a registry, with timeouts and a few retries.
+//! Talks to one repository of a registry, with timeouts, size limits and a few retries.
+//!
+//! Only pushes go through `oci_client`. Its pulls read an answer of any size, and hide both `Retry-After`
+//! and why a token was not given.
 
-use std::error::Error as _;
+use std::io;
 use std::time::Duration;
 
-use docker_credential::{CredentialRetrievalError, DockerCredential};
-use futures_util::StreamExt;
+use oci_client::Reference;
 use oci_client::client::{ClientConfig, ClientProtocol, Config as OciConfig, ImageLayer};
-use oci_client::errors::OciDistributionError;
 use oci_client::manifest::{IMAGE_MANIFEST_MEDIA_TYPE, OCI_IMAGE_MEDIA_TYPE, OciDescriptor, OciImageManifest};
 use oci_client::secrets::RegistryAuth;
-use oci_client::{Client, Reference};
+use reqwest::header::{ACCEPT, HeaderName, RETRY_AFTER, WWW_AUTHENTICATE};
+use reqwest::{RequestBuilder, Response};
+use serde_json::Value;
 
-use super::{BUNDLE, BUNDLE_LAYER, SIGNATURE_LAYER};
+use super::failure::Failure;
+use super::{BUNDLE, BUNDLE_LAYER, SIGNATURE_LAYER, credentials};
 use crate::Config;
 use crate::bundle::{Artifact, digest};
 use crate::pattern::Patterns;
@@ -20,67 +24,57 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 const SILENCE_TIMEOUT: Duration = Duration::from_secs(15);
 const TRANSFER_TIMEOUT: Duration = Duration::from_secs(300);
 const PAUSES_BEFORE_RETRIES: [Duration; 2] = [Duration::from_millis(200), Duration::from_millis(800)];
+/// For a manifest, a token or an error. It is the size of manifest that the OCI specification asks clients to accept.
+const MAX_DOCUMENT_BYTES: usize = 4 << 20;
+const USER_AGENT: &str = concat!("poolguard/", env!("CARGO_PKG_VERSION"));
+const CONTENT_DIGEST: HeaderName = HeaderName::from_static("docker-content-digest");
 
 pub struct Registry {
-    client: Client,
+    http: reqwest::Client,
     reference: Reference,
-    auth: RegistryAuth,
-}
-
-fn credentials(reference: &Reference) -> Result<RegistryAuth, String> {
-    use CredentialRetrievalError::{ConfigNotFound, ConfigReadError, HelperFailure, NoCredentialConfigured};
-    let server = if reference.registry() == "docker.io" { "https://index.docker.io/v1/" } else { reference.registry() };
-    match docker_credential::get_credential(server) {
-        Ok(DockerCredential::UsernamePassword(user, password)) => Ok(RegistryAuth::Basic(user, password)),
-        // Registries that issue these take them as the password of this user.
-        Ok(DockerCredential::IdentityToken(token)) => {
-            Ok(RegistryAuth::Basic("00000000-0000-0000-0000-000000000000".into(), token))
-        }
-        // A helper also fails when it merely has no entry.
-        Err(ConfigNotFound | ConfigReadError | NoCredentialConfigured | HelperFailure { .. }) => {
-            Ok(RegistryAuth::Anonymous)
-        }
-        Err(_) => Err("Docker's stored credentials for this registry, or their helper, could not be used".into()),
-    }
+    credentials: RegistryAuth,
+    is_plain: bool,
 }
 
 impl Registry {
-    pub fn new(reference: &Reference, config: &Config) -> Result<Self, String> {
+    pub fn new(reference: &Reference, config: &Config) -> Result<Self, Failure> {
         // It fails only if the program has already chosen a provider.
         #[expect(deprecated, reason = "the other provider needs more than plain Rust to build on some systems")]
         rustls::crypto::ring::default_provider().install_default().ok();
         let is_plain = Patterns::new(&config.plain_http).matches(reference.registry());
-        let client = Client::try_from(ClientConfig {
-            protocol: if is_plain { ClientProtocol::Http } else { ClientProtocol::Https },
-            connect_timeout: Some(CONNECT_TIMEOUT),
-            read_timeout: Some(SILENCE_TIMEOUT),
-            use_monolithic_push: true,
-            user_agent: concat!("poolguard/", env!("CARGO_PKG_VERSION")),
-            ..ClientConfig::default()
-        });
-        let auth = if config.docker_credentials { credentials(reference)? } else { RegistryAuth::Anonymous };
-        Ok(Self { client: client.map_err(|error| error.to_string())?, reference: reference.clone(), auth })
+        let builder = || {
+            reqwest::Client::builder()
+                .connect_timeout(CONNECT_TIMEOUT)
+                .read_timeout(SILENCE_TIMEOUT)
+                .user_agent(USER_AGENT)
+        };
+        let http = match builder().build().map_err(Failure::from) {
+            Err(Failure::NoCertificates) if is_plain => builder().tls_certs_only([]).build()?,
+            built => built?,
+        };
+        let credentials = if config.docker_credentials {
+            credentials::for_registry(reference.registry())?
+        } else {
+            RegistryAuth::Anonymous
+        };
+        Ok(Self { http, reference: reference.clone(), credentials, is_plain })
     }
 
-    pub fn manifest(&self) -> Result<Vec<u8>, String> {
-        let kinds = [OCI_IMAGE_MEDIA_TYPE, IMAGE_MANIFEST_MEDIA_TYPE];
-        self.run(async || Ok(self.client.pull_manifest_raw(&self.reference, &self.auth, &kinds).await?.0.into()))
+    pub fn manifest(&self) -> Result<Vec<u8>, Failure> {
+        let name = self.reference.digest().or(self.reference.tag()).unwrap_or("latest");
+        with_retries(async || self.pull(&format!("manifests/{name}"), MAX_DOCUMENT_BYTES).await)
     }
 
-    pub fn blob(&self, layer: &OciDescriptor) -> Result<Vec<u8>, String> {
-        self.run(async || {
-            self.client.store_auth_if_needed(self.reference.resolve_registry(), &self.auth).await;
-            // By digest alone: a descriptor's `urls` could lead to any host.
-            let mut stream = self.client.pull_blob_stream(&self.reference, layer.digest.as_str()).await?;
-            let mut bytes = Vec::new();
-            while let Some(chunk) = stream.next().await.filter(|_| bytes.len() as i64 <= layer.size) {
-                bytes.extend_from_slice(&chunk?);
-            }
-            Ok(bytes)
-        })
+    /// By digest alone: a descriptor's `urls` could lead to any host.
+    pub fn blob(&self, layer: &OciDescriptor) -> Result<Vec<u8>, Failure> {
+        let (path, size) = (format!("blobs/{}", layer.digest), layer.size as usize);
+        match with_retries(async || self.pull(&path, size).await) {
+            Err(Failure::TooLarge(limit)) if limit == size => Err(Failure::WrongDigest),
+            result => result,
+        }
     }
 
-    pub fn push(&self, artifact: &Artifact) -> Result<String, String> {
+    pub fn push(&self, artifact: &Artifact) -> Result<String, Failure> {
         let layer = |bytes: &Vec<u8>, kind: &str, title: &str| {
             ImageLayer::new(
                 bytes.clone(),
@@ -98,72 +92,129 @@ impl Registry {
             artifact_type: Some(BUNDLE.into()),
             ..OciImageManifest::build(&layers, &config, None)
         };
-        self.run(async || {
-            self.client
-                .push(&self.reference, &layers, config.clone(), &self.auth, Some(manifest.clone()))
-                .await
-                .map(drop)
+        let failure = |error| Failure::of_push(error, self.reference.registry());
+        let client = oci_client::Client::try_from(ClientConfig {
+            protocol: if self.is_plain { ClientProtocol::Http } else { ClientProtocol::Https },
+            connect_timeout: Some(CONNECT_TIMEOUT),
+            read_timeout: Some(SILENCE_TIMEOUT),
+            use_monolithic_push: true,
+            user_agent: USER_AGENT,
+            ..ClientConfig::default()
+        })
+        .map_err(failure)?;
+        with_retries(async || {
+            // The client gets its own tokens, but would take a busy token service for a refusal.
+            self.authorization("pull,push").await?;
+            let pushed =
+                client.push(&self.reference, &layers, config.clone(), &self.credentials, Some(manifest.clone()));
+            pushed.await.map_err(failure)
         })?;
         Ok(digest(&self.manifest()?))
     }
 
-    /// On a thread of its own, so that it also works when the caller is in an async runtime.
-    fn run<T: Send>(&self, request: impl AsyncFn() -> Result<T, OciDistributionError> + Sync) -> Result<T, String> {
-        let with_retries = async || {
-            let mut pauses = PAUSES_BEFORE_RETRIES.into_iter();
-            loop {
-                let result = tokio::time::timeout(TRANSFER_TIMEOUT, request()).await.map_err(|_| "it timed out")?;
-                match (result, pauses.next()) {
-                    (Err(error), Some(pause)) if may_pass(&error) => tokio::time::sleep(pause).await,
-                    (result, _) => return result.map_err(|error| self.explain(&error)),
-                }
-            }
-        };
-        let block = || {
-            tokio::runtime::Builder::new_current_thread()
-                .enable_all()
-                .build()
-                .map_err(|error| error.to_string())?
-                .block_on(with_retries())
-        };
-        std::thread::scope(|scope| scope.spawn(block).join()).map_err(|_| "the registry client panicked")?
+    fn get(&self, path: &str) -> RequestBuilder {
+        let scheme = if self.is_plain { "http" } else { "https" };
+        self.http.get(format!("{scheme}://{}/v2/{path}", self.reference.resolve_registry()))
     }
 
-    /// What a registry says is not repeated, since it could echo credentials.
-    fn explain(&self, error: &OciDistributionError) -> String {
-        use OciDistributionError::{
-            AuthenticationFailure, ImageManifestNotFoundError, RegistryError, RequestError, ServerError,
-            UnauthorizedError,
-        };
-        match error {
-            AuthenticationFailure(_) | UnauthorizedError { .. } | ServerError { code: 401 | 403, .. } => {
-                format!("the registry refused access; run `docker login {}`", self.reference.registry())
+    async fn pull(&self, path: &str, limit: usize) -> Result<Vec<u8>, Failure> {
+        let request = self
+            .get(&format!("{}/{path}", self.reference.repository()))
+            .header(ACCEPT, format!("{OCI_IMAGE_MEDIA_TYPE}, {IMAGE_MANIFEST_MEDIA_TYPE}"));
+        let response = authorized(request, &self.authorization("pull").await?).send().await?;
+        if !response.status().is_success() {
+            let failure = self.failure(&response);
+            if !matches!(failure, Failure::Status(_)) {
+                return Err(failure);
             }
-            RegistryError { envelope, .. } => {
-                let codes = envelope
-                    .errors
-                    .iter()
-                    .map(|error| format!("{:?}", error.code))
-                    .filter(|code| code.chars().all(char::is_alphabetic));
-                format!("the registry answered with an error: {}", codes.collect::<Vec<_>>().join(", "))
-            }
-            ImageManifestNotFoundError(_) => "the registry has no such manifest".into(),
-            ServerError { code, .. } => format!("the registry answered with status {code}"),
-            RequestError(request) => {
-                let cause = std::iter::successors(request.source(), |cause| (*cause).source()).last();
-                let cause = cause.map_or("the request failed".into(), ToString::to_string);
-                let hint =
-                    if cause.contains("corrupt message") { "; if it has no TLS, pass `--plain-http`" } else { "" };
-                format!("the registry could not be reached: {cause}{hint}")
-            }
-            OciDistributionError::DigestError(_) => "the registry sent bytes that do not match their digest".into(),
-            OciDistributionError::IoError(error) => format!("the transfer broke off: {}", error.kind()),
-            _ => "the registry's answer does not follow the OCI distribution specification".into(),
+            return match serde_json::from_slice(&read(response, MAX_DOCUMENT_BYTES).await?) {
+                Ok(envelope) => Err(Failure::of_envelope(&envelope)),
+                Err(_) => Err(failure),
+            };
         }
+        let announced = header(&response, CONTENT_DIGEST).map(String::from);
+        let bytes = read(response, limit).await?;
+        if announced.is_some_and(|announced| announced.starts_with("sha256:") && announced != digest(&bytes)) {
+            return Err(Failure::WrongDigest);
+        }
+        Ok(bytes)
+    }
+
+    /// What the registry's root asks for: nothing, the password, or a token for these actions.
+    async fn authorization(&self, actions: &str) -> Result<RegistryAuth, Failure> {
+        let root = self.get("").send().await?;
+        let Some(challenges) = header(&root, WWW_AUTHENTICATE) else {
+            return match self.failure(&root) {
+                busy @ Failure::Busy { .. } => Err(busy),
+                _ => Ok(RegistryAuth::Anonymous),
+            };
+        };
+        let challenges = http_auth::parse_challenges(challenges).unwrap_or_default();
+        let Some(bearer) = challenges.iter().find(|challenge| challenge.scheme.eq_ignore_ascii_case("bearer")) else {
+            return Ok(self.credentials.clone());
+        };
+        let parameter = |wanted: &str| {
+            let (_, value) = bearer.params.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted))?;
+            Some(value.to_unescaped())
+        };
+        let mut query = vec![("scope", format!("repository:{}:{actions}", self.reference.repository()))];
+        if let Some(service) = parameter("service") {
+            query.push(("service", service));
+        }
+        let request = self.http.get(parameter("realm").ok_or(Failure::Malformed)?).query(&query);
+        let response = authorized(request, &self.credentials).send().await?;
+        if !response.status().is_success() {
+            return Err(self.failure(&response));
+        }
+        let answer: Value =
+            serde_json::from_slice(&read(response, MAX_DOCUMENT_BYTES).await?).map_err(|_| Failure::Malformed)?;
+        let token = answer["token"].as_str().or(answer["access_token"].as_str()).ok_or(Failure::Malformed)?;
+        Ok(RegistryAuth::Bearer(token.into()))
+    }
+
+    fn failure(&self, response: &Response) -> Failure {
+        let seconds = header(response, RETRY_AFTER).and_then(|seconds| seconds.parse().ok());
+        Failure::of_status(response.status().as_u16(), seconds.map(Duration::from_secs), self.reference.registry())
     }
 }
 
-fn may_pass(error: &OciDistributionError) -> bool {
-    use OciDistributionError::{IoError, RequestError, ServerError};
-    matches!(error, RequestError(_) | IoError(_) | ServerError { code: 429 | 500.., .. })
+fn authorized(request: RequestBuilder, authorization: &RegistryAuth) -> RequestBuilder {
+    match authorization {
+        RegistryAuth::Anonymous => request,
+        RegistryAuth::Basic(user, password) => request.basic_auth(user, Some(password)),
+        RegistryAuth::Bearer(token) => request.bearer_auth(token),
+    }
+}
+
+fn header(response: &Response, name: HeaderName) -> Option<&str> {
+    response.headers().get(name)?.to_str().ok()
+}
+
+async fn read(mut response: Response, limit: usize) -> Result<Vec<u8>, Failure> {
+    let mut bytes = Vec::new();
+    while let Some(chunk) = response.chunk().await? {
+        if bytes.len() + chunk.len() > limit {
+            return Err(Failure::TooLarge(limit));
+        }
+        bytes.extend_from_slice(&chunk);
+    }
+    Ok(bytes)
+}
+
+/// On a thread of its own, so that it also works when the caller is in an async runtime.
+fn with_retries<T: Send>(request: impl AsyncFn() -> Result<T, Failure> + Sync) -> Result<T, Failure> {
+    let attempt = async || tokio::time::timeout(TRANSFER_TIMEOUT, request()).await.unwrap_or(Err(Failure::TimedOut));
+    let attempts = async || {
+        for usual_pause in PAUSES_BEFORE_RETRIES {
+            let failure = match attempt().await {
+                Ok(answer) => return Ok(answer),
+                Err(failure) => failure,
+            };
+            let Some(pause) = failure.pause(usual_pause) else { return Err(failure) };
+            tokio::time::sleep(pause).await;
+        }
+        attempt().await
+    };
+    let block = || tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(attempts());
+    std::thread::scope(|scope| scope.spawn(block).join()).map_err(|_| io::Error::other("it panicked"))?
 }
