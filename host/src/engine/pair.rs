@@ -1,0 +1,274 @@
+//! Gives each resource its earlier version and its live object, so that a rule about a change holds for any input.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::model::input::{Parsed, View, Wanted};
+use crate::model::{Cause, wit};
+
+/// An input that has been read. An earlier version has the name that it would have today.
+#[derive(Clone)]
+pub struct Named {
+    pub name: String,
+    pub input: Arc<dyn Parsed>,
+}
+
+/// What the inputs of a run are compared with.
+#[derive(Default)]
+pub struct Earlier {
+    /// With none, no resource is known to be new.
+    pub base: Option<Vec<Named>>,
+    pub live: Vec<Named>,
+}
+
+/// A resource of an earlier version, or a live object.
+#[derive(Clone)]
+struct Held(Arc<dyn Parsed>, u32);
+
+#[derive(Default)]
+struct Pair {
+    base: Option<Held>,
+    live: Option<Held>,
+    is_new: bool,
+}
+
+/// An input with what is known of its resources' past.
+pub struct Paired {
+    pub name: String,
+    pub input: Arc<dyn Parsed>,
+    pub role: Role,
+    /// By id. The removed resources follow the input's own, from `first_removed` on.
+    pairs: FxHashMap<u32, Pair>,
+    first_removed: u32,
+    removed: u32,
+    /// Live objects that another input describes.
+    described: FxHashSet<u32>,
+    pub notices: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Current,
+    /// It is only there to hold what was removed with its file.
+    Gone,
+    Live,
+}
+
+/// A resource by the position of its input, and its id there.
+type At = (usize, u32);
+
+/// The resources that have one type and address, in two versions.
+#[derive(Default)]
+struct Namesakes {
+    current: Vec<At>,
+    earlier: Vec<At>,
+}
+
+/// Returns the `current` inputs in their order, then those that are gone, then the live ones.
+pub fn pair(current: Vec<Named>, earlier: &Earlier, wanted: &Wanted) -> Vec<Paired> {
+    let mut all: Vec<_> = current.iter().map(|named| Paired::new(named, Role::Current)).collect();
+    if let Some(base) = &earlier.base {
+        pair_with_base(&mut all, &current, base, wanted);
+    }
+    let mut live: Vec<_> = earlier.live.iter().map(|named| Paired::new(named, Role::Live)).collect();
+    if !live.is_empty() {
+        pair_with_live(&mut all, &mut live, &earlier.live, wanted);
+    }
+    all.append(&mut live);
+    all
+}
+
+fn wanted_resources<'a>(inputs: &'a [Named], wanted: &'a Wanted) -> impl Iterator<Item = (At, &'a str, &'a str)> {
+    let mut is_kept = FxHashMap::default();
+    let all = inputs.iter().enumerate().flat_map(|(at, named)| named.input.types().map(move |(id, kind)| (at, id, kind)));
+    all.filter(move |(_, _, kind)| *is_kept.entry(*kind).or_insert_with(|| wanted.keeps(kind)))
+        .filter_map(|(at, id, kind)| Some(((at, id), kind, inputs[at].input.address(id)?)))
+}
+
+fn pair_with_base(all: &mut Vec<Paired>, current: &[Named], base: &[Named], wanted: &Wanted) {
+    let mut positions: FxHashMap<_, _> = current.iter().enumerate().map(|(at, named)| (named.name.as_str(), at)).collect();
+    let mut by_identity = FxHashMap::<(&str, String), Namesakes>::default();
+    for (at, kind, address) in wanted_resources(current, wanted) {
+        by_identity.entry((kind, address.into())).or_default().current.push(at);
+    }
+    for (at, kind, address) in wanted_resources(base, wanted) {
+        let successor = positions.get(base[at.0].name.as_str()).map(|at| &current[*at].input);
+        let address = successor.and_then(|input| input.moved_to(address)).unwrap_or(address.into());
+        by_identity.entry((kind, address)).or_default().earlier.push(at);
+    }
+    let held = |(at, id): At| Some(Held(Arc::clone(&base[at].input), id));
+    let mut removed = Vec::new();
+    for ((_, address), mut namesakes) in by_identity {
+        for (new, old) in namesakes.take_pairs(current, base) {
+            all[new.0].pairs.entry(new.1).or_default().base = held(old);
+        }
+        if namesakes.current.is_empty() {
+            removed.append(&mut namesakes.earlier);
+        }
+        for (at, id) in namesakes.current {
+            if namesakes.earlier.is_empty() {
+                all[at].pairs.entry(id).or_default().is_new = true;
+            } else {
+                all[at].notices.push(format!("{address} was not compared, since several earlier versions could be its own"));
+            }
+        }
+    }
+    removed.sort_unstable();
+    for old in removed {
+        let at = *positions.entry(&base[old.0].name).or_insert_with(|| {
+            all.push(Paired::new(&base[old.0], Role::Gone));
+            all.len() - 1
+        });
+        let holder = &mut all[at];
+        holder.pairs.insert(holder.first_removed + holder.removed, Pair { base: held(old), ..Pair::default() });
+        holder.removed += 1;
+    }
+}
+
+impl Namesakes {
+    /// Pairs within a file, then within a directory, then anywhere, each time only where there is no choice.
+    fn take_pairs(&mut self, current: &[Named], base: &[Named]) -> Vec<(At, At)> {
+        let places: [fn(&str) -> Option<&Path>; 3] = [|name| Some(Path::new(name)), |name| Path::new(name).parent(), |_| None];
+        let mut pairs = Vec::new();
+        for (round, place) in places.into_iter().enumerate() {
+            let mut by_place = FxHashMap::<_, Self>::default();
+            for at in self.current.drain(..) {
+                by_place.entry(place(&current[at.0].name)).or_default().current.push(at);
+            }
+            for at in self.earlier.drain(..) {
+                by_place.entry(place(&base[at.0].name)).or_default().earlier.push(at);
+            }
+            for mut group in by_place.into_values() {
+                // What one file repeats equally often in both versions is paired in order.
+                if group.current.len() == group.earlier.len() && (group.current.len() == 1 || round == 0) {
+                    pairs.extend(group.current.into_iter().zip(group.earlier));
+                } else {
+                    self.current.append(&mut group.current);
+                    self.earlier.append(&mut group.earlier);
+                }
+            }
+        }
+        pairs
+    }
+}
+
+fn pair_with_live(all: &mut [Paired], paired_live: &mut [Paired], live: &[Named], wanted: &Wanted) {
+    // By each address that a file may know the object by.
+    let mut objects = FxHashMap::<(&str, String), Vec<At>>::default();
+    for (at, kind, address) in wanted_resources(live, wanted) {
+        for address in live[at.0].input.short_address(at.1).into_iter().chain([address.into()]) {
+            objects.entry((kind, address)).or_default().push(at);
+        }
+    }
+    let mut claims = FxHashMap::<At, Vec<At>>::default();
+    for (at, paired) in all.iter().enumerate() {
+        for (id, kind) in paired.types() {
+            let address = paired.address(id).unwrap_or_default();
+            if let Some([object]) = objects.get(&(kind, address.into())).map(Vec::as_slice) {
+                claims.entry(*object).or_default().push((at, id));
+            }
+        }
+    }
+    for (object, claimants) in claims {
+        paired_live[object.0].described.insert(object.1);
+        for (at, id) in &claimants {
+            if claimants.len() == 1 {
+                all[*at].pairs.entry(*id).or_default().live = Some(Held(Arc::clone(&live[object.0].input), object.1));
+            } else {
+                let address = all[*at].address(*id).unwrap_or_default();
+                let notice = format!("{address} was not compared with the dump, since several files describe it");
+                all[*at].notices.push(notice);
+            }
+        }
+    }
+}
+
+impl Held {
+    fn json(&self, view: View) -> Result<String, Cause> {
+        Ok(self.0.resource(self.1, view)?.after)
+    }
+}
+
+impl Paired {
+    pub fn new(Named { name, input }: &Named, role: Role) -> Self {
+        Self {
+            name: name.clone(),
+            input: Arc::clone(input),
+            role,
+            pairs: FxHashMap::default(),
+            first_removed: input.types().last().map_or(0, |(id, _)| id + 1),
+            removed: 0,
+            described: FxHashSet::default(),
+            notices: Vec::new(),
+        }
+    }
+
+    /// Whether the input itself holds this resource.
+    pub fn holds(&self, id: u32) -> bool {
+        self.role != Role::Gone && self.removed(id).is_none()
+    }
+
+    fn removed(&self, id: u32) -> Option<&Held> {
+        if id < self.first_removed { None } else { self.pairs.get(&id)?.base.as_ref() }
+    }
+
+    pub fn id_limit(&self) -> u32 {
+        self.first_removed + self.removed
+    }
+
+    /// With the earlier versions, which a policy is given too.
+    pub fn size(&self) -> usize {
+        let mut seen = FxHashSet::default();
+        let others = self.pairs.values().flat_map(|pair| &pair.base).filter(|held| seen.insert(Arc::as_ptr(&held.0).addr()));
+        self.input.size() + others.map(|held| held.0.size()).sum::<usize>()
+    }
+
+    pub fn types(&self) -> impl Iterator<Item = (u32, &str)> {
+        let own = self.input.types().filter(|(id, _)| self.role != Role::Gone && !self.described.contains(id));
+        let removed = (self.first_removed..self.id_limit()).filter_map(|id| {
+            let Held(input, old) = self.removed(id)?;
+            Some((id, input.type_of(*old)?))
+        });
+        own.chain(removed)
+    }
+
+    pub fn address(&self, id: u32) -> Option<&str> {
+        match self.removed(id) {
+            Some(Held(input, old)) => input.address(*old),
+            None => self.input.address(id),
+        }
+    }
+
+    pub fn resource(&self, id: u32, view: View) -> Result<wit::Resource, Cause> {
+        let Some(pair) = self.pairs.get(&id) else { return self.input.resource(id, view) };
+        let mut resource = match (&pair.base, self.removed(id).is_some()) {
+            (Some(Held(input, old)), true) => {
+                let unchanged = input.compare(*old, &**input, *old, view)?;
+                let (after, after_unknown) = ("null".into(), "{}".into());
+                wit::Resource { id, action: wit::Action::Delete, after, after_unknown, ..unchanged }
+            }
+            (Some(Held(input, old)), false) => {
+                wit::Resource { action: wit::Action::Update, ..self.input.compare(id, &**input, *old, view)? }
+            }
+            (None, _) => self.input.resource(id, view)?,
+        };
+        if let Some(live) = &pair.live {
+            let drift = resource.drift.insert(wit::Drift { before: resource.before.clone(), after: live.json(view)? });
+            if pair.base.is_none() {
+                (resource.before, resource.action) = (drift.after.clone(), wit::Action::Update);
+            }
+        } else if pair.is_new {
+            resource.action = wit::Action::Create;
+        }
+        Ok(resource)
+    }
+
+    pub fn hides_from(&self, view: View, resources: &[u32]) -> bool {
+        let own: Vec<_> = resources.iter().copied().filter(|id| self.holds(*id)).collect();
+        let pairs = resources.iter().filter_map(|id| self.pairs.get(id));
+        let mut others = pairs.flat_map(|pair| pair.base.iter().chain(&pair.live));
+        self.input.hides_from(view, &own) || others.any(|Held(input, id)| input.hides_from(view, &[*id]))
+    }
+}

@@ -1,0 +1,228 @@
+//! The inputs of a run side by side, so that a policy can find the resources that one refers to.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use rustc_hash::FxHashMap;
+use serde_json::Value;
+
+use super::pair::{Paired, Role};
+use crate::model::bindings::poolguard::policy::related::Filter;
+use crate::model::input::{Imports, Place, Question, Spot, Subject, View, Wanted};
+use crate::model::{Cause, attribute, wit};
+
+/// The ids of other inputs' resources start here.
+const FOREIGN: u32 = 1 << 31;
+
+/// A resource, in the order in which those near each other are neighbours.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct Candidate {
+    is_live: bool,
+    directory: Arc<Path>,
+    input: usize,
+    id: u32,
+}
+
+/// The resources of one type, by their value at one path. With no path, all have the empty value.
+type Lookup = FxHashMap<String, Vec<Candidate>>;
+
+pub struct Index {
+    pub inputs: Vec<Paired>,
+    /// How many ids the inputs before each one take.
+    offsets: Vec<u32>,
+    wanted: Arc<Wanted>,
+    /// By type and path, each built when it is first asked for.
+    lookups: Mutex<FxHashMap<(String, Option<String>), Arc<OnceLock<Lookup>>>>,
+    has_copies: OnceLock<bool>,
+}
+
+impl Index {
+    pub fn new(inputs: Vec<Paired>, wanted: &Arc<Wanted>) -> Arc<Self> {
+        let mut offsets = vec![0];
+        for input in &inputs {
+            offsets.push(offsets[offsets.len() - 1] + input.id_limit());
+        }
+        Arc::new(Self { inputs, offsets, wanted: Arc::clone(wanted), lookups: Mutex::default(), has_copies: OnceLock::new() })
+    }
+
+    fn directory(&self, input: usize) -> Arc<Path> {
+        let path = std::path::absolute(&self.inputs[input].name).unwrap_or_else(|_| PathBuf::from(&self.inputs[input].name));
+        path.parent().unwrap_or(&path).into()
+    }
+
+    fn lookup(&self, kind: &str, path: Option<&str>) -> Lookup {
+        let (mut lookup, steps) = (Lookup::default(), path.map(attribute::parse));
+        for (input, paired) in self.inputs.iter().enumerate() {
+            let mut directory = None;
+            for (id, _) in paired.types().filter(|(_, found)| *found == kind) {
+                let value = match &steps {
+                    Some(steps) => text_at(paired, id, steps),
+                    None => Some(String::new()),
+                };
+                let Some(value) = value else { continue };
+                let directory = Arc::clone(directory.get_or_insert_with(|| self.directory(input)));
+                lookup.entry(value).or_default().push(Candidate { is_live: paired.role == Role::Live, directory, input, id });
+            }
+        }
+        lookup.values_mut().for_each(|candidates| candidates.sort_unstable());
+        lookup
+    }
+
+    /// The `number`th ring of `candidates` around a resource that is not empty.
+    fn ring(&self, candidates: &[Candidate], (input, id): (usize, u32), number: u32) -> Vec<Candidate> {
+        let here = self.directory(input);
+        let in_files = &candidates[..candidates.partition_point(|candidate| !candidate.is_live)];
+        let start_of = |directory: &Path| in_files.partition_point(|candidate| *candidate.directory < *directory);
+        let until = |start: usize, holds: &dyn Fn(&Candidate) -> bool| start..start + in_files[start..].partition_point(holds);
+        let own_start = in_files.partition_point(|candidate| (&candidate.directory, candidate.input) < (&here, input));
+        // Each circle holds the one before it.
+        let mut circles = vec![
+            until(own_start, &|candidate| candidate.input == input),
+            until(start_of(&here), &|candidate| candidate.directory == here),
+        ];
+        for directory in here.ancestors() {
+            circles.push(until(start_of(directory), &|candidate| candidate.directory.starts_with(directory)));
+        }
+        circles.push(0..candidates.len());
+        let (mut inner, mut rings) = (own_start..own_start, 0);
+        for circle in circles {
+            let sides = candidates[circle.start..inner.start].iter().chain(&candidates[inner.end..circle.end]);
+            let mut ring = sides.filter(|candidate| (candidate.input, candidate.id) != (input, id)).peekable();
+            if ring.peek().is_some() {
+                if rings == number {
+                    return ring.cloned().collect();
+                }
+                rings += 1;
+            }
+            inner = circle;
+        }
+        Vec::new()
+    }
+
+    /// Whether masking could change what a policy finds through the index.
+    fn has_copies(&self) -> bool {
+        *self.has_copies.get_or_init(|| {
+            self.inputs.iter().any(|paired| {
+                let kept = paired.types().filter(|(_, kind)| self.wanted.keeps(kind));
+                paired.input.has_secrets() && paired.hides_from(View::WithCopies, &kept.map(|(id, _)| id).collect::<Vec<_>>())
+            })
+        })
+    }
+}
+
+/// Copies of secrets are matched as they are, so that masking cannot part what belongs together.
+fn text_at(paired: &Paired, id: u32, path: &[attribute::Step]) -> Option<String> {
+    let resource = paired.resource(id, View::WithCopies).ok()?;
+    let json = if resource.action == wit::Action::Delete { resource.before } else { resource.after };
+    let value: Value = serde_json::from_str(&json).ok()?;
+    Some(attribute::get(&value, path)?.as_str()?.into())
+}
+
+/// One input of a run, and the others as it sees them.
+#[derive(Clone)]
+pub struct Focus {
+    pub index: Arc<Index>,
+    pub at: usize,
+}
+
+impl std::ops::Deref for Focus {
+    type Target = Paired;
+
+    fn deref(&self) -> &Paired {
+        &self.index.inputs[self.at]
+    }
+}
+
+impl Focus {
+    /// The input that has the resource which this input's policies know as `id`, and its id there.
+    fn resolve(&self, id: u32) -> Option<(usize, u32)> {
+        let Some(in_run) = id.checked_sub(FOREIGN) else { return Some((self.at, id)) };
+        let input = self.index.offsets.partition_point(|offset| *offset <= in_run) - 1;
+        self.index.inputs.get(input).map(|_| (input, in_run - self.index.offsets[input]))
+    }
+
+    pub fn hides_from(&self, view: View, resources: &[u32]) -> bool {
+        (**self).hides_from(view, resources) || !resources.is_empty() && self.index.has_copies()
+    }
+
+    /// Splits a path such as `@7.spec.tags` into the related resource and the path within that.
+    pub fn split_related<'p>(&self, path: &'p str) -> Option<(usize, u32, &'p str)> {
+        let (id, within) = path.strip_prefix('@')?.split_once('.').unwrap_or((&path[1..], ""));
+        let (input, id) = self.resolve(id.parse().ok()?)?;
+        self.index.inputs[input].address(id).map(|_| (input, id, within))
+    }
+
+    /// A finding that points into a related resource is covered by the waivers of both.
+    pub fn locate(&self, spots: &[Spot]) -> Vec<Place> {
+        let mut by_input = FxHashMap::<usize, (Vec<usize>, Vec<Spot>)>::default();
+        let mut add = |input: usize, position: usize, spot| {
+            let (positions, spots) = by_input.entry(input).or_default();
+            positions.push(position);
+            spots.push(spot);
+        };
+        let mut points_into = Vec::new();
+        for (position, spot) in spots.iter().enumerate() {
+            if self.role != Role::Gone && spot.subject.resource.is_none_or(|id| self.holds(id)) {
+                add(self.at, position, Spot { ..*spot });
+            }
+            if let Some((input, id, path)) = self.split_related(spot.path)
+                && self.index.inputs[input].holds(id)
+                && self.index.inputs[input].role == Role::Current
+            {
+                points_into.push((input, position, Spot { subject: Subject { resource: Some(id), document: None }, path, is_part: false }));
+            }
+        }
+        for (input, position, spot) in points_into {
+            add(input, position, spot);
+        }
+        let mut groups: Vec<_> = by_input.into_iter().collect();
+        // The related resource's place comes later, and so wins.
+        groups.sort_by_key(|(input, _)| (*input != self.at, *input));
+        let mut places: Vec<_> = spots.iter().map(|_| Place::default()).collect();
+        for (input, (positions, spots)) in groups {
+            for (position, mut found) in positions.into_iter().zip(self.index.inputs[input].input.locate(&spots)) {
+                places[position].comments.append(&mut found.comments);
+                places[position].location = found.location.or(places[position].location.take());
+            }
+        }
+        places
+    }
+}
+
+/// What the instances of one pass can ask.
+pub struct Asking {
+    pub focus: Focus,
+    pub view: View,
+}
+
+impl Imports for Asking {
+    fn answer(&self, question: Question, id: u32, path: &str) -> wit::Answer {
+        match self.focus.resolve(id).map(|(input, id)| (&self.focus.index.inputs[input], id)) {
+            Some((paired, id)) if paired.holds(id) => paired.input.answer(question, id, path),
+            _ => wit::Answer::Unknown,
+        }
+    }
+
+    fn related(&self, origin: u32, kind: &str, filter: Option<Filter>, ring: u32) -> Result<Vec<wit::Resource>, Cause> {
+        let index = &self.focus.index;
+        let Some(origin) = self.focus.resolve(origin).filter(|_| index.wanted.keeps(kind)) else { return Ok(Vec::new()) };
+        let (path, value) = filter.map_or((None, String::new()), |filter| (Some(filter.path), filter.value));
+        let lookup = {
+            let mut lookups = index.lookups.lock().unwrap_or_else(PoisonError::into_inner);
+            Arc::clone(lookups.entry((kind.into(), path.clone())).or_default())
+        };
+        let Some(candidates) = lookup.get_or_init(|| index.lookup(kind, path.as_deref())).get(&value) else {
+            return Ok(Vec::new());
+        };
+        let mut found = Vec::new();
+        for Candidate { input, id, .. } in index.ring(candidates, origin, ring) {
+            let known_as = if input == self.focus.at { id } else { FOREIGN + index.offsets[input] + id };
+            found.push(wit::Resource { id: known_as, ..index.inputs[input].resource(id, self.view)? });
+        }
+        Ok(found)
+    }
+
+    fn documents_in(&self, text: &str) -> Option<String> {
+        self.focus.input.documents_in(text, self.view)
+    }
+}
