@@ -1,7 +1,7 @@
 - id: poolguard
   name: poolguard
-  description: Check Kubernetes manifests for node pools that fight their autoscaler
+  description: Check Terraform source and Kubernetes manifests for node pools that fight their autoscaler
   entry: poolguard check --skip-unrelated
   language: rust
-  types_or: [yaml, json]
+  files: (?i)\.(ya?ml|json|tf|tofu|tfvars)$
   require_serial: true

@@ -113,12 +113,15 @@ pub fn judging_engine(config: Config) -> Result<Engine> {
 
 #[derive(Args)]
 pub struct InputOptions {
-    /// Plans (`terraform show -json`), manifests, directories, or - for standard input
+    /// Plans (`terraform show -json`), Terraform source, manifests, directories, or - for standard input
     #[arg(value_name = "PATH", default_value = ".")]
     paths: Vec<PathBuf>,
     /// A plan's root module [default: the plan file's own directory]
     #[arg(long, value_name = "DIR")]
     source: Option<PathBuf>,
+    /// Values for the variables of Terraform source that has no plan; repeatable
+    #[arg(long, value_name = "FILE")]
+    var_file: Vec<PathBuf>,
     /// Skip named files that are neither plan nor manifest, as in a directory
     #[arg(long)]
     skip_unrelated: bool,
@@ -147,7 +150,7 @@ impl InputOptions {
         if let Some(source) = &self.source {
             input = input.source(source);
         }
-        Ok(input)
+        Ok(self.var_file.iter().fold(input, Input::var_file))
     }
 
     /// Whether `file`, under any name, is one of the paths or was found in one.

@@ -135,7 +135,8 @@ impl Engine {
     }
 
     fn readers(&self) -> Vec<Box<dyn Reader + '_>> {
-        FORMATS.iter().map(|reader| reader(&Reading { config: &self.config, wanted: &self.inner.wanted })).collect()
+        let run = Reading { config: &self.config, wanted: &self.inner.wanted, has_locks: self.inner.has_locks() };
+        FORMATS.iter().map(|reader| reader(&run)).collect()
     }
 
     fn run(&self, inputs: Vec<Input>, goal: Goal, progress: &(dyn Fn(usize, usize) + Sync)) -> (Report, Resolution) {

@@ -1,4 +1,4 @@
-//! Checks Terraform plans and Kubernetes manifests with sandboxed WebAssembly policies.
+//! Checks Terraform plans and source and Kubernetes manifests with sandboxed WebAssembly policies.
 //!
 //! ```
 //! use poolguard::{Config, Engine, Input};
@@ -25,7 +25,7 @@ mod model;
 mod sandbox;
 
 pub use api::{Advice, Engine, Fixes};
-pub use config::{Config, PolicySource};
+pub use config::{Config, PolicySource, StackPattern};
 pub use engine::{PolicyTest, Query};
 pub use formats::{Format, Style, escape};
 pub use inputs::search::Input;

@@ -12,6 +12,7 @@ use serde_json::{Map, Value};
 
 use crate::inputs::text::Text;
 use crate::model::choices::Choices;
+use crate::model::pattern::Patterns;
 use crate::model::{Error, FailOn, Level, Limits, Waiver, files, suggest};
 
 /// The name of a bundle's manifest.
@@ -42,6 +43,8 @@ pub struct Config {
     pub baseline: Option<PathBuf>,
     /// Patterns of files to leave out when a directory is searched. `*` stands for any text.
     pub exclude: Vec<String>,
+    /// Root modules that are checked with variable files from elsewhere, where they have no plan.
+    pub stacks: Vec<StackPattern>,
     /// JSON or YAML files, or directories of them, that Rego sees under `data`.
     pub data: Vec<PathBuf>,
     /// The Rego packages whose rules run, "main" if empty. `*` stands for any text.
@@ -85,6 +88,7 @@ impl Default for Config {
             waivers: Vec::new(),
             baseline: None,
             exclude: Vec::new(),
+            stacks: Vec::new(),
             data: Vec::new(),
             namespaces: Vec::new(),
             public_key: None,
@@ -98,6 +102,20 @@ impl Default for Config {
             allow_idle_rego: false,
         }
     }
+}
+
+/// A root module, and the variable files of its environments.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct StackPattern {
+    /// The root module's directory.
+    pub root: PathBuf,
+    /// Patterns of variable files. Each match is checked as an input of its own. `*` stands for any text.
+    #[serde(default)]
+    pub var_files: Vec<String>,
+    /// Variable files that are read before each of those.
+    #[serde(default)]
+    pub common_var_files: Vec<PathBuf>,
 }
 
 /// Where a policy or a bundle is, and who must have signed it.
@@ -153,6 +171,10 @@ impl Config {
         for policy in config.policies.iter_mut().filter(|policy| !is_reference(&policy.source)) {
             policy.source = directory.join(&policy.source).to_string_lossy().into();
         }
+        if let Some(stack) = config.stacks.iter().find(|stack| !directory.join(&stack.root).is_dir()) {
+            let cause = format!("the root `{}` in `stacks` is not a directory", stack.root.display());
+            return Err(Error::config(files::display(file), cause));
+        }
         Ok(Self { file: Some(file.into()), lock_file: Some(directory.join("poolguard.lock")), ..config })
     }
 
@@ -175,6 +197,12 @@ impl Config {
             limits: self.limits,
             cache: self.cache.clone(),
         })
+    }
+
+    /// Matches the paths, relative to [`directory`](Self::directory), that `exclude` leaves out.
+    pub(crate) fn exclusions(&self) -> Patterns {
+        let patterns = self.exclude.iter().map(|pattern| pattern.trim_start_matches("./").trim_end_matches('/'));
+        Patterns::new(patterns.flat_map(|pattern| [pattern.into(), format!("{pattern}/*")]))
     }
 
     pub(crate) fn directory(&self) -> &Path {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::policy::{CheckError, Fault, Policy};
 use crate::model::bindings::exports::poolguard::policy::ranking::Ranked;
-use crate::model::input::{Parsed, Place, Spot, Subject, Ticket};
+use crate::model::input::{Parsed, Place, Spot, Subject, Ticket, Unchecked};
 use crate::model::waiver::Comment;
 use crate::model::{Finding, NOT_CHECKED, Severity, wit};
 
@@ -127,6 +127,13 @@ impl<'a> Findings<'a> {
         }
         let needs_source = said.needs_source && finding.severity == Severity::Note;
         Ok(Undecided { edits: said.fix, needs_source, ..Undecided::new(finding, subject) })
+    }
+
+    pub fn unchecked(&self, resource: u32) -> Option<Undecided> {
+        let Unchecked { severity, message, help } = self.input.unchecked(resource)?;
+        let subject = Subject { resource: Some(resource), document: None };
+        let bare = Finding::bare(NOT_CHECKED.into(), self.name, message);
+        Some(Undecided::new(Finding { severity, address: self.address(subject), help: help.into(), ..bare }, subject))
     }
 
     pub fn address(&self, subject: Subject) -> String {

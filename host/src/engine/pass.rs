@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::policy::{CheckError, Fault, Policy, Routes};
 use crate::model::bindings::exports::poolguard::policy::ranking::Ranked;
-use crate::model::input::{Parsed, View};
+use crate::model::input::{EditedAs, Parsed, View};
 use crate::model::{Limits, parallel, wit};
 use crate::sandbox::{Failure, Instance};
 
@@ -72,6 +72,13 @@ impl<'a> Pass<'a> {
         }
         pass.common.inventory.pools.sort_by_cached_key(|pool| pool.resource_id);
         drop_mirrors(&mut pass.common.inventory.pools);
+        for pool in &mut pass.common.inventory.pools {
+            let EditedAs { name, entry } = job.input.edited_as(pool.resource_id, &pool.paths.start, &pool.paths.min);
+            if let Some(name) = name {
+                pool.start_input = name;
+            }
+            pool.properties.extend(entry.map(|entry| ("entry".into(), entry)));
+        }
         pass
     }
 

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
 
-use crate::model::input::{Answers, Parsed, View, Wanted};
+use crate::model::input::{Answers, Parsed, RESERVED_TYPES, View, Wanted};
 use crate::model::pattern::Patterns;
 use crate::model::{Cause, Limits, Rule, wit};
 use crate::sandbox::{Failure, Instance, Program, Task};
@@ -143,7 +143,10 @@ impl PolicySet {
                 Err(clash) => errors.push(clash),
             }
             for (at, policy) in self.all.iter().enumerate() {
-                if policy.inspects.matches(kind) && policy.has_rules_to_run() {
+                let is_named = || policy.description.inspects.iter().any(|name| name == kind);
+                let is_wanted =
+                    if kind.starts_with(RESERVED_TYPES) { is_named() } else { policy.inspects.matches(kind) };
+                if is_wanted && policy.has_rules_to_run() {
                     routes.inspected[at].extend(&ids);
                 }
             }

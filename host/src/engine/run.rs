@@ -13,7 +13,9 @@ use super::findings::{self, Findings, Undecided};
 use super::pass::Job;
 use super::policy::{CheckError, PolicySet};
 use super::{Engine, secrets};
-use crate::model::input::{Entry, Gap, Naming, Offer, Parsed, Remarks, Scope, Subject, Ticket, Verdict};
+use crate::model::input::{
+    Entry, Gap, Naming, Offer, Parsed, RESERVED_TYPES, Remarks, Scope, Subject, Ticket, Verdict,
+};
 use crate::model::{Blame, Finding, Message, NOT_CHECKED, Pool, Report, parallel, wit};
 
 /// Freeing an input of this size takes long enough to leave to another thread.
@@ -122,8 +124,9 @@ impl<'a> Run<'a> {
             checked
         };
         let checked = check(&self.engine.policies);
-        outcome.list_pools(checked.inventory, &*input);
         let mut findings = checked.findings;
+        findings.extend(checked.inventory.unrecognised.iter().filter_map(|other| reader.unchecked(other.resource_id)));
+        outcome.list_pools(checked.inventory, &*input);
         for set in &self.engine.locked_sets {
             findings::unite(&mut findings, check(set).findings);
         }
@@ -167,7 +170,8 @@ impl Outcome {
 
     fn list_pools(&mut self, inventory: wit::Inventory, input: &dyn Parsed) {
         self.pools = inventory.pools.iter().map(|pool| Pool::new(&self.name, pool)).collect();
-        for address in inventory.unrecognised.iter().filter_map(|other| input.address(other.resource_id)) {
+        let others = inventory.unrecognised.iter().filter(|other| !other.type_.starts_with(RESERVED_TYPES));
+        for address in others.filter_map(|other| input.address(other.resource_id)) {
             self.unrecognised.push(format!("{address} looks like a pool, but no provider could read it"));
         }
     }

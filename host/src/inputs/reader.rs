@@ -19,11 +19,18 @@ pub type NewReader = for<'a> fn(&Reading<'a>) -> Box<dyn Reader + 'a>;
 pub struct Reading<'a> {
     pub config: &'a Config,
     pub wanted: &'a Wanted,
+    /// Some rule is locked, so `exclude` leaves nothing out.
+    pub has_locks: bool,
 }
 
 pub trait Reader: Sync {
     /// Whether a search should open a file of this name.
     fn opens(&self, path: &Path) -> bool;
+
+    /// Whether the file is a part of an input that [`conclude`](Self::conclude) gives, and none by itself.
+    fn gathers(&self, _file: &File) -> bool {
+        false
+    }
 
     /// Is shown the files of the run before any is read.
     fn survey(&mut self, _files: &[&File]) {}
@@ -58,6 +65,10 @@ pub struct File {
     pub scope: Scope,
     /// The directory that it was made from, if the user has said.
     pub source: Option<PathBuf>,
+    /// Files of values for its variables.
+    pub var_files: Vec<PathBuf>,
+    /// It was found in a directory that the user named.
+    pub is_in_directory: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -96,6 +107,16 @@ impl File {
         let naming = if self.origin == Origin::Pipe { Naming::ForThisRun } else { Naming::Lasting };
         Entry { name: self.name(), naming, scope: self.scope, verdict }
     }
+}
+
+/// The name of one of several inputs that are made from one path.
+pub fn variant_name(path: &str, variant: &str) -> String {
+    format!("{path} ({variant})")
+}
+
+/// The path in a name that may be a [`variant_name`].
+pub fn without_variant(name: &str) -> &str {
+    name.strip_suffix(')').and_then(|name| name.rsplit_once(" (")).map_or(name, |(path, _)| path)
 }
 
 pub fn broken(cause: impl Into<Cause>) -> Verdict {

@@ -4,7 +4,10 @@ use std::sync::Arc;
 
 use super::pattern::Patterns;
 use super::waiver::Comment;
-use super::{Cause, Location, wit};
+use super::{Cause, Location, Severity, wit};
+
+/// Starts the types of resources that stand for something else. Only a policy that names one is given it.
+pub const RESERVED_TYPES: &str = "poolguard/";
 
 /// What the loaded policies want of an input.
 pub struct Wanted {
@@ -116,6 +119,16 @@ pub trait Parsed: Answers {
     /// The place of each spot, in the same order.
     fn locate(&self, spots: &[Spot]) -> Vec<Place>;
 
+    /// What to say of a resource of a reserved type that a discoverer takes to stand for pools.
+    fn unchecked(&self, _resource: u32) -> Option<Unchecked> {
+        None
+    }
+
+    /// How the user knows the value at `path`, unless what sets it sets `other` too.
+    fn edited_as(&self, _resource: u32, _path: &str, _other: &str) -> EditedAs {
+        EditedAs::default()
+    }
+
     /// What there is to say once these resources have been checked.
     fn remarks(&self, resources: &[u32]) -> Remarks;
 
@@ -138,6 +151,20 @@ pub struct Spot<'a> {
     pub is_part: bool,
 }
 
+/// Pools that could not be read. With a note, there may well be none.
+pub struct Unchecked {
+    pub severity: Severity,
+    pub message: String,
+    pub help: &'static str,
+}
+
+/// A value that reaches its resource from elsewhere: its name there, and the entry that holds it.
+#[derive(Default)]
+pub struct EditedAs {
+    pub name: Option<String>,
+    pub entry: Option<String>,
+}
+
 #[derive(Default)]
 pub struct Place {
     pub location: Option<Location>,
@@ -149,6 +176,8 @@ pub struct Place {
 pub struct Remarks {
     /// Every waiver in its files, so that wrong and unused ones are reported.
     pub comments: Vec<Arc<Comment>>,
+    /// The input shows no change, so a waiver of a rule about one is not unused.
+    pub shows_no_change: bool,
     pub notices: Vec<String>,
     pub errors: Vec<Cause>,
     /// Set for an input that was made from source, which may not be at hand.

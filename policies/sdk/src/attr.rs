@@ -147,9 +147,9 @@ impl<'a> Attr<'a> {
         Some(text)
     }
 
-    /// Whether the value is `true`.
+    /// Whether the value is `true`, also when written as a string.
     pub fn flag(self) -> Answer {
-        if self.is_unknown() { Answer::Unknown } else { (*self.value == true).into() }
+        if self.is_unknown() { Answer::Unknown } else { (*self.value == true || *self.value == "true").into() }
     }
 
     /// The items of a known list.

@@ -6,6 +6,20 @@ use crate::{
 };
 
 impl Pool {
+    fn property(&self, name: &str) -> Option<&str> {
+        self.properties.iter().find(|(key, _)| key == name).map(|(_, value)| value.as_str())
+    }
+
+    /// The entry of the user's map or list that describes it, such as `node_groups.web`.
+    pub fn entry(&self) -> Option<&str> {
+        self.property("entry")
+    }
+
+    /// Whether it is from a plan, or from Terraform source with no plan.
+    pub fn is_terraform(&self) -> bool {
+        self.origin == crate::Origin::Plan || self.property("language") == Some("terraform")
+    }
+
     /// The pool after the apply, or as it was if the apply removes it.
     pub fn latest(&self) -> Option<&PoolState> {
         self.after.as_ref().or(self.before.as_ref())

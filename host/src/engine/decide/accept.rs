@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::waivers::{Group, Waivers};
 use crate::engine::Catalog;
 use crate::model::choices::Choices;
-use crate::model::input::Naming;
+use crate::model::input::{Naming, Remarks};
 use crate::model::waiver::{Comment, KnownFinding};
 use crate::model::{Blame, Finding, Message, Report, files};
 
@@ -54,8 +54,8 @@ impl<'a> Acceptor<'a> {
         }
     }
 
-    /// Starts on the findings of `input`, whose files hold `comments`.
-    pub fn begin(&mut self, input: &str, naming: Naming, comments: &[Arc<Comment>]) {
+    /// Starts on the findings of `input`, whose files hold the comments in `remarks`.
+    pub fn begin(&mut self, input: &str, naming: Naming, remarks: &Remarks) {
         if !self.choices.waivers.is_empty() {
             self.groups = self.waivers.for_input(&files::relative(Path::new(input), &self.choices.directory));
             self.groups_in_run.extend(self.groups.iter().copied());
@@ -67,9 +67,12 @@ impl<'a> Acceptor<'a> {
             _ => None,
         };
         self.baseline_names_in_run.extend(self.baseline_name.clone());
-        for group in comments.chunk_by(|a, b| (&a.file, a.offset) == (&b.file, b.offset)) {
+        for group in remarks.comments.chunk_by(|a, b| (&a.file, a.offset) == (&b.file, b.offset)) {
             let place = (group[0].file.clone(), group[0].offset);
-            self.comments.entry(place).or_insert_with(|| (group.into(), BTreeSet::new()));
+            let (_, used) = self.comments.entry(place).or_insert_with(|| (group.into(), BTreeSet::new()));
+            let rules = group.iter().flat_map(|comment| &comment.waiver).flat_map(|waiver| &waiver.rules);
+            let is_about_a_change = |id: &&String| self.catalog.get(id).is_ok_and(|rule| rule.one_off);
+            used.extend(rules.filter(|_| remarks.shows_no_change).filter(is_about_a_change).cloned());
         }
     }
 

@@ -35,7 +35,7 @@ impl<'a> Decisions<'a> {
 
     /// Moves the findings of one input into the report.
     pub fn decide(&mut self, outcome: &mut Outcome, report: &mut Report) {
-        self.acceptor.begin(&outcome.name, outcome.naming, &outcome.remarks.comments);
+        self.acceptor.begin(&outcome.name, outcome.naming, &outcome.remarks);
         let mut standing = Vec::new();
         for found in std::mem::take(&mut outcome.findings) {
             match self.acceptor.accept(&found.finding, &found.comments) {
@@ -47,7 +47,7 @@ impl<'a> Decisions<'a> {
         report.errors.extend(self.undecided_lock(&standing));
         let mut without_source = Vec::new();
         for found in standing {
-            if found.finding.rule == NOT_CHECKED {
+            if found.finding.rule == NOT_CHECKED && found.finding.severity != Severity::Note {
                 report.errors.push(as_error(&found.finding));
                 report.reworded.push(found.finding);
             } else if found.needs_source && outcome.remarks.missing_source.is_some() {

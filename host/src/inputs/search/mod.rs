@@ -13,7 +13,7 @@ use crate::inputs::text::{self, disk};
 use crate::model::Error;
 use crate::model::input::Scope;
 
-/// A plan, a file of manifests, or a directory to search for both.
+/// A plan, a file of manifests, Terraform source, or a directory to search for all three.
 #[derive(Clone, Debug)]
 pub struct Input {
     pub(crate) file: File,
@@ -24,7 +24,18 @@ impl Input {
     /// A file or a directory. A plan's source is looked for beside it.
     pub fn path(path: impl Into<PathBuf>) -> Self {
         let (origin, asked, scope) = (Origin::Disk, Asked::ByName, Scope::AllRules);
-        Self { file: File { path: path.into(), origin, asked, scope, source: None }, bytes: None }
+        Self {
+            file: File {
+                path: path.into(),
+                origin,
+                asked,
+                scope,
+                source: None,
+                var_files: Vec::new(),
+                is_in_directory: false,
+            },
+            bytes: None,
+        }
     }
 
     /// The contents of a file. `name` is for reports, waivers and baselines: no file is read.
@@ -48,6 +59,14 @@ impl Input {
     #[must_use]
     pub fn source(mut self, directory: impl Into<PathBuf>) -> Self {
         self.file.source = Some(directory.into());
+        self
+    }
+
+    /// Adds a file of values for the variables of Terraform source that has no plan, as `-var-file`
+    /// does. Later ones win.
+    #[must_use]
+    pub fn var_file(mut self, file: impl Into<PathBuf>) -> Self {
+        self.file.var_files.push(file.into());
         self
     }
 

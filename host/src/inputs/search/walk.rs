@@ -7,7 +7,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::Input;
 use crate::config::{BUNDLE_MANIFEST, Config};
-use crate::inputs::reader::{Asked, File, Origin, Reader, broken};
+use crate::inputs::reader::{Asked, File, Origin, Reader, broken, without_variant};
 use crate::model::files;
 use crate::model::input::{Entry, Scope, Verdict};
 use crate::model::pattern::Patterns;
@@ -21,7 +21,7 @@ const OF_OTHERS: [&str; 3] = ["node_modules", ".venv", ".poolguard"];
 enum NotSearched {
     #[error("a link to a directory is searched only if it is named")]
     Link,
-    #[error("found no plan (`terraform show -json`) and no Kubernetes manifest to check")]
+    #[error("found no plan (`terraform show -json`), no Terraform source and no Kubernetes manifest to check")]
     NoInput,
 }
 
@@ -40,8 +40,7 @@ pub struct Search<'a> {
 
 impl<'a> Search<'a> {
     pub fn new(config: &'a Config, has_locks: bool) -> Self {
-        let patterns = config.exclude.iter().map(|pattern| pattern.trim_start_matches("./").trim_end_matches('/'));
-        let excluded = Patterns::new(patterns.flat_map(|pattern| [pattern.into(), format!("{pattern}/*")]));
+        let excluded = config.exclusions();
         Self { config, excluded, has_locks, directories: Vec::new(), needs_input: false, settled: Vec::new() }
     }
 
@@ -108,6 +107,7 @@ impl<'a> Search<'a> {
                 path: entry.path().into(),
                 asked: if is_likely { Asked::BySearch } else { Asked::ByChance },
                 scope: if is_excluded || !is_likely { Scope::LockedRules } else { Scope::AllRules },
+                is_in_directory: true,
                 ..directory.clone()
             };
             if entry.path_is_symlink() && file.path.is_dir() {
@@ -134,7 +134,7 @@ impl<'a> Search<'a> {
     pub fn without_input(&self, accounted: &[&str]) -> Vec<Entry> {
         let mut holding = FxHashSet::<&Path>::default();
         for name in accounted.iter().filter(|_| !self.directories.is_empty()) {
-            holding.extend(Path::new(name).ancestors());
+            holding.extend(Path::new(name).ancestors().chain([Path::new(without_variant(name))]));
         }
         let mut empty = Vec::new();
         for directory in self.directories.iter().filter(|directory| directory.asked == Asked::ByName) {

@@ -21,7 +21,7 @@ pub enum Mistake {
          set `terraform_wrapper: false`, or run `terraform-bin show -json tfplan > plan.json`"
     )]
     ActionWrapper,
-    #[error("this is Terraform source, and poolguard checks plans; {MAKE_A_PLAN}")]
+    #[error("this is Terraform source; name the directory of its root module, or {MAKE_A_PLAN}")]
     Source,
     #[error("this is a plan as text; {MAKE_A_PLAN}")]
     AsText,

@@ -1,11 +1,14 @@
-//! Terraform and OpenTofu: plans, and the source that they were made from.
+//! Terraform and OpenTofu: plans with the source that they were made from, and source alone.
 
 mod address;
+mod declaration;
+mod evaluate;
 mod fix;
 mod locate;
 mod mistakes;
 mod plan;
 mod source;
+mod stack;
 mod unconverted;
 
 use std::path::Path;
@@ -15,6 +18,7 @@ use rustc_hash::FxHashMap;
 
 use mistakes::Mistake;
 use plan::Plan;
+use stack::Roots;
 use unconverted::Unconverted;
 
 use crate::inputs::reader::{Asked, File, Opinion, Origin, Reader, Reading, broken};
@@ -26,16 +30,32 @@ use crate::model::{Report, files};
 struct Terraform<'a> {
     run: Reading<'a>,
     unconverted: Unconverted,
+    roots: Roots,
     offers: fix::Offers,
 }
 
 pub fn reader<'a>(run: &Reading<'a>) -> Box<dyn Reader + 'a> {
-    Box::new(Terraform { run: *run, unconverted: Unconverted::default(), offers: fix::Offers::default() })
+    Box::new(Terraform {
+        run: *run,
+        unconverted: Unconverted::default(),
+        roots: Roots::default(),
+        offers: fix::Offers::default(),
+    })
 }
 
 impl Reader for Terraform<'_> {
     fn opens(&self, path: &Path) -> bool {
-        files::has_extension(path, &["json"]) || mistakes::is_named_like_a_saved_plan(path)
+        files::has_extension(path, &["json"]) || mistakes::is_named_like_a_saved_plan(path) || Roots::opens(path)
+    }
+
+    fn gathers(&self, file: &File) -> bool {
+        Roots::gathers(file)
+    }
+
+    fn survey(&mut self, files: &[&File]) {
+        if !self.run.has_locks {
+            self.roots.leave_out(files);
+        }
     }
 
     fn read(&self, file: &File, text: &Arc<Text>) -> Opinion {
@@ -48,10 +68,16 @@ impl Reader for Terraform<'_> {
         };
         if let Some(plan) = Plan::read(text, root, self.run.config.terraform_data_dir.as_deref(), &self.offers) {
             self.unconverted.add_plan(file);
+            if let Some(root) = root {
+                self.roots.add_plan(root);
+            }
             return Opinion::Certain(match plan {
                 Ok(plan) => Verdict::Input(Arc::new(plan)),
                 Err(fault) => broken(fault),
             });
+        }
+        if self.roots.add(file, text) {
+            return Opinion::Certain(Verdict::Unrelated(None));
         }
         let Some(mistake) = mistakes::find(file, text, self.run.wanted) else { return Opinion::None };
         Opinion::Guess(match mistake {
@@ -67,7 +93,9 @@ impl Reader for Terraform<'_> {
     }
 
     fn conclude(&self) -> Vec<Entry> {
-        self.unconverted.verdicts()
+        let mut entries = self.unconverted.verdicts();
+        entries.extend(self.roots.stacks(&self.run, &self.offers));
+        entries
     }
 
     fn fix(&self, standing: &FxHashMap<Ticket, usize>, report: &Report, resolution: &mut Resolution) {

@@ -1,6 +1,7 @@
 //! One file per provider. To add one, write its file and list it here.
 
 mod public_modules;
+mod unread_source;
 mod unrecognised;
 
 mod manifests {
@@ -66,6 +67,7 @@ pub const ALL: &[Provider] = &[
     manifests::eksctl::PROVIDER,
     manifests::ack::PROVIDER,
     manifests::azure_service_operator::PROVIDER,
+    unread_source::PROVIDER,
     // Last, since its patterns also match the types above.
     unrecognised::PROVIDER,
 ];

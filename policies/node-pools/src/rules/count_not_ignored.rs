@@ -14,8 +14,8 @@ It is an error where the provider refuses the count, as Cluster API does in a to
 minimum equals their maximum are not reported.
 
 The count is certainly set when the provider requires it, when the plan holds a constant for it,
-changes it or knows it on create, or when its expression comes to a value through literals,
-variables, locals, module inputs, conditionals and `each.value`. Anything else gives a note."#,
+changes it or knows it on create, or when its expression comes to something other than null.
+Anything else gives a note."#,
     );
 
 fn may_be_pinned(pool: &Pool) -> bool {

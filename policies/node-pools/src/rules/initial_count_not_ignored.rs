@@ -1,4 +1,4 @@
-use poolguard_sdk::{Finding, Origin, Pool, Severity, path};
+use poolguard_sdk::{Finding, Pool, Severity, path};
 
 use super::facts::unpin_initial;
 use super::{Context, Rule, wording};
@@ -22,9 +22,9 @@ fn check(pool: &Pool, _: &Context) -> Option<Finding> {
     if !count.configured.is_yes() || !count.exempt.is_no() {
         return Some(wording::undecided(pool, count));
     }
-    let consequence = match (pool.origin, pool.path.is_empty()) {
-        (Origin::Plan, true) => "replace the pool",
-        (Origin::Plan, false) => "replace the cluster",
+    let consequence = match (pool.is_terraform(), pool.path.is_empty()) {
+        (true, true) => "replace the pool",
+        (true, false) => "replace the cluster",
         _ => "stop it from reconciling",
     };
     let caveat = count.doubt.as_ref().map_or(String::new(), |doubt| format!("; {doubt}"));

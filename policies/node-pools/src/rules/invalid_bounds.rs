@@ -10,7 +10,8 @@ pub const RULE: Rule = Rule::for_pools("invalid-bounds", Severity::Error, check)
 the maximum, a bound that is not a whole number, a Cluster API minimum with no maximum, a new pool
 whose count is outside its bounds, and equal bounds or a minimum of 0 where those are refused.
 
-A manifest may describe a pool that already runs, so a starting size outside the bounds is a note."#,
+A manifest, or Terraform source with no plan, may describe a pool that already runs, so a starting
+size outside the bounds is a note."#,
     );
 
 fn check(pool: &Pool, _: &Context) -> Option<Finding> {

@@ -18,5 +18,7 @@ fn check(context: &Context) -> Vec<Finding> {
         );
         Finding::new(resource.resource_id, message)
     };
-    context.inventory.unrecognised.iter().map(report).collect()
+    // The host reports those that stand for unread source.
+    let others = context.inventory.unrecognised.iter().filter(|resource| !resource.type_.starts_with("poolguard/"));
+    others.map(report).collect()
 }

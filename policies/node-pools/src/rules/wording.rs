@@ -38,7 +38,8 @@ pub fn replacement_cause(paths: &[String], reason: Option<&str>) -> String {
 /// " on `module.eks` (source)" for a pool that users can change only through a module call.
 pub fn on_module_call(pool: &Pool) -> String {
     let call = pool.remote_module.as_ref();
-    call.map_or(String::new(), |call| format!(" on `{}` ({})", call.address, call.source))
+    let entry = pool.entry().map_or(String::new(), |entry| format!(" in `{entry}`"));
+    entry + &call.map_or(String::new(), |call| format!(" on `{}` ({})", call.address, call.source))
 }
 
 /// What to give a per-zone attribute so that the pool has at least `total` nodes.

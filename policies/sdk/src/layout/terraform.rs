@@ -1,4 +1,4 @@
-//! Reading a pool from a Terraform plan.
+//! Reading a pool from a Terraform plan, or from source, whose resources have the same shape.
 
 use super::bounds::is_off;
 use super::{Autoscaling, ClusterLayout, Layout, Start};
@@ -108,7 +108,9 @@ impl Layout {
     pub fn inline_pools(&self, resource: &Resource, block: &str, cluster: &ClusterLayout) -> Vec<Pool> {
         let [before, after] = [resource.before(), resource.after()];
         // A masked list stands for one pool of which nothing is known, so that it does not pass in silence.
-        let length = |list: Attr| if list.is_masked() { 1 } else { list.items().len() };
+        // So does a `dynamic` block over an unknown value, in source with no plan.
+        let is_hidden = |list: Attr| list.is_masked() || list.is_unknown() && resource.action == Action::Apply;
+        let length = |list: Attr| if is_hidden(list) { 1 } else { list.items().len() };
         let blocks = length(before.get(block)).max(length(after.get(block)));
         let mut pools = Vec::new();
         for index in 0..blocks {
@@ -127,6 +129,9 @@ impl Layout {
         let mut pool = self.outline(change.resource, change.prefix, change.after);
         pool.path = change.prefix.into();
         pool.action = change.action;
+        if change.action == Action::Apply {
+            pool.properties.push(("language".into(), "terraform".into()));
+        }
         pool.count = change.count_attribute(self.count, self.start == Start::CountRequired);
         if change.resource.remote_module.is_none() {
             pool.count.remedy.help += &self.other_remedy();
@@ -180,7 +185,7 @@ impl Layout {
         if state.autoscaled.is_yes() && self.behaviour.count_differs == Outcome::Accepted {
             (pool.count.exempt, pool.count.changes) = (Answer::Yes, Answer::No);
         }
-        if change.action.creates() {
+        if change.action.creates() || change.action == Action::Apply {
             self.set_starting_count(pool, &mut state);
         } else {
             self.set_kept_count(change, pool, &mut state);

@@ -11,11 +11,13 @@ use crate::model::attribute::Step;
 impl Evaluator {
     /// All the arguments of an instance, as an object.
     pub fn arguments(&self, scope: &Arc<Scope>, instance: &Instance) -> Result<Value, Limit> {
-        let (site, mut entries) = (self.site(scope, Some(instance)), Entries::new());
-        for name in instance.block.argument_names() {
-            entries.insert(name.into(), settled(site.entries(instance.block.named(name)))?);
-        }
-        Ok(Value::object(entries))
+        settled(self.site(scope, Some(instance)).arguments(instance))
+    }
+
+    /// The same for a module call, which many resources ask about.
+    pub fn call_inputs(&self, scope: &Arc<Scope>, call: &Instance) -> Result<Value, Limit> {
+        let name = format!("inputs of {}", scope.address_of(call));
+        settled(self.site(scope, None).remember(name, |site| site.within(scope, Some(call)).arguments(call)))
     }
 
     /// What an instance has at `path`, or null. The block that `path` leads through is taken to exist.
@@ -23,11 +25,31 @@ impl Evaluator {
         let Some((name, rest)) = path.split_first() else {
             return Ok(Value::object(Entries::new()));
         };
-        settled(self.site(scope, Some(instance)).at(instance.block.named(&name.as_key()), rest))
+        let (site, entries) = (self.site(scope, Some(instance)), instance.block.named(&name.as_key()));
+        // One `dynamic` block may make many pools, and each is asked about.
+        if entries.last().is_some_and(|entry| entry.dynamic.is_some()) && !rest.is_empty() {
+            let name = format!("{} of {}", name.as_key(), scope.address_of(instance));
+            let blocks = settled(site.remember(name, |_| site.entries(entries)))?;
+            if !blocks.is_unknown() {
+                return Ok(blocks.at(rest));
+            }
+        }
+        settled(site.at(entries, rest))
     }
 }
 
 impl Site<'_> {
+    fn arguments(self, instance: &Instance) -> Result<Value> {
+        let mut entries = Entries::new();
+        for name in instance.block.argument_names() {
+            entries.insert(name.into(), self.or_unknown(self.entries(instance.block.named(name)))?);
+        }
+        // A large value that many instances share is written out for each of them.
+        let arguments = Value::object(entries);
+        self.spend(arguments.summary().weight)?;
+        Ok(arguments)
+    }
+
     /// `entries` are one attribute, or all the blocks of one name.
     fn entries(self, entries: &[Entry]) -> Result<Value> {
         if let Some(item) = entries.first().and_then(Entry::as_attribute) {
@@ -112,7 +134,9 @@ impl Value {
                 (Data::List(list), Step::Index(index)) => list.items.get(*index),
                 (Data::Map(map), Step::Index(0)) if !map.items.contains_key("0") => continue,
                 (Data::Map(map), _) => map.items.get(&*step.as_key()),
-                (Data::List(list), Step::Key(key)) => list.items.first().and_then(|block| block.entries().ok()?.get(&**key)),
+                (Data::List(list), Step::Key(key)) => {
+                    list.items.first().and_then(|block| block.entries().ok()?.get(&**key))
+                }
                 _ => None,
             };
             value = inner.map_or_else(Self::null, |inner| inner.clone().marked(value.marks));

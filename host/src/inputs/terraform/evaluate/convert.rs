@@ -10,7 +10,9 @@ use super::{Failure, Result};
 impl Value {
     pub fn convert(&self, to: &Type) -> Result<Self> {
         let mut converted: Self = match (&self.data, to) {
-            (_, Type::Any) | (Data::String(_), Type::String) | (Data::Rough(_), Type::Number) => return Ok(self.clone()),
+            (_, Type::Any) | (Data::String(_), Type::String) | (Data::Rough(_), Type::Number) => {
+                return Ok(self.clone());
+            }
             (Data::Null(_), _) => Data::Null(to.clone()).into(),
             _ if self.is_unknown() => Data::Unknown { kind: to.clone(), is_present: self.is_present() }.into(),
             (_, Type::String) => (&self.text()?).into(),

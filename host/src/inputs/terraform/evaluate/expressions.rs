@@ -108,7 +108,9 @@ impl Site<'_> {
             });
         }
         let form = match (&value.data, value.form()) {
-            (Data::List(_), Some(Form::Uniform(_) | Form::Set(_))) => Form::Uniform(results.first().map_or(Type::Any, Type::of)),
+            (Data::List(_), Some(Form::Uniform(_) | Form::Set(_))) => {
+                Form::Uniform(results.first().map_or(Type::Any, Type::of))
+            }
             _ => Form::Mixed,
         };
         Ok(Value::sequence(form, results).marked(value.marks))
@@ -151,8 +153,13 @@ impl Site<'_> {
             group.push(value);
             if group.len() > 1 && !each.is_grouped { Err(Failure::Invalid) } else { Ok(()) }
         })?;
-        let entry = |(key, mut group): (_, Vec<_>)| (key, if each.is_grouped { Value::tuple(group) } else { group.remove(0) });
-        let result = if each.key.is_some() { Value::object(groups.into_iter().map(entry).collect()) } else { Value::tuple(items) };
+        let entry =
+            |(key, mut group): (_, Vec<_>)| (key, if each.is_grouped { Value::tuple(group) } else { group.remove(0) });
+        let result = if each.key.is_some() {
+            Value::object(groups.into_iter().map(entry).collect())
+        } else {
+            Value::tuple(items)
+        };
         Ok(result.marked(marks).marked(collection_marks))
     }
 
@@ -178,7 +185,9 @@ impl Site<'_> {
                 }
                 Part::If(condition, then, otherwise) => {
                     let condition = site.evaluate(condition)?;
-                    marks = marks.and(condition.marks).and(site.write(if condition.truth()? { then } else { otherwise }, text)?);
+                    marks = marks
+                        .and(condition.marks)
+                        .and(site.write(if condition.truth()? { then } else { otherwise }, text)?);
                 }
                 Part::For(over, body) => {
                     let collection_marks = site.repeat(over, |site, _| {

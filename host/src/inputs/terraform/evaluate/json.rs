@@ -15,7 +15,9 @@ impl Value {
         match json {
             Json::Null => Self::null(),
             Json::Bool(flag) => (*flag).into(),
-            Json::Number(number) => Self::from(number.to_string()).convert(&Type::Number).unwrap_or_else(|_| Self::unknown()),
+            Json::Number(number) => {
+                Self::from(number.to_string()).convert(&Type::Number).unwrap_or_else(|_| Self::unknown())
+            }
             Json::String(text) => text.as_str().into(),
             Json::Array(items) => Self::tuple(items.iter().map(Self::from_json).collect()),
             Json::Object(entries) => {

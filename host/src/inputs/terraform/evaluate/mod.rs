@@ -11,8 +11,6 @@ mod json;
 mod operators;
 mod references;
 mod scope;
-#[cfg(test)]
-mod tests;
 mod types;
 mod value;
 mod variables;

@@ -136,6 +136,7 @@ pub(super) fn arithmetic(operator: BinaryOperator, left: &Value, right: &Value) 
         BinaryOperator::Mod if b != 0.0 && is_short(a) && is_short(b) => a % b + 0.0,
         _ => return Err(Failure::Unsure),
     };
-    let is_exact = is_short(a) && is_short(b) && is_short(result) && (operator != BinaryOperator::Div || result * b == a);
+    let is_exact =
+        is_short(a) && is_short(b) && is_short(result) && (operator != BinaryOperator::Div || result * b == a);
     Ok(if is_exact { result.into() } else { Data::Rough(result).into() })
 }

@@ -85,7 +85,9 @@ impl Site<'_> {
     fn member<'e>(self, instance: &Instance, accesses: &'e [Access]) -> Result<(Value, &'e [Access])> {
         if !instance.name.starts_with("module.") {
             return match split_name(accesses) {
-                Some(("name", rest)) if !instance.name.starts_with("data.") => Ok((self.resource_name(instance)?, rest)),
+                Some(("name", rest)) if !instance.name.starts_with("data.") => {
+                    Ok((self.resource_name(instance)?, rest))
+                }
                 _ => Ok((Value::present(Type::Any), accesses)),
             };
         }
@@ -95,7 +97,7 @@ impl Site<'_> {
             return Ok((within.output(name)?, rest));
         }
         let mut outputs = Entries::new();
-        for key in self.evaluator.source.keys(&scope.module, "output.") {
+        for key in scope.module.keys("output.") {
             self.spend(1)?;
             let name = &key["output.".len()..];
             outputs.insert(name.into(), within.output(name)?);
@@ -120,7 +122,9 @@ impl Site<'_> {
         self.remember(format!("name of {}", self.scope.address_of(resource)), |site| {
             let name = site.within(site.scope, Some(resource)).evaluate(written.ok_or(Failure::Unsure)?)?;
             match &name.data {
-                Data::String(text) if !text.is_empty() && parse_number(text).is_err() => Ok(Value { origin: None, ..name }),
+                Data::String(text) if !text.is_empty() && parse_number(text).is_err() => {
+                    Ok(Value { origin: None, ..name })
+                }
                 _ => Err(Failure::Unsure),
             }
         })

@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 use super::types::Type;
 use super::value::{Data, Entries, Value};
 use super::{Evaluator, Failure, Limit, Result, Site, allow_weight, settled};
-use crate::inputs::terraform::source::{Merged, Module, is_local, lock};
+use crate::inputs::terraform::source::{Expr, Merged, Module, is_local};
+use crate::inputs::text::lock;
 use crate::model::attribute::Step;
 
 /// One instance of a module.
@@ -57,7 +58,9 @@ impl Scope {
         let key = match &instance.key {
             None => String::new(),
             Some(Step::Index(index)) => format!("[{index}]"),
-            Some(Step::Key(key)) => format!("[{}]", serde_json::Value::from(&**key)).replace("${", "$${").replace("%{", "%%{"),
+            Some(Step::Key(key)) => {
+                format!("[{}]", serde_json::Value::from(&**key)).replace("${", "$${").replace("%{", "%%{")
+            }
         };
         format!("{}{separator}{}{key}", self.address, instance.name)
     }
@@ -75,7 +78,7 @@ impl Evaluator {
         if let Some(known) = lock(&self.scopes).get(&address) {
             return Some(Arc::clone(known));
         }
-        let (name, source) = (call.name.strip_prefix("module.")?, call.block.literal("source")?);
+        let (name, source) = (call.name.strip_prefix("module.")?, call.block.literal("source").unwrap_or_default());
         let path = if scope.path.is_empty() { name.into() } else { format!("{}.{name}", scope.path) };
         let called = Scope {
             module: self.source.called_module(&scope.module, &path, source)?,
@@ -89,13 +92,12 @@ impl Evaluator {
     }
 
     /// Where `count` or `for_each` is unknown, there is one instance, with no key.
-    pub fn expand(&self, scope: &Arc<Scope>, name: &str, block: Merged) -> Result<Expansion, Limit> {
-        let single = Instance { name: name.into(), block, key: None };
+    pub fn expand(&self, scope: &Arc<Scope>, single: &Instance) -> Result<Expansion, Limit> {
         let site = self.site(scope, None);
-        let repetition = settled(site.repetition(&single))?;
+        let repetition = settled(site.repetition(single))?;
         let instances = match keys(&repetition) {
             Some(keys) => keys.into_iter().map(|key| Instance { key: Some(key), ..single.clone() }).collect(),
-            None => vec![single],
+            None => vec![single.clone()],
         };
         settled(site.spend(instances.len() * STEPS_PER_INSTANCE).map(|()| Value::null()))?;
         Ok(Expansion { instances, is_by_default: repetition.marks.is_default })
@@ -104,6 +106,15 @@ impl Evaluator {
     /// The instance's `each.value`.
     pub fn each_value(&self, scope: &Arc<Scope>, instance: &Instance) -> Result<Value, Limit> {
         settled(self.site(scope, None).each_value(instance))
+    }
+
+    /// The item of `LIST` that an instance is for, if the block has `count = length(LIST)`.
+    pub fn counted_item(&self, scope: &Arc<Scope>, instance: &Instance, index: usize) -> Result<Value, Limit> {
+        let Some(("length", [list])) = instance.block.attribute("count").and_then(Expr::as_call) else {
+            return Ok(Value::unknown());
+        };
+        let list = self.site(scope, None).remember(format!("list of {}", instance.name), |site| site.evaluate(list));
+        settled(list.and_then(|list| list.index(&index.into())))
     }
 }
 
@@ -140,7 +151,9 @@ impl Site<'_> {
                 allow_weight(count.count()?)?;
                 Ok(Value::from(count.count()?).marked(count.marks))
             }),
-            (_, Some(each)) => self.remember(format!("for_each of {}", instance.name), |site| by_key(site.evaluate(each)?)),
+            (_, Some(each)) => {
+                self.remember(format!("for_each of {}", instance.name), |site| by_key(site.evaluate(each)?))
+            }
         }
     }
 

@@ -33,7 +33,9 @@ impl Type {
             },
             Data::Map(map) => match &map.form {
                 Form::Uniform(item) => Self::map(item.clone()),
-                _ => Self::Object(Arc::new(map.items.iter().map(|(key, item)| (key.clone(), Self::of(item))).collect())),
+                _ => {
+                    Self::Object(Arc::new(map.items.iter().map(|(key, item)| (key.clone(), Self::of(item))).collect()))
+                }
             },
         }
     }
@@ -94,10 +96,14 @@ impl Type {
         let column = |index: usize| Self::unify(&parts.iter().map(|parts| parts[index]).collect::<Vec<_>>());
         let item = || Self::unify(&parts.concat());
         match first {
-            Self::Tuple(items) if known.iter().all(|kind| matches!(kind, Self::Tuple(other) if other.len() == items.len())) => {
+            Self::Tuple(items)
+                if known.iter().all(|kind| matches!(kind, Self::Tuple(other) if other.len() == items.len())) =>
+            {
                 Some(Self::Tuple(Arc::new((0..items.len()).map(column).collect::<Option<_>>()?)))
             }
-            Self::Object(fields) if known.iter().all(|kind| matches!(kind, Self::Object(other) if other.keys().eq(fields.keys()))) => {
+            Self::Object(fields)
+                if known.iter().all(|kind| matches!(kind, Self::Object(other) if other.keys().eq(fields.keys()))) =>
+            {
                 let fields = fields.keys().enumerate().map(|(index, name)| Some((name.clone(), column(index)?)));
                 Some(Self::Object(Arc::new(fields.collect::<Option<_>>()?)))
             }

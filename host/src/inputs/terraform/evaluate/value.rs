@@ -202,6 +202,16 @@ impl Value {
         !matches!(self.data, Data::Null(_) | Data::Unknown { is_present: false, .. })
     }
 
+    /// Whether it is other than null, where that is known.
+    pub fn is_given(&self) -> Option<bool> {
+        (self.is_null() || self.is_present()).then(|| self.is_present())
+    }
+
+    /// What it holds, if it is a collection.
+    pub fn fields(&self) -> impl Iterator<Item = &Self> {
+        self.items().into_iter().flatten().chain(self.entries().into_iter().flat_map(BTreeMap::values))
+    }
+
     pub fn form(&self) -> Option<&Form> {
         match &self.data {
             Data::List(list) => Some(&list.form),

@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use super::types::Type;
 use super::value::{Data, Marks, Value};
-use super::{Failure, Result, Site};
+use super::{Evaluator, Failure, Result, Scope, Site};
 use crate::inputs::terraform::source::{Expr, Item, Merged};
 
 /// What a variable of the root module is given.
 pub enum Given {
     /// An entry of a `.tfvars` file.
-    Written(Arc<Item>),
+    Written(Item),
     /// The value that a plan recorded.
     Json(Box<str>),
 }
@@ -22,6 +22,15 @@ pub struct Inputs {
     pub given: BTreeMap<String, Given>,
     /// A plan lists the defaults too, so a variable that it leaves out is unknown.
     pub are_complete: bool,
+}
+
+impl Evaluator {
+    /// The values of a module's variables that are marked as sensitive.
+    pub fn sensitive_variables(&self, scope: &Arc<Scope>) -> Vec<Value> {
+        let may_be = |key: &&str| ["sensitive", "ephemeral"].iter().any(|word| scope.module.block_mentions(key, word));
+        let keys = scope.module.keys("variable.").filter(may_be);
+        keys.filter_map(|key| self.site(scope, None).variable(&key["variable.".len()..]).ok()).collect()
+    }
 }
 
 impl Site<'_> {
@@ -86,11 +95,13 @@ impl Site<'_> {
                 Value::tuple(items.collect::<Result<_>>()?)
             }
             ("tuple", Expr::List(types), Data::List(list)) if types.len() == list.items.len() => {
-                let items = list.items.iter().zip(types).map(|(item, kind)| self.with_defaults(item.clone(), &kind.value));
+                let items =
+                    list.items.iter().zip(types).map(|(item, kind)| self.with_defaults(item.clone(), &kind.value));
                 Value::tuple(items.collect::<Result<_>>()?)
             }
             ("map", _, Data::Map(map)) => {
-                let entries = map.items.iter().map(|(key, item)| Ok((key.clone(), self.with_defaults(item.clone(), inner)?)));
+                let entries =
+                    map.items.iter().map(|(key, item)| Ok((key.clone(), self.with_defaults(item.clone(), inner)?)));
                 Value::object(entries.collect::<Result<_>>()?)
             }
             ("object", Expr::Object(fields), Data::Map(map)) => {
@@ -135,7 +146,9 @@ fn type_of(constraint: &Expr) -> Result<Type> {
             Ok(Type::Tuple(Arc::new(items.iter().map(|item| type_of(&item.value)).collect::<Result<_>>()?)))
         }
         ("object", [Expr::Object(fields)]) => {
-            let field = |(name, field): &(Expr, Item)| Ok((name.as_text().ok_or(Failure::Invalid)?.clone(), type_of(&field.value)?));
+            let field = |(name, field): &(Expr, Item)| {
+                Ok((name.as_text().ok_or(Failure::Invalid)?.clone(), type_of(&field.value)?))
+            };
             Ok(Type::Object(Arc::new(fields.iter().map(field).collect::<Result<_>>()?)))
         }
         _ => Err(Failure::Invalid),

@@ -4,14 +4,14 @@ use hcl_edit::Span as _;
 use hcl_edit::expr::Array;
 use serde_json::Value;
 
-use crate::inputs::terraform::source::{Block, steps_of};
+use crate::inputs::terraform::source::{Block, Expr};
 use crate::inputs::text::editor::{Editor, Splice};
 use crate::inputs::text::{Span, indentation, line_end, line_start, newline, tree};
 use crate::model::attribute::{self, Step};
 
 /// The steps of `text`, if it is a static reference and nothing else.
 pub fn reference(text: &str) -> Option<Vec<Step<'static>>> {
-    steps_of(&hcl_edit::parser::parse_expr(text).ok().filter(|parsed| parsed.as_str().is_none())?)
+    Expr::parse(text).filter(|parsed| parsed.as_text().is_none())?.steps()
 }
 
 pub fn append_moved(text: &mut String, from: &str, to: &str) {
@@ -38,7 +38,11 @@ pub fn ignore(block: &Block, paths: &[&str]) -> Option<Vec<Splice>> {
         .and_then(|inner| inner.strip_prefix(indentation(text, block.span.start)));
     let step = step.filter(|step| !step.is_empty()).unwrap_or("  ");
     match (block.lifecycle(), block.ignore_changes()) {
-        (_, Some(list)) => add_to_list(text, block.span.start, list.as_array()?, paths),
+        (Some(lifecycle), Some(_)) => {
+            let span = lifecycle.body.as_ref()?.named("ignore_changes").first()?.span.clone();
+            let written = hcl_edit::parser::parse_body(&text[span.clone()]).ok()?;
+            add_to_list(text, span.start, written.attributes().next()?.value.as_array()?, paths)
+        }
         (Some(lifecycle), _) => Some(vec![add_to_block(text, lifecycle.span.clone(), step, &[attribute])?]),
         _ => {
             let lines = ["lifecycle {".into(), format!("{step}{attribute}"), "}".into()];

@@ -9,8 +9,9 @@ use std::sync::{Arc, Mutex};
 use rustc_hash::FxHashMap;
 
 use super::address;
+use super::declaration::Declaration;
 use super::plan::Plan;
-use super::source::{Block, steps_of};
+use super::source::{Block, Expr};
 use crate::inputs::text::change::{NOT_UTF8, Resolution, identity};
 use crate::inputs::text::{self as text, Span, Text, lock, raw_json};
 use crate::model::input::{Offer, Ticket};
@@ -34,6 +35,25 @@ impl Offers {
         let mut offered = lock(&self.0);
         offered.changes.extend(offers.iter().map(|offer| (offer.ticket, changes(offer))));
         offered.instances.extend(resources.iter().filter_map(|id| block_of_lasting(plan, *id)));
+    }
+
+    /// For source alone, whose input is called `name`.
+    pub fn add_without_plan<'a>(
+        &self,
+        name: &str,
+        declaration: impl Fn(u32) -> Option<&'a Declaration>,
+        offers: &[Offer],
+        resources: &[u32],
+    ) {
+        let change = |id, edit: &Edit| match edit {
+            Edit::IgnoreChanges(path) => Change::ignore(declaration(id), (name.into(), id), path)?.if_writable(),
+            _ => Err("the policy's edit is not one for Terraform source with no plan"),
+        };
+        let changes = |offer: &Offer| offer.edits.iter().map(|edit| change(offer.resource, edit)).collect();
+        let blocks = resources.iter().filter_map(|id| declaration(*id)?.editable());
+        let mut offered = lock(&self.0);
+        offered.changes.extend(offers.iter().map(|offer| (offer.ticket, changes(offer))));
+        offered.instances.extend(blocks.map(|block| block_id(block.ignoring_layer())));
     }
 
     pub fn resolve(&self, standing: &FxHashMap<Ticket, usize>, report: &Report, resolution: &mut Resolution) {
@@ -89,19 +109,23 @@ const NO_SOURCE: &str = "its source is not at hand; give it with `--source`";
 impl Change {
     fn new(plan: &Plan, id: u32, edit: &Edit) -> Result<Self, &'static str> {
         let change = match edit {
-            Edit::IgnoreChanges(path) => Self::ignore(plan, id, path)?,
+            Edit::IgnoreChanges(path) => Self::ignore(plan.declaration(id), (plan.text().path.clone(), id), path)?,
             Edit::MovedFrom(from) => Self::moved(plan, id, from)?,
             Edit::SetField(_) | Edit::RemoveField(_) => return Err("the policy's edit is one for a manifest"),
         };
-        match change.file() {
+        change.if_writable()
+    }
+
+    fn if_writable(self) -> Result<Self, &'static str> {
+        match self.file() {
             Some(file) if file.is_lossy => Err(NOT_UTF8),
             Some(file) if is_downloaded(&file.path) => Err(DOWNLOADED),
-            _ => Ok(change),
+            _ => Ok(self),
         }
     }
 
-    fn ignore(plan: &Plan, id: u32, path: &str) -> Result<Self, &'static str> {
-        let declaration = plan.declaration(id).ok_or(NO_SOURCE)?;
+    fn ignore(declaration: Option<&Declaration>, instance: (PathBuf, u32), path: &str) -> Result<Self, &'static str> {
+        let declaration = declaration.ok_or(NO_SOURCE)?;
         if declaration.remote_module.is_some() {
             return Err(DOWNLOADED);
         }
@@ -112,19 +136,19 @@ impl Change {
         let path = attribute::format(&steps).replace("${", "$${").replace("%{", "%%{");
         hcl::reference(&path).ok_or("the policy's attribute path is not valid")?;
         let block = Arc::clone(resource.ignoring_layer());
-        Ok(Self::Ignore { id: block_id(&block), block, path, instance: (plan.text().path.clone(), id) })
+        Ok(Self::Ignore { id: block_id(&block), block, path, instance })
     }
 
     fn moved(plan: &Plan, id: u32, from: &str) -> Result<Self, &'static str> {
         let (to, declaration) = (&plan.entry(id).ok_or(NO_SOURCE)?.address, plan.declaration(id).ok_or(NO_SOURCE)?);
         let outermost = declaration.calls.first().or(declaration.editable()).ok_or(NO_SOURCE)?.primary();
-        let root = plan.source.root_module().ok_or(NO_SOURCE)?;
+        let root = plan.source().root_module().ok_or(NO_SOURCE)?;
         let ends = [hcl::reference(from), hcl::reference(to)];
         if ends.contains(&None) {
             return Err("the policy's address is not valid");
         }
-        for block in plan.source.blocks(&root, "moved").ok_or(NO_SOURCE)? {
-            let written = ["from", "to"].map(|end| block.body().attribute(end).and_then(steps_of));
+        for block in plan.source().blocks(&root, "moved").ok_or(NO_SOURCE)? {
+            let written = ["from", "to"].map(|end| block.body().attribute(end).and_then(Expr::steps));
             match (written[0] == ends[0], written[1] == ends[1]) {
                 (true, true) => return Ok(Self::Done),
                 (false, false) => {}

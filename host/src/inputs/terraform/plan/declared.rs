@@ -3,111 +3,77 @@
 use std::sync::Arc;
 
 use super::Plan;
-use super::skim::ConfigModule;
 use crate::inputs::terraform::address;
-use crate::inputs::terraform::source::{Evaluated, Evaluator, Merged, Module, Scope};
+use crate::inputs::terraform::declaration::{Declaration, without_credentials};
+use crate::inputs::terraform::evaluate::{Instance, Scope};
+use crate::inputs::terraform::source::{Merged, is_local};
 use crate::model::attribute::Step;
 use crate::model::wit;
 
-/// What the source on disk holds about one resource instance.
-#[derive(Default)]
-pub struct Declaration {
-    /// Its block, if that is on disk and agrees with the plan.
-    pub resource: Option<Merged>,
-    /// The calls that lead to it, outermost first, as far as the user can edit them.
-    pub calls: Vec<Merged>,
-    pub remote_module: Option<wit::ModuleCall>,
-    /// A block of its name is on disk, but is not the one that was planned.
-    pub disagrees: bool,
-    scope: Option<Arc<Scope>>,
-    key: Option<Step<'static>>,
-    call_names: Vec<String>,
-    name: String,
-}
-
-fn is_local(source: &str) -> bool {
-    ["./", "../", ".\\", "..\\"].iter().any(|prefix| source.starts_with(prefix))
-}
-
-impl Declaration {
-    pub(super) fn find(plan: &Plan, address: &str) -> Self {
-        let Some(address) = address::parse(address) else {
-            return Self::default();
-        };
-        let mut found = Self { key: address.resource.key, name: address.resource.name.into(), ..Self::default() };
-        found.scope = plan.source.root_module().map(|module| Arc::new(Scope { module, caller: None }));
-        let mut config = Some(&plan.skim().configuration.root_module);
-        for call in address.calls {
-            found.call_names.push(call.name.into());
-            let planned = config.and_then(|config| config.module_calls.get(call.name));
-            config = planned.map(|planned| &planned.module);
-            let outer = found.scope.take();
-            let Some(planned) = planned else { continue };
-            let block = outer.as_ref().and_then(|outer| {
-                found.trusted(plan, &outer.module, &format!("module.{}", call.name), planned.expressions.0)
-            });
+impl Plan {
+    /// What the source on disk holds about one resource instance, as far as it agrees with the plan.
+    pub(super) fn find(&self, address: &str) -> Declaration {
+        let mut found = Declaration::default();
+        let Some(address) = address::parse(address) else { return found };
+        let mut scope = self.root.get_or_init(|| self.source().root_module().map(Scope::root)).clone();
+        let mut config = &self.skim().configuration.root_module;
+        for call in &address.calls {
+            let Some(planned) = config.module_calls.get(call.name) else { return found };
+            config = &planned.module;
+            let (outer, name) = (scope.take(), format!("module.{}", call.name));
+            let block = outer.as_ref().and_then(|outer| self.trusted(outer, &name, planned.expressions.0, &mut found));
             let block = block.filter(|block| {
-                block.literal("source").is_none_or(|source| !is_local(source) || source == planned.source)
+                let is_same =
+                    |source: &str| source == planned.source || !is_local(source) && !is_local(&planned.source);
+                block.literal("source").is_none_or(is_same)
             });
-            let module = outer.as_ref().filter(|_| block.is_some()).and_then(|outer| {
-                plan.source.called_module(
-                    &outer.module,
-                    &found.call_names.join("."),
-                    &planned.source,
-                    is_local(&planned.source),
-                )
-            });
-            if found.remote_module.is_none() {
-                found.calls.extend(block.clone());
-                if !is_local(&planned.source) || block.is_some() && module.is_none() {
-                    let source = without_credentials(&planned.source);
-                    found.remote_module = Some(wit::ModuleCall { address: call.address.into(), source });
-                }
+            if let (Some(outer), Some(block)) = (outer, block.clone()) {
+                let instance = Instance { name: name.into(), block, key: call.key.clone() };
+                scope = self.evaluator.called(&outer, &instance);
+                found.levels.push((outer, instance));
             }
-            if let (Some(outer), Some(block), Some(module)) = (outer, block, module) {
-                found.scope = Some(Arc::new(Scope { module, caller: Some((outer, block, call.key)) }));
+            if found.remote_module.is_some() {
+                found.add_inner_key(call.key.as_ref());
+                continue;
             }
+            if !is_local(&planned.source) || block.is_some() && scope.is_none() {
+                let source = without_credentials(&planned.source);
+                found.remote_module = Some(wit::ModuleCall { address: call.address.into(), source });
+            }
+            found.calls.extend(block);
         }
-        if let (Some(scope), Some(expressions)) =
-            (found.scope.clone(), config.and_then(|config| config.expressions(&found.name)))
+        let address::Instance { name, key, .. } = address.resource;
+        found.add_inner_key(key.as_ref());
+        if let (Some(scope), Some(expressions)) = (scope, config.expressions(name))
+            && let Some(block) = self.trusted(&scope, &format!("resource.{name}"), expressions, &mut found)
         {
-            found.resource = found.trusted(plan, &scope.module, &format!("resource.{}", found.name), expressions);
+            found.resource = Some(block.clone());
+            found.levels.push((scope, Instance { name: name.into(), block, key }));
         }
         found
     }
 
-    fn trusted(&mut self, plan: &Plan, module: &Module, key: &str, expressions: &str) -> Option<Merged> {
-        let block = plan.source.block(module, key)?;
+    fn trusted(&self, scope: &Arc<Scope>, key: &str, expressions: &str, found: &mut Declaration) -> Option<Merged> {
+        let block = self.source().block(&scope.module, key)?;
         let agrees = block.agrees_with(expressions);
-        self.disagrees |= !agrees;
+        found.disagrees |= !agrees;
         agrees.then_some(block)
     }
 
-    /// Its block, unless that is in a module that the user cannot edit.
-    pub fn editable(&self) -> Option<&Merged> {
-        self.resource.as_ref().filter(|_| self.remote_module.is_none())
-    }
-
-    /// Its `expressions` in the plan's `configuration`.
-    pub(super) fn expressions<'p>(&self, plan: &'p Plan) -> Option<&'p str> {
-        let enter = |module: &'p ConfigModule<'p>, name| Some(&module.module_calls.get(name)?.module);
-        self.call_names.iter().try_fold(&plan.skim().configuration.root_module, enter)?.expressions(&self.name)
-    }
-
-    pub(super) fn evaluate(&self, plan: &Plan, path: &[Step]) -> Evaluated {
-        let (Some(scope), Some(resource)) = (&self.scope, &self.resource) else {
-            return Evaluated::Unknown;
-        };
-        let variable = |name: &str| plan.variable(name);
-        Evaluator::new(&plan.source, &variable).attribute(scope, resource, self.key.as_ref(), path)
+    /// A resource's `expressions` in the plan's `configuration`.
+    pub(super) fn expressions_of(&self, address: &str) -> Option<&str> {
+        let (address, mut module) = (address::parse(address)?, &self.skim().configuration.root_module);
+        for call in &address.calls {
+            module = &module.module_calls.get(call.name)?.module;
+        }
+        module.expressions(address.resource.name)
     }
 }
 
-/// A module source may be a URL with a token in its user part or its query.
-fn without_credentials(source: &str) -> String {
-    let source = source.split('?').next().unwrap_or_default();
-    match source.split_once("://").and_then(|(scheme, rest)| Some((scheme, rest.rsplit_once('@')?.1))) {
-        Some((scheme, rest)) => format!("{scheme}://{rest}"),
-        None => source.into(),
+impl Declaration {
+    fn add_inner_key(&mut self, key: Option<&Step>) {
+        if let Some(Step::Key(key)) = key.filter(|_| self.remote_module.is_some()) {
+            self.inner_keys.push(key.to_string());
+        }
     }
 }

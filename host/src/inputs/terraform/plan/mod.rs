@@ -14,12 +14,13 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
-pub use declared::Declaration;
 use mask::PlanMask;
 use skim::{Change, ResourceChange, Skim};
 
+use super::declaration::Declaration;
+use super::evaluate::{Evaluator, Given, Inputs, Scope};
 use super::fix::Offers;
-use super::source::Source;
+use super::source::{Modules, Source};
 use crate::inputs::text::raw_json::{self, JsonError};
 use crate::inputs::text::{Text, mentions};
 use crate::model::attribute::Step;
@@ -56,14 +57,13 @@ pub enum PlanFault {
 pub struct Plan {
     skimmed: Skimmed,
     pub mask: PlanMask,
-    pub source: Source,
+    pub evaluator: Evaluator,
+    root: OnceLock<Option<Arc<Scope>>>,
     offers: Offers,
     /// The position in `resource_drift` of each address.
     drift: FxHashMap<String, usize>,
     /// One for each entry of `resource_changes`, whose position is the resource's id.
     declarations: Vec<OnceLock<Box<Declaration>>>,
-    /// The values of the root module's variables, parsed when first asked for.
-    variables: FxHashMap<String, OnceLock<Option<Value>>>,
 }
 
 impl Plan {
@@ -78,7 +78,7 @@ impl Plan {
         if !json.starts_with('{') || !mentions(json, "\"format_version\"") {
             return None;
         }
-        let source = Source::new(root, data_dir);
+        let source = Source::new(root, data_dir, Modules::default());
         let skimmed = Skimmed::try_new(Arc::clone(text), |text| {
             if text.len() >= OVERLAP_FROM
                 && let Some(skim) = sections::skim(text, || _ = source.root_module())
@@ -101,13 +101,15 @@ impl Plan {
     fn new(skimmed: Skimmed, source: Source, offers: &Offers) -> Self {
         let plan = skimmed.borrow_dependent();
         let drifted = plan.resource_drift.iter().enumerate().filter(|(_, entry)| entry.deposed.is_none());
+        let given = plan.variables.iter().map(|(name, variable)| (name.clone(), Given::Json(variable.value.0.into())));
+        let inputs = Inputs { given: given.collect(), are_complete: true };
         Self {
             offers: offers.clone(),
             mask: PlanMask::new(plan),
-            source: source.for_tofu(is_from_tofu(plan)),
+            evaluator: Evaluator::new(source.for_tofu(is_from_tofu(plan)), inputs),
+            root: OnceLock::new(),
             drift: drifted.map(|(index, entry)| (entry.address.to_string(), index)).collect(),
             declarations: plan.resource_changes.iter().map(|_| OnceLock::new()).collect(),
-            variables: plan.variables.keys().map(|name| (name.clone(), OnceLock::new())).collect(),
             skimmed,
         }
     }
@@ -122,7 +124,7 @@ impl Plan {
 
     /// Whether the plan's configuration has a block for `address`.
     pub fn declares(&self, address: &str) -> bool {
-        Declaration::find(self, address).expressions(self).is_some()
+        self.expressions_of(address).is_some()
     }
 
     pub fn entry(&self, id: u32) -> Option<&ResourceChange<'_>> {
@@ -131,12 +133,11 @@ impl Plan {
 
     pub fn declaration(&self, id: u32) -> Option<&Declaration> {
         let address = &self.entry(id)?.address;
-        Some(self.declarations.get(id as usize)?.get_or_init(|| Box::new(Declaration::find(self, address))))
+        Some(self.declarations.get(id as usize)?.get_or_init(|| Box::new(self.find(address))))
     }
 
-    fn variable(&self, name: &str) -> Option<&Value> {
-        let parse = || serde_json::from_str(self.skim().variables.get(name)?.value.0).ok();
-        self.variables.get(name)?.get_or_init(parse).as_ref()
+    pub fn source(&self) -> &Source {
+        &self.evaluator.source
     }
 
     /// What was changed outside Terraform in the object that `entry` is about.

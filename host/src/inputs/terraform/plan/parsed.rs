@@ -6,7 +6,9 @@ use rustc_hash::FxHashSet;
 
 use super::{Plan, PlanFault};
 use crate::inputs::terraform::locate;
-use crate::model::input::{Answers, MissingSource, Offer, Parsed, Place, Question, Remarks, Spot, Subject, View};
+use crate::model::input::{
+    Answers, EditedAs, MissingSource, Offer, Parsed, Place, Question, Remarks, Spot, Subject, View,
+};
 use crate::model::waiver::Comment;
 use crate::model::{Cause, attribute, wit};
 
@@ -96,8 +98,17 @@ impl Parsed for Plan {
     }
 
     fn locate(&self, spots: &[Spot]) -> Vec<Place> {
-        let place = |spot: &Spot| locate::in_source(self, spot.subject.resource?, &attribute::parse(spot.path));
+        let place = |spot: &Spot| {
+            let (id, path) = (spot.subject.resource?, attribute::parse(spot.path));
+            let is_marked = self.mask.is_marked(&self.entry(id)?.address, &path);
+            let may_quote = |text: &str| !is_marked && self.mask.secrets.allow_quoting(text);
+            locate::in_source(&self.evaluator, self.declaration(id)?, &path, may_quote)
+        };
         spots.iter().map(|spot| place(spot).unwrap_or_default()).collect()
+    }
+
+    fn edited_as(&self, resource: u32, path: &str, other: &str) -> EditedAs {
+        self.declaration(resource).map(|found| found.edited_as(&self.evaluator, path, other)).unwrap_or_default()
     }
 
     fn remarks(&self, resources: &[u32]) -> Remarks {
@@ -110,8 +121,9 @@ impl Parsed for Plan {
         let help = "Plan JSON has no `lifecycle` blocks. Give the root module, after `terraform init` if it has remote modules.";
         Remarks {
             comments: self.comments(resources),
+            shows_no_change: false,
             notices: self.partial_notice().into_iter().collect(),
-            errors: self.source.problems().into_iter().map(Into::into).collect(),
+            errors: self.source().problems().into_iter().map(Into::into).collect(),
             missing_source: Some(MissingSource { why, help }),
         }
     }
@@ -126,9 +138,9 @@ impl Plan {
     fn comments(&self, resources: &[u32]) -> Vec<Arc<Comment>> {
         let declarations = resources.iter().filter_map(|id| self.declaration(*id));
         let blocks = declarations.flat_map(|declaration| declaration.editable().into_iter().chain(&declaration.calls));
-        let mut files: Vec<_> = blocks.flat_map(|block| &block.layers).map(|layer| &layer.file).collect();
-        let root = if files.is_empty() { None } else { self.source.root_module() };
-        files.extend(root.iter().flat_map(|root| self.source.files(root)));
+        let mut files: Vec<_> = blocks.flat_map(|block| block.layers.iter()).map(|layer| &layer.file).collect();
+        let root = if files.is_empty() { None } else { self.source().root_module() };
+        files.extend(root.iter().flat_map(|root| self.source().files(root)));
         let mut seen = FxHashSet::default();
         files.retain(|file| seen.insert(Arc::as_ptr(file)));
         files.iter().flat_map(|file| file.waivers.iter().cloned()).collect()

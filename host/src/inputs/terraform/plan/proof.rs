@@ -5,26 +5,22 @@ use serde_json::Value;
 
 use super::Plan;
 use super::skim::ResourceChange;
-use crate::inputs::terraform::source::{Evaluated, same_scalar};
+use crate::inputs::terraform::evaluate;
+use crate::inputs::terraform::source::same_scalar;
 use crate::inputs::text::raw_json;
 use crate::model::attribute::{self, Step};
 use crate::model::wit::Action;
 
 impl Plan {
     pub fn is_set(&self, id: u32, path: &str) -> Option<bool> {
-        match self.configured(id, &attribute::parse(path))? {
-            Evaluated::Unknown => None,
-            Evaluated::Null => Some(false),
-            _ => Some(true),
-        }
+        self.configured(id, &attribute::parse(path))?.is_given()
     }
 
     pub fn is_planned_as_set(&self, id: u32, path: &str) -> Option<bool> {
         let (path, entry) = (attribute::parse(path), self.entry(id)?);
-        let from_source = self.declaration(id)?.evaluate(self, &path);
-        let configured = match from_source {
-            Evaluated::Scalar(value) => value,
-            _ => constant(raw_json::get(self.declaration(id)?.expressions(self)?, &path)?)?,
+        let configured = match scalar(&self.declaration(id)?.value(&self.evaluator, &path)) {
+            Some(value) => value,
+            None => constant(raw_json::get(self.expressions_of(&entry.address)?, &path)?)?,
         };
         same_scalar(&configured, &value_at(entry.change.after.0, &path)?)
     }
@@ -40,20 +36,24 @@ impl Plan {
             _ if entry.replace_paths().iter().any(|forcing| forcing.starts_with(&steps)) => Some(false),
             Action::Update if value_at(before, &steps) != value_at(after, &steps) => Some(false),
             // A running object that keeps another value than the configured one ignores it.
-            Action::Update | Action::NoOp if matches!(self.configured(id, &steps)?, Evaluated::Scalar(_)) => {
+            Action::Update | Action::NoOp if scalar(&self.configured(id, &steps)?).is_some() => {
                 (!self.is_planned_as_set(id, path)?).then_some(true)
             }
             _ => None,
         }
     }
 
-    fn configured(&self, id: u32, path: &[Step]) -> Option<Evaluated> {
-        let declaration = self.declaration(id)?;
-        match declaration.evaluate(self, path) {
-            Evaluated::Unknown => in_configuration(declaration.expressions(self)?, self.entry(id)?, path),
-            decided => Some(decided),
+    fn configured(&self, id: u32, path: &[Step]) -> Option<evaluate::Value> {
+        let (entry, from_source) = (self.entry(id)?, self.declaration(id)?.value(&self.evaluator, path));
+        if from_source.is_given().is_some() {
+            return Some(from_source);
         }
+        in_configuration(self.expressions_of(&entry.address)?, entry, path)
     }
+}
+
+fn scalar(value: &evaluate::Value) -> Option<Value> {
+    Some(value).filter(|value| value.form().is_none()).map(evaluate::Value::to_json).filter(|json| !json.is_null())
 }
 
 fn value_at(json: &str, path: &[Step]) -> Option<Value> {
@@ -67,7 +67,7 @@ fn constant(expression: &str) -> Option<Value> {
 }
 
 /// What the plan's `configuration` shows at `path`. It leaves out `dynamic` blocks.
-fn in_configuration(expressions: &str, entry: &ResourceChange, path: &[Step]) -> Option<Evaluated> {
+fn in_configuration(expressions: &str, entry: &ResourceChange, path: &[Step]) -> Option<evaluate::Value> {
     let planned =
         |path| [entry.change.after, entry.change.before].into_iter().find_map(|side| raw_json::get(side.0, path));
     let mut expression = expressions;
@@ -82,12 +82,12 @@ fn in_configuration(expressions: &str, entry: &ResourceChange, path: &[Step]) ->
                 depth + 1 < path.len() || planned(path).is_some_and(|value| value.starts_with(['[', '{']));
             let is_expression =
                 ["constant_value", "references"].iter().any(|key| raw_json::field(expression, key).is_some());
-            return (!may_be_block && !is_expression).then_some(Evaluated::Null);
+            return (!may_be_block && !is_expression).then(evaluate::Value::null);
         };
         expression = inner;
     }
     if expression.starts_with('[') || matches!(path.last(), Some(Step::Index(_))) {
-        return Some(Evaluated::Present);
+        return Some(evaluate::Value::tuple(Vec::new()));
     }
-    constant(expression).map(|value| Evaluated::of(&value, &[]))
+    constant(expression).map(|value| evaluate::Value::from_json(&value))
 }

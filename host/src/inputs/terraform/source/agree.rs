@@ -2,34 +2,26 @@
 
 use std::collections::BTreeSet;
 
-use hcl_edit::expr::Expression;
 use serde_json::Value;
 
-use super::body::{Entry, sole_interpolation, steps_of};
+use super::body::Entry;
+use super::expression::Expr;
 use super::merged::Merged;
 use crate::model::attribute::Step;
-
-/// Arguments that the plan's `expressions` leave out.
-const RESOURCE_META: [&str; 7] =
-    ["count", "for_each", "provider", "depends_on", "lifecycle", "provisioner", "connection"];
-const MODULE_META: [&str; 3] = ["source", "version", "providers"];
 
 impl Merged {
     /// Compares with the block's `expressions` in the plan's `configuration`.
     pub fn agrees_with(&self, expressions: &str) -> bool {
+        // All instances of a block ask this, and a call's inputs may be as large as the plan.
+        *self.primary().is_as_planned.get_or_init(|| self.compare(expressions))
+    }
+
+    fn compare(&self, expressions: &str) -> bool {
         let Ok(planned) = serde_json::from_str::<Value>(expressions) else {
             return false;
         };
-        let written = self.layers.iter().flat_map(|layer| &layer.body().entries).map(|entry| entry.name.as_str());
-        let is_meta = |name: &str| {
-            planned.get(name).is_none()
-                && (RESOURCE_META.contains(&name) || self.is_call() && MODULE_META.contains(&name))
-        };
-        names(written, &planned).into_iter().all(|name| is_meta(name) || agree(self.named(name), planned.get(name)))
-    }
-
-    fn is_call(&self) -> bool {
-        self.attribute("source").is_some()
+        let written = self.argument_names().into_iter();
+        names(written, &planned).into_iter().all(|name| agree(self.named(name), planned.get(name)))
     }
 }
 
@@ -38,7 +30,8 @@ fn names<'a>(written: impl Iterator<Item = &'a str>, planned: &'a Value) -> BTre
 }
 
 fn agree(written: &[Entry], planned: Option<&Value>) -> bool {
-    let is_attribute = |entry: &Entry| entry.body.is_none() && !entry.value.as_ref().is_some_and(Expression::is_array);
+    let is_attribute =
+        |entry: &Entry| entry.body.is_none() && entry.value.as_ref().is_none_or(|item| item.value.as_list().is_none());
     let Some(planned) = planned else {
         // Dynamic blocks, and some that a provider takes for attributes, are left out of the plan.
         return !written.iter().any(is_attribute);
@@ -50,53 +43,45 @@ fn agree(written: &[Entry], planned: Option<&Value>) -> bool {
         (Value::Array(blocks), _) => {
             let bodies: Vec<_> = written
                 .iter()
-                .filter(|entry| entry.for_each.is_none())
+                .filter(|entry| entry.dynamic.is_none())
                 .filter_map(|entry| entry.body.as_ref())
                 .collect();
             bodies.len() == blocks.len()
                 && bodies.iter().zip(blocks).all(|(body, block)| {
-                    let written = body.entries.iter().map(|entry| entry.name.as_str());
+                    let written = body.entries.iter().map(|entry| &*entry.name);
                     names(written, block).into_iter().all(|name| agree(body.named(name), block.get(name)))
                 })
         }
-        (_, Some(value)) if first.body.is_none() => same_expression(value, planned),
+        (_, Some(item)) if first.body.is_none() => same_expression(&item.value, planned),
         _ => true,
     }
 }
 
-fn same_expression(written: &Expression, planned: &Value) -> bool {
+fn same_expression(written: &Expr, planned: &Value) -> bool {
     let references = planned["references"].as_array().map_or(&[][..], Vec::as_slice);
     match written {
-        Expression::StringTemplate(template) => {
-            sole_interpolation(template).is_none_or(|inner| !inner.is_traversal() || same_expression(inner, planned))
-        }
-        Expression::Traversal(_) => match steps_of(written).as_deref() {
+        Expr::Traversal(..) => match written.steps().as_deref() {
             Some([Step::Key(root), Step::Key(name), ..]) if root == "var" || root == "local" => {
                 references.iter().any(|reference| *reference == format!("{root}.{name}"))
             }
             _ => true,
         },
-        Expression::Array(_) | Expression::Object(_) => {
-            planned.get("constant_value").is_none_or(|value| may_equal(written, value))
-        }
-        _ => match (literal(written), planned.get("constant_value")) {
-            (Some(_), _) if !references.is_empty() => false,
-            (Some(_), Some(planned)) => may_equal(written, planned),
-            _ => true,
-        },
+        _ if literal(written).is_some() && !references.is_empty() => false,
+        _ => planned.get("constant_value").is_none_or(|value| may_equal(written, value)),
     }
 }
 
 /// False only where the literal parts of `written` certainly differ from `value`.
-fn may_equal(written: &Expression, value: &Value) -> bool {
+fn may_equal(written: &Expr, value: &Value) -> bool {
     match (written, value) {
-        (Expression::Array(items), Value::Array(values)) => {
-            items.len() == values.len() && items.iter().zip(values).all(|(item, value)| may_equal(item, value))
+        // The plan has a template of the JSON syntax as it is written.
+        (_, Value::String(text)) if text.contains("${") => true,
+        (Expr::List(items), Value::Array(values)) => {
+            items.len() == values.len() && items.iter().zip(values).all(|(item, value)| may_equal(&item.value, value))
         }
-        (Expression::Object(entries), Value::Object(values)) => entries.iter().all(|(key, entry)| {
-            let name = key.as_ident().map(|name| name.as_str()).or(key.as_expr().and_then(Expression::as_str));
-            name.filter(|name| is_verbatim(name))
-                .is_none_or(|name| values.get(name).is_some_and(|value| may_equal(entry.expr(), value)))
+        (Expr::Object(entries), Value::Object(values)) => entries.iter().all(|(key, item)| {
+            let name = key.as_text().filter(|name| is_verbatim(name));
+            name.is_none_or(|name| values.get(&**name).is_some_and(|value| may_equal(&item.value, value)))
         }),
         _ => {
             let written = literal(written).filter(|written| written.as_str().is_none_or(is_verbatim));
@@ -105,17 +90,17 @@ fn may_equal(written: &Expression, value: &Value) -> bool {
     }
 }
 
-/// Terraform normalises other text, and JSON strings with escapes stay as written.
+/// JSON strings with escapes stay as written in a plan, and a checkout may change line breaks.
 fn is_verbatim(text: &str) -> bool {
-    text.is_ascii() && !text.contains('{')
+    text.is_ascii() && !text.contains(['{', '\n'])
 }
 
-pub fn literal(expression: &Expression) -> Option<Value> {
+fn literal(expression: &Expr) -> Option<Value> {
     match expression {
-        Expression::Null(_) => Some(Value::Null),
-        Expression::Bool(flag) => Some((*flag.value()).into()),
-        Expression::Number(number) => number.as_i64().map(Value::from).or(number.as_f64().map(Value::from)),
-        Expression::String(text) => Some(text.as_str().into()),
+        Expr::Null => Some(Value::Null),
+        Expr::Bool(flag) => Some((*flag).into()),
+        Expr::Number(number) => Some((*number).into()),
+        Expr::String(text) => Some((**text).into()),
         _ => None,
     }
 }

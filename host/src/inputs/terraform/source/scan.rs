@@ -7,6 +7,8 @@ use crate::inputs::text::{Span, line_end, span_of};
 pub struct Outline {
     pub blocks: Vec<BlockSpan>,
     pub comments: Vec<Span>,
+    /// Where text starts that no block follows.
+    pub stray: Option<usize>,
 }
 
 pub struct BlockSpan {
@@ -60,9 +62,9 @@ pub fn outline(text: &str) -> Result<Outline, usize> {
             _ => {}
         }
     }
-    match open.first().map(|(_, offset)| *offset).or(header_start) {
+    match open.first().map(|(_, offset)| *offset) {
         Some(offset) => Err(offset),
-        None => Ok(outline),
+        None => Ok(Outline { stray: header_start, ..outline }),
     }
 }
 

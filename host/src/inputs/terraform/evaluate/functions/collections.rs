@@ -45,7 +45,9 @@ pub fn shared_form(collections: &[Value]) -> Form {
         _ => None,
     };
     let first = collections.first().and_then(item_type);
-    first.filter(|first| collections.iter().all(|other| item_type(other).as_ref() == Some(first))).map_or(Form::Mixed, Form::Uniform)
+    first
+        .filter(|first| collections.iter().all(|other| item_type(other).as_ref() == Some(first)))
+        .map_or(Form::Mixed, Form::Uniform)
 }
 
 pub fn keys(_: Site, arguments: &[Value]) -> Result<Value> {
@@ -67,7 +69,8 @@ pub fn zipmap(_: Site, arguments: &[Value]) -> Result<Value> {
         return Err(Failure::Invalid);
     }
     let entries = keys.iter().zip(values).map(|(key, value)| Ok((key.text()?, value.clone())));
-    Ok(Value::mapping(shared_form(&arguments[1..]), entries.collect::<Result<_>>()?).marked(arguments[0].summary().marks))
+    Ok(Value::mapping(shared_form(&arguments[1..]), entries.collect::<Result<_>>()?)
+        .marked(arguments[0].summary().marks))
 }
 
 pub fn transpose(_: Site, arguments: &[Value]) -> Result<Value> {
@@ -82,7 +85,8 @@ pub fn transpose(_: Site, arguments: &[Value]) -> Result<Value> {
 }
 
 pub fn contains(_: Site, arguments: &[Value]) -> Result<Value> {
-    let (mut is_sure, marks) = (!arguments[1].is_null(), arguments[0].summary().marks.and(arguments[1].summary().marks));
+    let (mut is_sure, marks) =
+        (!arguments[1].is_null(), arguments[0].summary().marks.and(arguments[1].summary().marks));
     for item in arguments[0].items()? {
         match item.equals(&arguments[1]) {
             Some(true) if !item.is_null() => return Ok(Value::from(true).marked(marks)),

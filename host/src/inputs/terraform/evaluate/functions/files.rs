@@ -10,6 +10,7 @@ use super::super::value::{BYTES_PER_WEIGHT, Value};
 use super::super::{Failure, MAX_WEIGHT, Meaning, Name, Result, Site};
 use super::patterns::compile;
 use crate::inputs::terraform::source::Expr;
+use crate::inputs::text::disk;
 use crate::model::files;
 
 /// A call to the file system costs about this many steps.
@@ -35,7 +36,7 @@ pub fn read(site: Site, path: &Value) -> Result<String> {
     if !path.is_file() {
         return Err(Failure::Unsure);
     }
-    let bytes = files::read(&path, (MAX_WEIGHT * BYTES_PER_WEIGHT) as u64).map_err(|_| Failure::Unsure)?;
+    let bytes = disk::read(&path, (MAX_WEIGHT * BYTES_PER_WEIGHT) as u64).map_err(|_| Failure::Unsure)?;
     site.spend(bytes.len() / BYTES_PER_WEIGHT)?;
     String::from_utf8(bytes).map_err(|_| Failure::Invalid)
 }
@@ -60,9 +61,15 @@ pub fn fileset(site: Site, arguments: &[Value]) -> Result<Value> {
     let depth = if pattern.contains("**") { usize::MAX } else { 1 + pattern.matches('/').count() };
     let mut found = Vec::new();
     if let Some(start) = find(site, &format!("{}/{folders}", if base.is_empty() { "." } else { &base }))? {
-        for entry in WalkDir::new(&start).min_depth(1).max_depth(depth).into_iter().filter_entry(|entry| entry.file_name() != ".git") {
+        for entry in WalkDir::new(&start)
+            .min_depth(1)
+            .max_depth(depth)
+            .into_iter()
+            .filter_entry(|entry| entry.file_name() != ".git")
+        {
             site.spend(STEPS_PER_FILE)?;
-            let entry = entry.ok().filter(|entry| !entry.path_is_symlink() || entry.path().is_file()).ok_or(Failure::Unsure)?;
+            let entry =
+                entry.ok().filter(|entry| !entry.path_is_symlink() || entry.path().is_file()).ok_or(Failure::Unsure)?;
             let name = files::relative(entry.path(), &start);
             if !entry.file_type().is_dir() && matcher.is_match(&name) {
                 found.push(format!("{folders}{name}").into());

@@ -18,7 +18,8 @@ pub fn formatlist(site: Site, arguments: &[Value]) -> Result<Value> {
     }
     let mut lines = Vec::new();
     for index in 0..length {
-        let row: Vec<_> = arguments.iter().map(|argument| argument.items().map_or(argument, |items| &items[index]).clone()).collect();
+        let row: Vec<_> =
+            arguments.iter().map(|argument| argument.items().map_or(argument, |items| &items[index]).clone()).collect();
         let line = fill(&pattern, &row)?;
         site.spend(row.len() + (pattern.len() + line.len()) / BYTES_PER_WEIGHT)?;
         lines.push(line);
@@ -33,7 +34,9 @@ fn fill(pattern: &str, arguments: &[Value]) -> Result<String> {
         let end = after.find(|c: char| c.is_ascii_alphabetic() || c == '%').ok_or(Failure::Unsure)?;
         match (&after[..end], &after[end..=end]) {
             ("", "%") => text.push('%'),
-            (options, _) if !options.trim_start_matches('-').bytes().all(|c| c.is_ascii_digit()) => return Err(Failure::Unsure),
+            (options, _) if !options.trim_start_matches('-').bytes().all(|c| c.is_ascii_digit()) => {
+                return Err(Failure::Unsure);
+            }
             (options, verb) => text.push_str(&padded(options, verb, arguments.next().ok_or(Failure::Unsure)?)?),
         }
         allow_bytes(text.len())?;

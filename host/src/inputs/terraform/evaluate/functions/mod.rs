@@ -185,7 +185,8 @@ impl Site<'_> {
             marks = marks.and(if reads == Reads::All { summary.marks } else { argument.marks });
             is_known &= reads != Reads::All || !summary.has_unknown;
         }
-        let may_give_null = matches!(&*call.name, "lookup" | "one" | "element" | "jsondecode" | "yamldecode" | "templatefile");
+        let may_give_null =
+            matches!(&*call.name, "lookup" | "one" | "element" | "jsondecode" | "yamldecode" | "templatefile");
         let result = match if is_known { function(self, &arguments) } else { Err(Failure::Unsure) } {
             Err(Failure::Unsure) if !may_give_null && !call.name.starts_with("to") => Value::present(Type::Any),
             result => result?,

@@ -11,7 +11,10 @@ const MAX_PATTERN_BYTES: usize = 1 << 18;
 pub fn compile(site: Site, pattern: &str, text: &str) -> Result<Regex> {
     // These mean something else to Terraform, as does ignoring the case of other than ASCII.
     let differs = ["&&", "--", "~~", "\\<", "\\>", "\\b{"].iter().any(|part| pattern.contains(part));
-    if differs || pattern.contains("(?") && !(pattern.is_ascii() && text.is_ascii()) || pattern.contains("\\s") && text.contains('\x0b') {
+    if differs
+        || pattern.contains("(?") && !(pattern.is_ascii() && text.is_ascii())
+        || pattern.contains("\\s") && text.contains('\x0b')
+    {
         return Err(Failure::Unsure);
     }
     site.spend(pattern.len().saturating_mul(1 + text.len() / BYTES_PER_WEIGHT))?;
@@ -20,8 +23,10 @@ pub fn compile(site: Site, pattern: &str, text: &str) -> Result<Regex> {
 
 /// A match is its text, or the list of its groups, or an object of its named groups.
 fn found(pattern: &Regex, captures: &Captures) -> Result<Value> {
-    let group = |index| captures.get(index).map_or(Data::Null(Type::String).into(), |group| Value::from(group.as_str()));
-    let names: Vec<_> = pattern.capture_names().enumerate().filter_map(|(index, name)| Some((name?.into(), group(index)))).collect();
+    let group =
+        |index| captures.get(index).map_or(Data::Null(Type::String).into(), |group| Value::from(group.as_str()));
+    let names: Vec<_> =
+        pattern.capture_names().enumerate().filter_map(|(index, name)| Some((name?.into(), group(index)))).collect();
     match (captures.len() - 1, names.len()) {
         (0, _) => Ok(group(0)),
         (groups, 0) => Ok(Value::tuple((1..=groups).map(group).collect())),

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::super::value::{Data, Entries, Value};
 use super::super::{Failure, Result, Site};
 use crate::inputs::text::Text;
-use crate::inputs::text::tree::{self, Kind, Node};
+use crate::inputs::text::tree::{self, Kind, Node, Syntax};
 
 /// Terraform folds a string that has a space past this column.
 const LINE_WIDTH: usize = 80;
@@ -16,7 +16,8 @@ pub fn decode(site: Site, arguments: &[Value]) -> Result<Value> {
     let text = Text::new(Path::new(""), arguments[0].text()?.as_bytes().to_vec());
     site.spend(text.len() / 2)?;
     let mut documents = Vec::new();
-    tree::parse(&text, false, 0..text.len(), |document| documents.push(document.root)).map_err(|_| Failure::Unsure)?;
+    tree::parse(&text, Syntax::Yaml, 0..text.len(), |document| documents.push(document.root))
+        .map_err(|_| Failure::Unsure)?;
     let has_tag = text.starts_with('!') || [": !", "- !", "[!", ", !", "\n!"].iter().any(|start| text.contains(start));
     match documents.as_slice() {
         [root] if !has_tag => from_node(root, &text),
@@ -38,12 +39,17 @@ fn from_node(node: &Node, text: &str) -> Result<Value> {
             for field in fields {
                 let key = field.key.as_ref();
                 let is_bare = text.get(field.key_span.clone()) == Some(key);
-                if is_bare && !is_whole_number(key) && (tree::yaml_literal(key).is_some() || may_be_date_or_number(key)) {
+                if is_bare && !is_whole_number(key) && (tree::yaml_literal(key).is_some() || may_be_date_or_number(key))
+                {
                     return Err(Failure::Unsure);
                 }
                 // A merge key overrides the entries before it there, and not here.
-                let is_before_merge = || text.get(field.key_span.end..node.span.end).is_some_and(|rest| rest.contains("<<"));
-                if entries.insert(key.into(), from_node(&field.value, text)?).is_some() && !field.value.is_shared && is_before_merge() {
+                let is_before_merge =
+                    || text.get(field.key_span.end..node.span.end).is_some_and(|rest| rest.contains("<<"));
+                if entries.insert(key.into(), from_node(&field.value, text)?).is_some()
+                    && !field.value.is_shared
+                    && is_before_merge()
+                {
                     entries.insert(key.into(), Value::unknown());
                 }
             }
@@ -64,7 +70,9 @@ fn is_plain_number(text: &str) -> bool {
 fn may_be_date_or_number(text: &str) -> bool {
     let is_date = text.split_once('-').is_some_and(|(year, _)| year.len() == 4 && is_whole_number(year));
     let unsigned = text.trim_start_matches(['+', '-']).to_ascii_lowercase();
-    is_date || [".inf", ".nan", "0x", "0o", "0b"].iter().any(|start| unsigned.starts_with(start)) || text.parse::<f64>().is_ok()
+    is_date
+        || [".inf", ".nan", "0x", "0o", "0b"].iter().any(|start| unsigned.starts_with(start))
+        || text.parse::<f64>().is_ok()
 }
 
 pub fn encode(_: Site, arguments: &[Value]) -> Result<Value> {

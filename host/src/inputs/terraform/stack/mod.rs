@@ -1,0 +1,115 @@
+//! Terraform source with no plan. A stack is a root module with one set of variable values.
+
+mod document;
+mod parsed;
+mod roots;
+mod walk;
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub use roots::Roots;
+use walk::{Resource, Walk};
+
+use super::evaluate::{Evaluator, Given, Inputs, Limit, Scope};
+use super::fix::Offers;
+use super::source::{Modules, Source, VarFile, is_loaded_by_itself};
+use crate::inputs::reader::{Reading, broken};
+use crate::inputs::text::secrets::Secrets;
+use crate::model::input::Verdict;
+use crate::model::waiver::Comment;
+
+pub struct Stack {
+    name: String,
+    evaluator: Evaluator,
+    /// A resource's id is its position here.
+    resources: Vec<Resource>,
+    secrets: Secrets,
+    comments: Vec<Arc<Comment>>,
+    errors: Vec<String>,
+    size: usize,
+    offers: Offers,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Fault {
+    #[error("{place}: `{address}` was not checked: {limit}")]
+    Limit { place: String, address: String, limit: Limit },
+    #[error("{0}: modules call each other more than {MAX_CALLS} deep")]
+    Calls(String),
+    #[error("it has no Terraform source that can be read")]
+    NoSource,
+}
+
+const MAX_CALLS: usize = 32;
+
+/// What one stack is made of.
+struct Recipe<'a> {
+    name: String,
+    root: &'a Path,
+    /// Those that Terraform has to be told about. Later ones win.
+    var_files: Vec<PathBuf>,
+    /// Real paths of source files that are excluded.
+    left_out: &'a BTreeSet<PathBuf>,
+}
+
+impl Stack {
+    fn read(recipe: Recipe, run: &Reading, modules: &Modules, offers: &Offers) -> Verdict {
+        // Only a team that uses OpenTofu has `.tofu` files.
+        let source =
+            Source::new(Some(recipe.root), run.config.terraform_data_dir.as_deref(), modules.clone()).for_tofu(true);
+        let Some(module) = source.root_module() else { return broken(Fault::NoSource) };
+        let (mut inputs, mut comments, mut unreadable) = (Inputs::default(), Vec::new(), Vec::new());
+        for path in loaded_by_themselves(recipe.root).iter().chain(&recipe.var_files) {
+            match VarFile::read(path) {
+                Ok(VarFile { file, values }) => {
+                    comments.extend_from_slice(&file.waivers);
+                    inputs
+                        .given
+                        .extend(values.into_iter().map(|(name, item)| (name.to_string(), Given::Written(item))));
+                }
+                Err(problem) if recipe.var_files.contains(path) => return broken(problem),
+                Err(problem) => unreadable.push(problem),
+            }
+        }
+        let (evaluator, root) = (Evaluator::new(source, inputs), Scope::root(module));
+        let mut walk = Walk::new(&evaluator, run.wanted, recipe.left_out);
+        if let Err(fault) = walk.module(&root, false) {
+            return broken(fault);
+        }
+        let Walk { mut resources, mut errors, files, .. } = walk;
+        // Without those values, the defaults would stand in for them.
+        if let Some(problem) = unreadable.pop().filter(|_| !resources.is_empty()) {
+            return broken(problem);
+        }
+        // A document's resources must have ids in a row.
+        resources.sort_by_key(|resource| resource.is_stand_in());
+        let mut secrets = Secrets::default();
+        if !resources.is_empty() {
+            let variables = evaluator.sensitive_variables(&root);
+            for value in resources.iter().map(|resource| &resource.values).chain(&variables) {
+                document::learn(value, &mut secrets);
+            }
+        }
+        errors.extend(evaluator.source.problems());
+        comments.extend(files.iter().flat_map(|file| file.waivers.iter().cloned()));
+        let size = resources.iter().map(|resource| resource.values.summary().weight * BYTES_PER_ITEM).sum();
+        let (name, offers) = (recipe.name, offers.clone());
+        Verdict::Input(Arc::new(Self { name, evaluator, resources, secrets, comments, errors, size, offers }))
+    }
+}
+
+/// About what an item of a value comes to as JSON.
+const BYTES_PER_ITEM: usize = 64;
+
+/// `terraform.tfvars`, `terraform.tfvars.json`, and then `*.auto.tfvars` in the order of their names.
+fn loaded_by_themselves(root: &Path) -> Vec<PathBuf> {
+    let listed =
+        fs::read_dir(root).into_iter().flatten().flatten().filter_map(|entry| entry.file_name().into_string().ok());
+    let mut names: Vec<_> = listed.filter(|name| is_loaded_by_itself(name)).collect();
+    names.sort_by_key(|name| (name.contains(".auto.tfvars"), name.clone()));
+    // Reading a pipe would never end.
+    names.iter().map(|name| root.join(name)).filter(|path| path.is_file() || !path.exists()).collect()
+}
