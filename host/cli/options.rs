@@ -122,6 +122,12 @@ pub struct InputOptions {
     /// Values for the variables of Terraform source that has no plan; repeatable
     #[arg(long, value_name = "FILE")]
     var_file: Vec<PathBuf>,
+    /// The earlier version: a Git revision, a file or a directory
+    #[arg(long, value_name = "REV|PATH")]
+    base: Option<PathBuf>,
+    /// `kubectl get -o json` or `-o yaml` of one cluster; repeatable
+    #[arg(long, value_name = "FILE")]
+    live: Vec<PathBuf>,
     /// Skip named files that are neither plan nor manifest, as in a directory
     #[arg(long)]
     skip_unrelated: bool,
@@ -133,7 +139,21 @@ pub struct InputOptions {
 impl InputOptions {
     pub fn inputs(&self) -> Result<Vec<Input>> {
         ensure!(self.paths.iter().filter(|path| *path == "-").count() <= 1, "standard input can be read only once");
-        self.paths.iter().map(|path| self.input(path)).collect()
+        let mut inputs = self.paths.iter().map(|path| self.input(path)).collect::<Result<Vec<_>>>()?;
+        inputs.extend(self.live.iter().map(|dump| Input::path(dump).live()));
+        if let Some(base) = &self.base {
+            inputs.push(Input::path(base).base_of(self.based_path()));
+        }
+        Ok(inputs)
+    }
+
+    /// What `--base PATH` is the earlier version of.
+    fn based_path(&self) -> PathBuf {
+        match &self.paths[..] {
+            [only] if only == "-" => self.stdin_name.as_deref().unwrap_or("<stdin>").into(),
+            [only] => only.clone(),
+            _ => ".".into(),
+        }
     }
 
     fn input(&self, path: &Path) -> Result<Input> {

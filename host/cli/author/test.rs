@@ -18,6 +18,9 @@ const EXPECTED: &str = "expected.json";
 const INPUTS: [&str; 7] =
     ["plan.json", "manifest.yaml", "manifest.yml", "manifest.json", "input.json", "input.yaml", "input.yml"];
 
+const BASES: [&str; 3] = ["before.yaml", "before.json", "old"];
+const DUMPS: [&str; 4] = ["live.yaml", "live.json", "cluster.yaml", "cluster.json"];
+
 #[derive(Args)]
 pub struct Test {
     /// A policy, with a folder for each case under `cases`
@@ -127,9 +130,7 @@ impl Test {
 
     /// How the case's findings differ from its expectation, if they do.
     fn run_case(&self, engine: &Engine, case: &Path, fired: &mut BTreeSet<String>) -> Result<Option<String>> {
-        let inputs: Vec<_> =
-            INPUTS.iter().map(|name| case.join(name)).filter(|input| input.exists()).map(Input::path).collect();
-        ensure!(!inputs.is_empty(), "it has none of {}", INPUTS.join(", "));
+        let inputs = inputs_of(case)?;
         let own_config = Some(case.join("poolguard.toml")).filter(|file| file.exists());
         let configured = own_config.map(|file| self.engine(Config::read(file)?)).transpose()?;
         let report = configured.as_ref().unwrap_or(engine).check(inputs);
@@ -158,6 +159,21 @@ impl Test {
         }
         Ok((!differences.is_empty()).then(|| differences.join("\n")))
     }
+}
+
+/// A case's inputs, with its earlier version and its dump.
+fn inputs_of(case: &Path) -> Result<Vec<Input>> {
+    let present =
+        |names: &[&str]| -> Vec<_> { names.iter().map(|name| case.join(name)).filter(|path| path.exists()).collect() };
+    let mut current = present(&INPUTS);
+    if current.is_empty() {
+        current = present(&["new"]);
+    }
+    ensure!(!current.is_empty(), "it has none of {}, and no folder `new`", INPUTS.join(", "));
+    let mut inputs: Vec<_> = current.iter().map(Input::path).collect();
+    inputs.extend(present(&BASES).into_iter().map(|base| Input::path(base).base_of(&current[0])));
+    inputs.extend(present(&DUMPS).into_iter().map(|dump| Input::path(dump).live()));
+    Ok(inputs)
 }
 
 fn differences(expected: &[Expected], mut found: Vec<&Finding>) -> Vec<String> {

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::policy::{CheckError, Fault, Policy};
+use super::related::Focus;
 use crate::model::bindings::exports::poolguard::policy::ranking::Ranked;
-use crate::model::input::{Parsed, Place, Spot, Subject, Ticket, Unchecked};
+use crate::model::input::{Place, Spot, Subject, Ticket, Unchecked};
 use crate::model::waiver::Comment;
 use crate::model::{Finding, NOT_CHECKED, Severity, wit};
 
@@ -63,14 +64,13 @@ impl Finding {
 
 /// Reads the findings of policies on one input.
 pub struct Findings<'a> {
-    name: &'a str,
-    pub input: &'a dyn Parsed,
+    focus: &'a Focus,
     by_address: OnceCell<FxHashMap<&'a str, u32>>,
 }
 
 impl<'a> Findings<'a> {
-    pub fn new(name: &'a str, input: &'a dyn Parsed) -> Self {
-        Self { name, input, by_address: OnceCell::new() }
+    pub fn new(focus: &'a Focus) -> Self {
+        Self { focus, by_address: OnceCell::new() }
     }
 
     /// Keeps the findings of rules that are on, unless another takes their place.
@@ -113,7 +113,7 @@ impl<'a> Findings<'a> {
             has_fix: !said.fix.is_empty(),
             key: said.key.unwrap_or_default(),
             is_builtin: policy.is_builtin,
-            ..Finding::bare(said.rule, self.name, said.message)
+            ..Finding::bare(said.rule, &self.focus.name, said.message)
         };
         // Any policy may say that something was not checked, with no rule for it.
         if finding.rule != NOT_CHECKED {
@@ -130,23 +130,26 @@ impl<'a> Findings<'a> {
     }
 
     pub fn unchecked(&self, resource: u32) -> Option<Undecided> {
-        let Unchecked { severity, message, help } = self.input.unchecked(resource)?;
+        if !self.focus.holds(resource) {
+            return None;
+        }
+        let Unchecked { severity, message, help } = self.focus.input.unchecked(resource)?;
         let subject = Subject { resource: Some(resource), document: None };
-        let bare = Finding::bare(NOT_CHECKED.into(), self.name, message);
+        let bare = Finding::bare(NOT_CHECKED.into(), &self.focus.name, message);
         Some(Undecided::new(Finding { severity, address: self.address(subject), help: help.into(), ..bare }, subject))
     }
 
     pub fn address(&self, subject: Subject) -> String {
-        subject.resource.and_then(|id| self.input.address(id)).unwrap_or_default().into()
+        subject.resource.and_then(|id| self.focus.address(id)).unwrap_or_default().into()
     }
 
     /// An address that the input lacks is no fault: a policy may be asking for that resource.
     fn subject(&self, said: &wit::Subject) -> Option<Subject> {
         let resource = match said {
-            wit::Subject::DocumentId(id) => return self.input.subject_of(*id),
-            wit::Subject::ResourceId(id) => Some(self.input.address(*id).and(Some(*id))?),
+            wit::Subject::DocumentId(id) => return self.focus.input.subject_of(*id),
+            wit::Subject::ResourceId(id) => Some(self.focus.address(*id).and(Some(*id))?),
             wit::Subject::Address(address) => {
-                let index = || self.input.types().filter_map(|(id, _)| Some((self.input.address(id)?, id))).collect();
+                let index = || self.focus.types().filter_map(|(id, _)| Some((self.focus.address(id)?, id))).collect();
                 self.by_address.get_or_init(index).get(address.as_str()).copied()
             }
         };
@@ -160,9 +163,15 @@ impl<'a> Findings<'a> {
             path: finding.attribute.as_deref().unwrap_or_default(),
             is_part: !finding.key.is_empty(),
         });
-        let places = self.input.locate(&spots.collect::<Vec<_>>());
+        let places = self.focus.locate(&spots.collect::<Vec<_>>());
         for (undecided, Place { location, comments }) in findings.iter_mut().zip(places) {
             (undecided.finding.location, undecided.comments) = (location, comments);
+            let attribute = &mut undecided.finding.attribute;
+            if let Some((.., within)) = attribute.as_deref().and_then(|path| self.focus.split_related(path)) {
+                *attribute = Some(within.into());
+                undecided.edits.clear();
+                undecided.finding.has_fix = false;
+            }
         }
     }
 }

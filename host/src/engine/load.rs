@@ -36,7 +36,7 @@ impl<'a> Loader<'a> {
                 // Asking the built-in policy would cost every run one more instance.
                 (None, None) => shipped.origin.clone(),
                 (None, Some(_)) => {
-                    let task = Task { limits: &choices.limits, input_bytes: 0, answers: None };
+                    let task = Task { limits: &choices.limits, input_bytes: 0, imports: None };
                     Instance::new(&program, task).name().map_err(|failure| Error::policy(&shipped.origin, failure))?
                 }
             };
@@ -126,10 +126,11 @@ impl<'a> Loader<'a> {
         };
         let text = settings.to_string();
         let input_bytes = text.len() + shipped.files.iter().map(|file| file.text.len()).sum::<usize>();
-        let mut instance = Instance::new(program, Task { limits: &self.choices.limits, input_bytes, answers: None });
+        let mut instance = Instance::new(program, Task { limits: &self.choices.limits, input_bytes, imports: None });
         let mut description = instance
             .init(&text, &shipped.files)
             .map_err(|failure| Error::policy(&shipped.origin, suggest::among_listed(&failure.to_string())))?;
+        let related_types = instance.related_types().map_err(|failure| Error::policy(&shipped.origin, failure))?;
         let mut unused = Some(instance);
         if let Some(script) = &shipped.script {
             notices.extend(script.choose_rules(&mut description.rules, &mut settings)?);
@@ -148,6 +149,7 @@ impl<'a> Loader<'a> {
             claims: Patterns::new(description.discovers.iter().flat_map(|claim| &claim.types)),
             inspects: Patterns::new(&description.inspects),
             description,
+            related_types,
             unused: unused.into(),
             rules: FxHashMap::default(),
         })

@@ -1,19 +1,26 @@
-//! Loaded policies, and one run of them: read, discover, check, decide.
+//! Loaded policies, and one run of them: read, pair, discover, check, decide.
 
 mod catalog;
 mod decide;
 mod findings;
 mod load;
+mod pair;
 mod pass;
 mod policy;
 mod query;
+mod related;
 mod run;
 mod secrets;
 
+use std::sync::Arc;
+
 use catalog::Catalog;
 use decide::Waivers;
+pub use pair::{Earlier, Named};
+use pair::{Paired, Role};
 use policy::PolicySet;
 pub use query::{PolicyTest, Query};
+use related::{Focus, Index, ReadDocuments};
 pub use run::{Goal, Outcome, Run};
 
 use crate::model::choices::Choices;
@@ -32,22 +39,45 @@ pub struct Engine {
     /// setting can keep one from firing.
     locked_sets: Vec<PolicySet>,
     waivers: Waivers,
-    pub wanted: Wanted,
+    pub wanted: Arc<Wanted>,
+    read_documents: ReadDocuments,
     /// What loading had to say.
     pub notices: Vec<Message>,
     _sandbox: Sandbox,
 }
 
 impl Engine {
-    pub fn new(shipment: &Shipment, choices: Choices, mut notices: Vec<Message>) -> Result<Self, Error> {
+    pub fn new(
+        shipment: &Shipment,
+        choices: Choices,
+        read_documents: ReadDocuments,
+        mut notices: Vec<Message>,
+    ) -> Result<Self, Error> {
         let sandbox = Sandbox::new(choices.cache.clone());
         let sandbox = sandbox.map_err(|cause| Error::policy("sandbox", format!("{cause:#}")))?;
         let loader = load::Loader::new(&sandbox, shipment, &choices)?;
         let (policies, catalog) = loader.configure_for_user(&mut notices)?;
         let locked_sets = loader.configure_locked_sets(&catalog)?;
         let waivers = Waivers::new(&choices, &catalog)?;
-        let wanted = policy::wanted_by(locked_sets.iter().chain([&policies]));
-        Ok(Self { choices, catalog, policies, locked_sets, waivers, wanted, notices, _sandbox: sandbox })
+        let wanted = Arc::new(policy::wanted_by(locked_sets.iter().chain([&policies])));
+        Ok(Self {
+            choices,
+            catalog,
+            policies,
+            locked_sets,
+            waivers,
+            wanted,
+            read_documents,
+            notices,
+            _sandbox: sandbox,
+        })
+    }
+
+    /// An input that sees no other, but for the live objects.
+    fn focus_alone(&self, input: Named, live: &[Named]) -> Focus {
+        let live = live.iter().map(|live| Paired::new(live, Role::Live));
+        let inputs = [Paired::new(&input, Role::Current)].into_iter().chain(live).collect();
+        Focus { index: Index::new(inputs, &self.wanted, self.read_documents), at: 0 }
     }
 
     pub fn rules(&self) -> &[Rule] {

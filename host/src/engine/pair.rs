@@ -1,11 +1,12 @@
 //! Gives each resource its earlier version and its live object, so that a rule about a change holds for any input.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::model::input::{Parsed, View, Wanted};
+use crate::model::input::{Parsed, Reach, View, Wanted};
 use crate::model::{Cause, wit};
 
 /// An input that has been read. An earlier version has the name that it would have today.
@@ -39,6 +40,8 @@ pub struct Paired {
     pub name: String,
     pub input: Arc<dyn Parsed>,
     pub role: Role,
+    /// In bytes, with the earlier versions that a policy is given too.
+    pub size: usize,
     /// By id. The removed resources follow the input's own, from `first_removed` on.
     pairs: FxHashMap<u32, Pair>,
     first_removed: u32,
@@ -76,19 +79,22 @@ pub fn pair(current: Vec<Named>, earlier: &Earlier, wanted: &Wanted) -> Vec<Pair
     if !live.is_empty() {
         pair_with_live(&mut all, &mut live, &earlier.live, wanted);
     }
+    all.iter_mut().for_each(|paired| paired.notices.sort());
     all.append(&mut live);
     all
 }
 
 fn wanted_resources<'a>(inputs: &'a [Named], wanted: &'a Wanted) -> impl Iterator<Item = (At, &'a str, &'a str)> {
     let mut is_kept = FxHashMap::default();
-    let all = inputs.iter().enumerate().flat_map(|(at, named)| named.input.types().map(move |(id, kind)| (at, id, kind)));
+    let all =
+        inputs.iter().enumerate().flat_map(|(at, named)| named.input.types().map(move |(id, kind)| (at, id, kind)));
     all.filter(move |(_, _, kind)| *is_kept.entry(*kind).or_insert_with(|| wanted.keeps(kind)))
         .filter_map(|(at, id, kind)| Some(((at, id), kind, inputs[at].input.address(id)?)))
 }
 
 fn pair_with_base(all: &mut Vec<Paired>, current: &[Named], base: &[Named], wanted: &Wanted) {
-    let mut positions: FxHashMap<_, _> = current.iter().enumerate().map(|(at, named)| (named.name.as_str(), at)).collect();
+    let mut positions: FxHashMap<_, _> =
+        current.iter().enumerate().map(|(at, named)| (named.name.as_str(), at)).collect();
     let mut by_identity = FxHashMap::<(&str, String), Namesakes>::default();
     for (at, kind, address) in wanted_resources(current, wanted) {
         by_identity.entry((kind, address.into())).or_default().current.push(at);
@@ -99,10 +105,11 @@ fn pair_with_base(all: &mut Vec<Paired>, current: &[Named], base: &[Named], want
         by_identity.entry((kind, address)).or_default().earlier.push(at);
     }
     let held = |(at, id): At| Some(Held(Arc::clone(&base[at].input), id));
-    let mut removed = Vec::new();
+    let (mut removed, mut successors) = (Vec::new(), BTreeSet::new());
     for ((_, address), mut namesakes) in by_identity {
         for (new, old) in namesakes.take_pairs(current, base) {
             all[new.0].pairs.entry(new.1).or_default().base = held(old);
+            successors.insert((old.0, new.0));
         }
         if namesakes.current.is_empty() {
             removed.append(&mut namesakes.earlier);
@@ -111,17 +118,25 @@ fn pair_with_base(all: &mut Vec<Paired>, current: &[Named], base: &[Named], want
             if namesakes.earlier.is_empty() {
                 all[at].pairs.entry(id).or_default().is_new = true;
             } else {
-                all[at].notices.push(format!("{address} was not compared, since several earlier versions could be its own"));
+                all[at]
+                    .notices
+                    .push(format!("{address} was not compared, since several earlier versions could be its own"));
             }
         }
     }
+    // What a renamed file lost was removed from the file that took over the rest.
+    for (old, new) in successors {
+        positions.entry(&base[old].name).or_insert(new);
+        all[new].size += base[old].input.size();
+    }
     removed.sort_unstable();
     for old in removed {
-        let at = *positions.entry(&base[old.0].name).or_insert_with(|| {
+        let name = base[old.0].name.as_str();
+        if !positions.contains_key(name) && base[old.0].input.reach() == Reach::SomeObjects {
+            positions.insert(name, all.len());
             all.push(Paired::new(&base[old.0], Role::Gone));
-            all.len() - 1
-        });
-        let holder = &mut all[at];
+        }
+        let Some(holder) = positions.get(name).map(|at| &mut all[*at]) else { continue };
         holder.pairs.insert(holder.first_removed + holder.removed, Pair { base: held(old), ..Pair::default() });
         holder.removed += 1;
     }
@@ -130,7 +145,8 @@ fn pair_with_base(all: &mut Vec<Paired>, current: &[Named], base: &[Named], want
 impl Namesakes {
     /// Pairs within a file, then within a directory, then anywhere, each time only where there is no choice.
     fn take_pairs(&mut self, current: &[Named], base: &[Named]) -> Vec<(At, At)> {
-        let places: [fn(&str) -> Option<&Path>; 3] = [|name| Some(Path::new(name)), |name| Path::new(name).parent(), |_| None];
+        let places: [fn(&str) -> Option<&Path>; 3] =
+            [|name| Some(Path::new(name)), |name| Path::new(name).parent(), |_| None];
         let mut pairs = Vec::new();
         for (round, place) in places.into_iter().enumerate() {
             let mut by_place = FxHashMap::<_, Self>::default();
@@ -197,6 +213,7 @@ impl Paired {
             name: name.clone(),
             input: Arc::clone(input),
             role,
+            size: input.size(),
             pairs: FxHashMap::default(),
             first_removed: input.types().last().map_or(0, |(id, _)| id + 1),
             removed: 0,
@@ -216,13 +233,6 @@ impl Paired {
 
     pub fn id_limit(&self) -> u32 {
         self.first_removed + self.removed
-    }
-
-    /// With the earlier versions, which a policy is given too.
-    pub fn size(&self) -> usize {
-        let mut seen = FxHashSet::default();
-        let others = self.pairs.values().flat_map(|pair| &pair.base).filter(|held| seen.insert(Arc::as_ptr(&held.0).addr()));
-        self.input.size() + others.map(|held| held.0.size()).sum::<usize>()
     }
 
     pub fn types(&self) -> impl Iterator<Item = (u32, &str)> {

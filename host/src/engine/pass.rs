@@ -1,17 +1,19 @@
 //! One pass of a set of policies over one view of an input: discovery, then checking.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
 
+use super::pair::Role;
 use super::policy::{CheckError, Fault, Policy, Routes};
+use super::related::{Asking, Focus};
 use crate::model::bindings::exports::poolguard::policy::ranking::Ranked;
-use crate::model::input::{EditedAs, Parsed, View};
+use crate::model::input::{EditedAs, Reach, View};
 use crate::model::{Limits, parallel, wit};
 use crate::sandbox::{Failure, Instance};
 
-/// Resources that stand alone are discovered side by side, in batches of this many.
+/// Where an input allows it, resources are discovered side by side, in batches of this many.
 const BATCH: usize = 16;
 /// Below this many bytes of input, handing work to another thread costs more than it saves.
 pub const PARALLEL_FROM: usize = 256 << 10;
@@ -19,8 +21,7 @@ pub const PARALLEL_FROM: usize = 256 << 10;
 /// An input, and the policies that are to run on it.
 #[derive(Clone, Copy)]
 pub struct Job<'a> {
-    pub name: &'a str,
-    pub input: &'a Arc<dyn Parsed>,
+    pub focus: &'a Focus,
     pub policies: &'a [Policy],
     pub routes: &'a Routes,
     pub limits: &'a Limits,
@@ -54,7 +55,12 @@ impl<'a> Pass<'a> {
             job,
             view,
             idle: job.policies.iter().map(|_| Mutex::default()).collect(),
-            common: wit::Input { name: job.name.into(), inventory, resources: Vec::new(), documents: Vec::new() },
+            common: wit::Input {
+                name: job.focus.name.clone(),
+                inventory,
+                resources: Vec::new(),
+                documents: Vec::new(),
+            },
             findings: FxHashMap::default(),
             errors: Vec::new(),
             debug: Vec::new(),
@@ -72,8 +78,9 @@ impl<'a> Pass<'a> {
         }
         pass.common.inventory.pools.sort_by_cached_key(|pool| pool.resource_id);
         drop_mirrors(&mut pass.common.inventory.pools);
-        for pool in &mut pass.common.inventory.pools {
-            let EditedAs { name, entry } = job.input.edited_as(pool.resource_id, &pool.paths.start, &pool.paths.min);
+        for pool in pass.common.inventory.pools.iter_mut().filter(|pool| job.focus.holds(pool.resource_id)) {
+            let EditedAs { name, entry } =
+                job.focus.input.edited_as(pool.resource_id, &pool.paths.start, &pool.paths.min);
             if let Some(name) = name {
                 pool.start_input = name;
             }
@@ -83,11 +90,11 @@ impl<'a> Pass<'a> {
     }
 
     fn discover_in_batches(&self) -> Vec<Called<wit::Inventory>> {
-        let size = if self.job.input.stands_alone() { BATCH } else { usize::MAX };
+        let size = if self.job.focus.input.reach() == Reach::SomeObjects { usize::MAX } else { BATCH };
         let claimed = self.job.routes.claimed.iter().enumerate();
         let batches = claimed.flat_map(|(at, ids)| ids.chunks(size).map(move |ids| (at, ids))).collect();
         let has_failed: Vec<_> = self.job.policies.iter().map(|_| AtomicBool::new(false)).collect();
-        let called = parallel::map_if(self.job.input.size() >= PARALLEL_FROM, batches, |(at, ids)| {
+        let called = parallel::map_if(self.job.focus.size >= PARALLEL_FROM, batches, |(at, ids)| {
             // A policy that spins would take its whole deadline again for each batch.
             if has_failed[at].load(Ordering::Relaxed) {
                 return None;
@@ -104,7 +111,7 @@ impl<'a> Pass<'a> {
 
     /// Runs the rules of the policies at these positions.
     pub fn check(mut self, positions: Vec<usize>) -> Self {
-        let called = parallel::map_if(self.job.input.size() >= PARALLEL_FROM, positions, |at| {
+        let called = parallel::map_if(self.job.focus.size >= PARALLEL_FROM, positions, |at| {
             let called = self.call_with_input(at, Instance::check);
             self.idle(at).clear();
             called
@@ -131,8 +138,8 @@ impl<'a> Pass<'a> {
     fn own_input(&self, at: usize) -> Result<Option<wit::Input>, CheckError> {
         let resources = self.resources(&self.job.routes.inspected[at])?;
         let mut documents = Vec::new();
-        if self.job.policies[at].description.wants_documents {
-            documents = self.job.input.documents(self.view).map_err(CheckError::Input)?;
+        if self.job.policies[at].description.wants_documents && self.job.focus.role != Role::Gone {
+            documents = self.job.focus.input.documents(self.view).map_err(CheckError::Input)?;
         }
         if resources.is_empty() && documents.is_empty() {
             return Ok(None);
@@ -141,7 +148,7 @@ impl<'a> Pass<'a> {
     }
 
     fn resources(&self, ids: &[u32]) -> Result<Vec<wit::Resource>, CheckError> {
-        ids.iter().map(|id| self.job.input.resource(*id, self.view).map_err(CheckError::Input)).collect()
+        ids.iter().map(|id| self.job.focus.resource(*id, self.view).map_err(CheckError::Input)).collect()
     }
 
     fn idle(&self, at: usize) -> MutexGuard<'_, Vec<Instance>> {
@@ -160,9 +167,9 @@ impl<'a> Pass<'a> {
             let free = self.idle(at).pop();
             let mut instance = match free {
                 Some(instance) => instance,
-                None => {
-                    policy.start(self.job.limits, Some(self.job.input)).map_err(|failure| policy.failed(failure))?
-                }
+                None => policy
+                    .start(self.job.limits, Some(Asking { focus: self.job.focus.clone(), view: self.view }))
+                    .map_err(|failure| policy.failed(failure))?,
             };
             let result = call(&mut instance, argument);
             debug = instance.take_debug_lines();

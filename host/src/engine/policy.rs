@@ -4,7 +4,9 @@ use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
 
-use crate::model::input::{Answers, Parsed, RESERVED_TYPES, View, Wanted};
+use super::pair::Paired;
+use super::related::Asking;
+use crate::model::input::{Imports, RESERVED_TYPES, View, Wanted};
 use crate::model::pattern::Patterns;
 use crate::model::{Cause, Limits, Rule, wit};
 use crate::sandbox::{Failure, Instance, Program, Task};
@@ -21,6 +23,7 @@ pub struct Policy {
     /// The instance that gave the description, until the first input takes it.
     pub unused: Mutex<Option<Instance>>,
     pub description: wit::Description,
+    pub related_types: Vec<String>,
     pub claims: Patterns,
     pub inspects: Patterns,
     /// By id. Whether one is enabled holds for this policy's set.
@@ -67,9 +70,9 @@ impl Policy {
     }
 
     /// A fresh, initialised instance.
-    pub fn start(&self, limits: &Limits, input: Option<&Arc<dyn Parsed>>) -> Result<Instance, Failure> {
-        let input_bytes = input.map_or(0, |input| input.size()) + self.settings.len();
-        let task = Task { limits, input_bytes, answers: input.map(|input| Arc::clone(input) as Arc<dyn Answers>) };
+    pub fn start(&self, limits: &Limits, asking: Option<Asking>) -> Result<Instance, Failure> {
+        let input_bytes = asking.as_ref().map_or(0, |asking| asking.focus.size) + self.settings.len();
+        let task = Task { limits, input_bytes, imports: asking.map(|asking| Arc::new(asking) as Arc<dyn Imports>) };
         if let Some(mut unused) = self.unused.lock().ok().and_then(|mut unused| unused.take()) {
             unused.assign(task);
             return Ok(unused);
@@ -90,13 +93,14 @@ pub struct PolicySet {
 }
 
 pub fn wanted_by<'a>(sets: impl Iterator<Item = &'a PolicySet>) -> Wanted {
-    let (mut types, mut documents) = (Vec::new(), false);
-    for Policy { description, .. } in sets.flat_map(|set| &set.all) {
+    let (mut types, mut related, mut documents) = (Vec::new(), Vec::new(), false);
+    for Policy { description, related_types, .. } in sets.flat_map(|set| &set.all) {
         let claimed = description.discovers.iter().flat_map(|claim| &claim.types);
         types.extend(claimed.chain(&description.inspects).cloned());
+        related.extend_from_slice(related_types);
         documents |= description.wants_documents;
     }
-    Wanted::new(types, documents)
+    Wanted::new(types, &related, documents)
 }
 
 /// For each policy of a set, the ids of the resources that it is given.
@@ -129,7 +133,7 @@ impl PolicySet {
         Ok(claimants.pop())
     }
 
-    pub fn route(&self, input: &dyn Parsed, errors: &mut Vec<CheckError>) -> Routes {
+    pub fn route(&self, input: &Paired, errors: &mut Vec<CheckError>) -> Routes {
         let mut by_type = FxHashMap::<&str, Vec<u32>>::default();
         for (id, kind) in input.types() {
             by_type.entry(kind).or_default().push(id);

@@ -1,14 +1,14 @@
 //! What only interpreted policies have: values at paths, and tests of their own.
 
-use std::sync::Arc;
-
 use serde_json::Value;
 
+use super::pair::Named;
 use super::pass::{Job, Pass};
+use super::related::Focus;
 use super::{Engine, secrets};
 use crate::model::Error;
 use crate::model::bindings::exports::poolguard::policy::evaluation::Value as Answer;
-use crate::model::input::{Parsed, View};
+use crate::model::input::View;
 
 /// The answer to [`Engine::query`](crate::Engine::query).
 #[derive(Debug, PartialEq)]
@@ -39,26 +39,26 @@ impl Engine {
     }
 
     /// The value at `path`. Where secrets change it, it is given as far as that shows none of them.
-    pub fn query(&self, path: &[String], name: &str, input: &Arc<dyn Parsed>) -> Result<Query, Error> {
-        let masked = self.query_view(path, name, input, View::Masked)?;
-        if masked == Query::NoSuchPath || !input.hides_from(View::Unmasked, &[]) {
+    pub fn query(&self, path: &[String], input: Named) -> Result<Query, Error> {
+        let focus = &self.focus_alone(input, &[]);
+        let masked = self.query_view(path, focus, View::Masked)?;
+        if masked == Query::NoSuchPath || !focus.hides_from(View::Unmasked, &[]) {
             return Ok(masked);
         }
-        Ok(match (self.query_view(path, name, input, View::Unmasked)?, masked) {
+        Ok(match (self.query_view(path, focus, View::Unmasked)?, masked) {
             (Query::Value(decided), Query::Value(shown)) => Query::Value(secrets::reconcile_values(decided, shown)),
             (Query::Value(decided), _) => Query::Value(secrets::reconcile_values(decided, Value::Null)),
             (other, _) => other,
         })
     }
 
-    fn query_view(&self, path: &[String], name: &str, input: &Arc<dyn Parsed>, view: View) -> Result<Query, Error> {
+    fn query_view(&self, path: &[String], focus: &Focus, view: View) -> Result<Query, Error> {
         let failed = |error| {
             Error::policy(path.join("."), if view == View::Masked { error } else { secrets::without_words(error) })
         };
         let (policies, mut errors) = (&self.policies.all, Vec::new());
-        let routes = self.policies.route(&**input, &mut errors);
-        let mut pass =
-            Pass::discover(Job { name, input, policies, routes: &routes, limits: &self.choices.limits }, view);
+        let routes = self.policies.route(focus, &mut errors);
+        let mut pass = Pass::discover(Job { focus, policies, routes: &routes, limits: &self.choices.limits }, view);
         if let Some(error) = errors.pop().or(pass.errors.pop()) {
             return Err(failed(error));
         }

@@ -26,27 +26,41 @@ struct Candidate {
 /// The resources of one type, by their value at one path. With no path, all have the empty value.
 type Lookup = FxHashMap<String, Vec<Candidate>>;
 
+type TypeAndPath = (String, Option<String>);
+
+/// Turns text into a JSON list of the documents in it.
+pub type ReadDocuments = fn(&str) -> Option<String>;
+
 pub struct Index {
     pub inputs: Vec<Paired>,
     /// How many ids the inputs before each one take.
     offsets: Vec<u32>,
     wanted: Arc<Wanted>,
-    /// By type and path, each built when it is first asked for.
-    lookups: Mutex<FxHashMap<(String, Option<String>), Arc<OnceLock<Lookup>>>>,
+    read_documents: ReadDocuments,
+    /// Each is built when it is first asked for.
+    lookups: Mutex<FxHashMap<TypeAndPath, Arc<OnceLock<Lookup>>>>,
     has_copies: OnceLock<bool>,
 }
 
 impl Index {
-    pub fn new(inputs: Vec<Paired>, wanted: &Arc<Wanted>) -> Arc<Self> {
+    pub fn new(inputs: Vec<Paired>, wanted: &Arc<Wanted>, read_documents: ReadDocuments) -> Arc<Self> {
         let mut offsets = vec![0];
         for input in &inputs {
             offsets.push(offsets[offsets.len() - 1] + input.id_limit());
         }
-        Arc::new(Self { inputs, offsets, wanted: Arc::clone(wanted), lookups: Mutex::default(), has_copies: OnceLock::new() })
+        Arc::new(Self {
+            inputs,
+            offsets,
+            wanted: Arc::clone(wanted),
+            read_documents,
+            lookups: Mutex::default(),
+            has_copies: OnceLock::new(),
+        })
     }
 
     fn directory(&self, input: usize) -> Arc<Path> {
-        let path = std::path::absolute(&self.inputs[input].name).unwrap_or_else(|_| PathBuf::from(&self.inputs[input].name));
+        let path =
+            std::path::absolute(&self.inputs[input].name).unwrap_or_else(|_| PathBuf::from(&self.inputs[input].name));
         path.parent().unwrap_or(&path).into()
     }
 
@@ -61,7 +75,12 @@ impl Index {
                 };
                 let Some(value) = value else { continue };
                 let directory = Arc::clone(directory.get_or_insert_with(|| self.directory(input)));
-                lookup.entry(value).or_default().push(Candidate { is_live: paired.role == Role::Live, directory, input, id });
+                lookup.entry(value).or_default().push(Candidate {
+                    is_live: paired.role == Role::Live,
+                    directory,
+                    input,
+                    id,
+                });
             }
         }
         lookup.values_mut().for_each(|candidates| candidates.sort_unstable());
@@ -73,7 +92,8 @@ impl Index {
         let here = self.directory(input);
         let in_files = &candidates[..candidates.partition_point(|candidate| !candidate.is_live)];
         let start_of = |directory: &Path| in_files.partition_point(|candidate| *candidate.directory < *directory);
-        let until = |start: usize, holds: &dyn Fn(&Candidate) -> bool| start..start + in_files[start..].partition_point(holds);
+        let until =
+            |start: usize, holds: &dyn Fn(&Candidate) -> bool| start..start + in_files[start..].partition_point(holds);
         let own_start = in_files.partition_point(|candidate| (&candidate.directory, candidate.input) < (&here, input));
         // Each circle holds the one before it.
         let mut circles = vec![
@@ -104,7 +124,7 @@ impl Index {
         *self.has_copies.get_or_init(|| {
             self.inputs.iter().any(|paired| {
                 let kept = paired.types().filter(|(_, kind)| self.wanted.keeps(kind));
-                paired.input.has_secrets() && paired.hides_from(View::WithCopies, &kept.map(|(id, _)| id).collect::<Vec<_>>())
+                paired.hides_from(View::WithCopies, &kept.map(|(id, _)| id).collect::<Vec<_>>())
             })
         })
     }
@@ -142,7 +162,8 @@ impl Focus {
     }
 
     pub fn hides_from(&self, view: View, resources: &[u32]) -> bool {
-        (**self).hides_from(view, resources) || !resources.is_empty() && self.index.has_copies()
+        (**self).hides_from(view, resources)
+            || !resources.is_empty() && self.index.inputs.len() > 1 && self.index.has_copies()
     }
 
     /// Splits a path such as `@7.spec.tags` into the related resource and the path within that.
@@ -155,25 +176,21 @@ impl Focus {
     /// A finding that points into a related resource is covered by the waivers of both.
     pub fn locate(&self, spots: &[Spot]) -> Vec<Place> {
         let mut by_input = FxHashMap::<usize, (Vec<usize>, Vec<Spot>)>::default();
-        let mut add = |input: usize, position: usize, spot| {
-            let (positions, spots) = by_input.entry(input).or_default();
-            positions.push(position);
-            spots.push(spot);
-        };
-        let mut points_into = Vec::new();
         for (position, spot) in spots.iter().enumerate() {
+            let mut add = |input: usize, spot| {
+                let (positions, spots) = by_input.entry(input).or_default();
+                positions.push(position);
+                spots.push(spot);
+            };
             if self.role != Role::Gone && spot.subject.resource.is_none_or(|id| self.holds(id)) {
-                add(self.at, position, Spot { ..*spot });
+                add(self.at, *spot);
             }
             if let Some((input, id, path)) = self.split_related(spot.path)
-                && self.index.inputs[input].holds(id)
                 && self.index.inputs[input].role == Role::Current
+                && self.index.inputs[input].holds(id)
             {
-                points_into.push((input, position, Spot { subject: Subject { resource: Some(id), document: None }, path, is_part: false }));
+                add(input, Spot { subject: Subject { resource: Some(id), document: None }, path, is_part: false });
             }
-        }
-        for (input, position, spot) in points_into {
-            add(input, position, spot);
         }
         let mut groups: Vec<_> = by_input.into_iter().collect();
         // The related resource's place comes later, and so wins.
@@ -205,7 +222,9 @@ impl Imports for Asking {
 
     fn related(&self, origin: u32, kind: &str, filter: Option<Filter>, ring: u32) -> Result<Vec<wit::Resource>, Cause> {
         let index = &self.focus.index;
-        let Some(origin) = self.focus.resolve(origin).filter(|_| index.wanted.keeps(kind)) else { return Ok(Vec::new()) };
+        let Some(origin) = self.focus.resolve(origin).filter(|_| index.wanted.keeps(kind)) else {
+            return Ok(Vec::new());
+        };
         let (path, value) = filter.map_or((None, String::new()), |filter| (Some(filter.path), filter.value));
         let lookup = {
             let mut lookups = index.lookups.lock().unwrap_or_else(PoisonError::into_inner);
@@ -223,6 +242,6 @@ impl Imports for Asking {
     }
 
     fn documents_in(&self, text: &str) -> Option<String> {
-        self.focus.input.documents_in(text, self.view)
+        (self.focus.index.read_documents)(text)
     }
 }

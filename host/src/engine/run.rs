@@ -1,7 +1,7 @@
 //! One run, in two phases: every input is read, and then all are checked.
 //!
-//! An input that stands alone needs nothing from the others. It is checked as soon as it is read,
-//! and freed, so memory does not grow with the number of those, which are the large ones.
+//! An input that holds a whole change needs nothing from the others. It is checked as soon as it is
+//! read, and freed, so memory does not grow with the number of those, which are the large ones.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -10,11 +10,13 @@ use rustc_hash::FxHashMap;
 
 use super::decide::Decisions;
 use super::findings::{self, Findings, Undecided};
+use super::pair::{self, Earlier, Named, Role};
 use super::pass::Job;
 use super::policy::{CheckError, PolicySet};
+use super::related::{Focus, Index};
 use super::{Engine, secrets};
 use crate::model::input::{
-    Entry, Gap, Naming, Offer, Parsed, RESERVED_TYPES, Remarks, Scope, Subject, Ticket, Verdict,
+    Entry, Gap, Naming, Offer, Parsed, RESERVED_TYPES, Reach, Remarks, Scope, Subject, Ticket, Verdict,
 };
 use crate::model::{Blame, Finding, Message, NOT_CHECKED, Pool, Report, parallel, wit};
 
@@ -31,6 +33,7 @@ pub enum Goal {
 pub struct Run<'a> {
     engine: &'a Engine,
     goal: Goal,
+    pub earlier: Earlier,
     tickets: AtomicUsize,
 }
 
@@ -51,27 +54,22 @@ pub struct Outcome {
 }
 
 impl<'a> Run<'a> {
-    pub fn new(engine: &'a Engine, goal: Goal) -> Self {
-        Self { engine, goal, tickets: AtomicUsize::new(0) }
+    pub fn new(engine: &'a Engine, goal: Goal, earlier: Earlier) -> Self {
+        Self { engine, goal, earlier, tickets: AtomicUsize::new(0) }
     }
 
     /// The first phase, for one entry. Threads may read entries side by side.
     pub fn read(&self, Entry { name, naming, scope, verdict }: Entry) -> Outcome {
-        let mut outcome = Outcome {
-            name,
-            naming,
-            scope,
-            waiting: None,
-            is_input: matches!(verdict, Verdict::Input(_)),
-            findings: Vec::new(),
-            remarks: Remarks::default(),
-            skipped: None,
-            debug: Vec::new(),
-            unrecognised: Vec::new(),
-            pools: Vec::new(),
-        };
+        let mut outcome = Outcome::new(name, naming, scope);
+        outcome.is_input = matches!(verdict, Verdict::Input(_));
         match verdict {
-            Verdict::Input(input) if input.stands_alone() => self.check(input, &mut outcome),
+            Verdict::Input(input) if input.reach() == Reach::WholeChange => {
+                let focus = self.engine.focus_alone(Named { name: outcome.name.clone(), input }, &self.earlier.live);
+                self.check(&focus, &mut outcome);
+                if focus.size >= FREE_ASIDE_FROM {
+                    rayon::spawn(|| drop(focus));
+                }
+            }
             Verdict::Input(input) => outcome.waiting = Some(input),
             Verdict::Unrelated(why) if scope == Scope::AllRules => outcome.skipped = why.map(|why| why.to_string()),
             Verdict::Unrelated(_) => {}
@@ -89,13 +87,7 @@ impl<'a> Run<'a> {
 
     /// The second phase. Also returns, for each offer of edits whose finding stands, that finding's position.
     pub fn finish(self, outcomes: Vec<Outcome>) -> (Report, FxHashMap<Ticket, usize>) {
-        let waiting = outcomes.iter().filter(|outcome| outcome.waiting.is_some()).count();
-        let outcomes = parallel::map_if(waiting > 1, outcomes, |mut outcome| {
-            if let Some(input) = outcome.waiting.take() {
-                self.check(input, &mut outcome);
-            }
-            outcome
-        });
+        let outcomes = self.check_waiting(outcomes);
         let Engine { choices, catalog, waivers, notices, .. } = self.engine;
         let mut report = Report::new(Arc::clone(&catalog.rules), notices.clone());
         let mut decisions = Decisions::new(choices, catalog, waivers);
@@ -110,15 +102,39 @@ impl<'a> Run<'a> {
         (report, accepted)
     }
 
-    fn check(&self, input: Arc<dyn Parsed>, outcome: &mut Outcome) {
-        let name = outcome.name.clone();
-        let reader = Findings::new(&name, &*input);
+    fn check_waiting(&self, mut outcomes: Vec<Outcome>) -> Vec<Outcome> {
+        let (mut positions, mut current) = (Vec::new(), Vec::new());
+        for (position, outcome) in outcomes.iter_mut().enumerate() {
+            if let Some(input) = outcome.waiting.take() {
+                positions.push(position);
+                current.push(Named { name: outcome.name.clone(), input });
+            }
+        }
+        let Engine { wanted, read_documents, .. } = self.engine;
+        let index = Index::new(pair::pair(current, &self.earlier, wanted), wanted, *read_documents);
+        for gone in index.inputs.iter().filter(|input| input.role == Role::Gone) {
+            positions.push(outcomes.len());
+            outcomes
+                .push(Outcome { is_input: true, ..Outcome::new(gone.name.clone(), Naming::Lasting, Scope::AllRules) });
+        }
+        let waiting = outcomes.iter_mut().enumerate().filter(|(position, _)| positions.binary_search(position).is_ok());
+        parallel::map(waiting.enumerate().collect(), |(at, (_, outcome))| {
+            self.check(&Focus { index: Arc::clone(&index), at }, outcome);
+        });
+        if index.inputs.iter().map(|input| input.size).sum::<usize>() >= FREE_ASIDE_FROM {
+            rayon::spawn(|| drop(index));
+        }
+        outcomes
+    }
+
+    fn check(&self, focus: &Focus, outcome: &mut Outcome) {
+        let reader = Findings::new(focus);
         let (mut resources, mut errors) = (Vec::new(), Vec::new());
         let mut check = |set: &PolicySet| {
-            let routes = set.route(&*input, &mut errors);
+            let routes = set.route(focus, &mut errors);
             resources.extend(routes.resources());
             let limits = &self.engine.choices.limits;
-            let job = Job { name: &name, input: &input, policies: &set.all, routes: &routes, limits };
+            let job = Job { focus, policies: &set.all, routes: &routes, limits };
             let mut checked = secrets::check(job, &reader);
             errors.append(&mut checked.errors);
             checked
@@ -126,7 +142,7 @@ impl<'a> Run<'a> {
         let checked = check(&self.engine.policies);
         let mut findings = checked.findings;
         findings.extend(checked.inventory.unrecognised.iter().filter_map(|other| reader.unchecked(other.resource_id)));
-        outcome.list_pools(checked.inventory, &*input);
+        outcome.list_pools(checked.inventory, focus);
         for set in &self.engine.locked_sets {
             findings::unite(&mut findings, check(set).findings);
         }
@@ -134,41 +150,65 @@ impl<'a> Run<'a> {
             finding.locked |= finding.rule == NOT_CHECKED && self.engine.has_locks();
             resources.extend(subject.resource);
         }
+        resources.retain(|id| focus.holds(*id));
         resources.sort_unstable();
         resources.dedup();
         findings.retain(|found| found.finding.locked || outcome.scope == Scope::AllRules);
         reader.locate(&mut findings);
         findings.sort_by(|a, b| a.finding.order().cmp(&b.finding.order()));
         if self.goal == Goal::Fix {
-            self.offer_edits(&*input, &mut findings, &resources);
+            self.offer_edits(focus, &mut findings, &resources);
         }
-        (outcome.findings, outcome.debug, outcome.remarks) = (findings, checked.debug, input.remarks(&resources));
+        (outcome.findings, outcome.debug) = (findings, checked.debug);
+        if focus.role == Role::Current {
+            outcome.remarks = focus.input.remarks(&resources);
+        }
+        outcome.remarks.shows_no_change &= self.earlier.base.is_none();
+        outcome.remarks.notices.extend_from_slice(&focus.notices);
         outcome.remarks.errors.extend(errors.into_iter().map(Into::into));
-        if input.size() >= FREE_ASIDE_FROM {
-            rayon::spawn(|| drop(input));
-        }
     }
 
-    fn offer_edits(&self, input: &dyn Parsed, findings: &mut [Undecided], resources: &[u32]) {
+    fn offer_edits(&self, focus: &Focus, findings: &mut [Undecided], resources: &[u32]) {
         let mut offers = Vec::new();
         for found in findings.iter_mut().filter(|found| !found.edits.is_empty()) {
-            if let Some(resource) = found.subject.resource {
+            if let Some(resource) = found.subject.resource.filter(|id| focus.holds(*id)) {
                 let ticket = *found.ticket.insert(Ticket(self.tickets.fetch_add(1, Ordering::Relaxed)));
                 offers.push(Offer { ticket, resource, edits: &found.edits });
             }
         }
-        input.offer_edits(&offers, resources);
+        focus.input.offer_edits(&offers, resources);
     }
 }
 
 impl Outcome {
+    fn new(name: String, naming: Naming, scope: Scope) -> Self {
+        Self {
+            name,
+            naming,
+            scope,
+            waiting: None,
+            is_input: false,
+            findings: Vec::new(),
+            remarks: Remarks::default(),
+            skipped: None,
+            debug: Vec::new(),
+            unrecognised: Vec::new(),
+            pools: Vec::new(),
+        }
+    }
+
     /// Its name, unless it was passed over.
     pub fn accounts_for(&self) -> Option<&str> {
         let is_passed_over = !self.is_input && self.findings.is_empty() && self.remarks.errors.is_empty();
         if is_passed_over { None } else { Some(&self.name) }
     }
 
-    fn list_pools(&mut self, inventory: wit::Inventory, input: &dyn Parsed) {
+    /// Its name, if it should have been an input and is none.
+    pub fn was_not_read(&self) -> Option<&str> {
+        if self.is_input { None } else { self.accounts_for() }
+    }
+
+    fn list_pools(&mut self, inventory: wit::Inventory, input: &Focus) {
         self.pools = inventory.pools.iter().map(|pool| Pool::new(&self.name, pool)).collect();
         let others = inventory.unrecognised.iter().filter(|other| !other.type_.starts_with(RESERVED_TYPES));
         for address in others.filter_map(|other| input.address(other.resource_id)) {

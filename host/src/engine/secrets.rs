@@ -30,11 +30,11 @@ pub fn check(job: Job, reader: &Findings) -> Checked {
     for view in [View::WithCopies, View::Unmasked] {
         let deciding: Vec<_> =
             checkers.iter().copied().filter(|at| job.policies[*at].deciding_view() == view).collect();
-        if !deciding.is_empty() && job.input.hides_from(view, &job.routes.resources()) {
+        if !deciding.is_empty() && job.focus.hides_from(view, &job.routes.resources()) {
             views.push((view, deciding));
         }
     }
-    let is_large = job.input.size() >= PARALLEL_FROM;
+    let is_large = job.focus.size >= PARALLEL_FROM;
     let mut passes = parallel::map_if(is_large, views, |(view, policies)| Pass::discover(job, view).check(policies));
     let Pass { common, findings: mut masked, mut errors, debug, .. } = passes.remove(0);
     let mut findings = Vec::new();

@@ -1,7 +1,9 @@
 //! What the engine needs of an input, whatever its format.
 
+use std::any::Any;
 use std::sync::Arc;
 
+use super::bindings::poolguard::policy::related::Filter;
 use super::pattern::Patterns;
 use super::waiver::Comment;
 use super::{Cause, Location, Severity, wit};
@@ -10,19 +12,32 @@ use super::{Cause, Location, Severity, wit};
 pub const RESERVED_TYPES: &str = "poolguard/";
 
 /// What the loaded policies want of an input.
+#[derive(Clone)]
 pub struct Wanted {
     /// Resource types, in which `*` stands for any text.
     pub types: Vec<String>,
     matcher: Patterns,
+    /// Types that policies only look up, from other resources.
+    related: Patterns,
     /// Whole documents, whatever they hold.
     pub documents: bool,
 }
 
 impl Wanted {
-    pub fn new(types: Vec<String>, documents: bool) -> Self {
-        Self { matcher: Patterns::new(&types), types, documents }
+    pub fn new(types: Vec<String>, related: &[String], documents: bool) -> Self {
+        Self { matcher: Patterns::new(&types), types, related: Patterns::new(related), documents }
     }
 
+    pub fn without_documents(&self) -> Self {
+        Self { documents: false, ..self.clone() }
+    }
+
+    /// Whether a policy may be given resources of this type, to check or to look up.
+    pub fn keeps(&self, resource_type: &str) -> bool {
+        self.includes(resource_type) || self.related.matches(resource_type)
+    }
+
+    /// Whether a policy checks this type, so that a file which hides one is not checked.
     pub fn includes(&self, resource_type: &str) -> bool {
         self.matcher.matches(resource_type)
     }
@@ -85,28 +100,51 @@ pub enum Question {
     PlannedAsSet,
 }
 
-/// All that a running policy can ask of the host.
-pub trait Answers: Send + Sync {
-    fn answer(&self, _: Question, _resource: u32, _path: &str) -> wit::Answer {
-        wit::Answer::Unknown
-    }
+/// All that a running policy can ask of the host. `wit/` describes each.
+pub trait Imports: Send + Sync {
+    fn answer(&self, question: Question, resource: u32, path: &str) -> wit::Answer;
+
+    fn related(&self, origin: u32, kind: &str, filter: Option<Filter>, ring: u32) -> Result<Vec<wit::Resource>, Cause>;
+
+    fn documents_in(&self, text: &str) -> Option<String>;
 }
 
 /// An input that has been read. It chooses the ids of its resources and documents.
-pub trait Parsed: Answers {
+pub trait Parsed: Any + Send + Sync {
     /// In bytes. A policy's limits grow with it.
     fn size(&self) -> usize;
 
-    /// Whether each resource says all about itself, so that none needs another resource or file.
-    fn stands_alone(&self) -> bool;
+    fn reach(&self) -> Reach;
 
     /// The id and type of each resource, in the order of the ids.
     fn types(&self) -> Box<dyn Iterator<Item = (u32, &str)> + '_>;
 
+    fn type_of(&self, resource: u32) -> Option<&str>;
+
     fn address(&self, resource: u32) -> Option<&str>;
+
+    /// For a live object, the address of a file that leaves out what the cluster fills in.
+    fn short_address(&self, _resource: u32) -> Option<String> {
+        None
+    }
+
+    /// The address that this version says a resource of the earlier one has now.
+    fn moved_to(&self, _earlier_address: &str) -> Option<String> {
+        None
+    }
 
     /// A resource of a wanted type.
     fn resource(&self, id: u32, view: View) -> Result<wit::Resource, Cause>;
+
+    /// The same, with a resource of an earlier version as its `before`.
+    fn compare(&self, id: u32, earlier: &dyn Parsed, earlier_id: u32, view: View) -> Result<wit::Resource, Cause> {
+        Ok(wit::Resource { before: earlier.resource(earlier_id, view)?.after, ..self.resource(id, view)? })
+    }
+
+    /// Answers a question about the source that a resource was made from.
+    fn answer(&self, _: Question, _resource: u32, _path: &str) -> wit::Answer {
+        wit::Answer::Unknown
+    }
 
     fn documents(&self, view: View) -> Result<Vec<wit::Document>, Cause>;
 
@@ -136,6 +174,17 @@ pub trait Parsed: Answers {
     fn offer_edits(&self, offers: &[Offer], resources: &[u32]);
 }
 
+/// How much one input says, which decides how it is checked.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reach {
+    /// It holds its own before and after, and needs no other input. Its resources can be discovered in any batches.
+    WholeChange,
+    /// All that one tool manages together. Removing the whole of it applies nothing. It can be batched too.
+    WholeStack,
+    /// Some objects among others in other files. Removing it removes them.
+    SomeObjects,
+}
+
 /// What a finding is about. With neither part, it is about the whole input.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Subject {
@@ -144,6 +193,7 @@ pub struct Subject {
 }
 
 /// What a finding points at.
+#[derive(Clone, Copy)]
 pub struct Spot<'a> {
     pub subject: Subject,
     pub path: &'a str,

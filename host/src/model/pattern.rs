@@ -8,7 +8,7 @@ pub type Pattern = wildmatch::WildMatchPattern<'*', '\0'>;
 /// Trying this many patterns in turn is quicker than building an index of them.
 const FEW: usize = 64;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Patterns {
     /// The positions of the patterns that have no `*`, by their text.
     exact: FxHashMap<String, Vec<usize>>,

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use wasmtime::ResourceLimiter;
 
 use super::Failure;
-use crate::model::bindings::poolguard::policy::{log, source};
-use crate::model::input::{Answers, Question};
+use crate::model::Cause;
+use crate::model::bindings::poolguard::policy::{log, related, source};
+use crate::model::input::{Imports, Question};
 use crate::model::wit::{self, Answer};
 
 const MAX_TABLE_ELEMENTS: usize = 100_000;
@@ -15,10 +16,12 @@ const MAX_LAST_WORDS: usize = 2 << 10;
 
 #[derive(Default)]
 pub struct Guest {
-    pub answers: Option<Arc<dyn Answers>>,
+    pub imports: Option<Arc<dyn Imports>>,
     pub memory_limit: usize,
     pub debug: Vec<String>,
     pub last_words: Option<String>,
+    /// Why a related resource was left out of an answer, which voids the call.
+    pub unreadable: Option<Cause>,
     /// Of all the instance's memories together.
     memory: usize,
     debug_bytes: usize,
@@ -55,8 +58,8 @@ impl ResourceLimiter for Guest {
 
 impl Guest {
     fn ask(&self, question: Question, id: u32, path: &str) -> Answer {
-        match &self.answers {
-            Some(answers) => answers.answer(question, id, path),
+        match &self.imports {
+            Some(imports) => imports.answer(question, id, path),
             None => Answer::Unknown,
         }
     }
@@ -75,6 +78,20 @@ impl source::Host for Guest {
 
     fn is_planned_as_set(&mut self, id: u32, path: String) -> Answer {
         self.ask(Question::PlannedAsSet, id, &path)
+    }
+}
+
+impl related::Host for Guest {
+    fn find(&mut self, origin: u32, kind: String, filter: Option<related::Filter>, ring: u32) -> Vec<wit::Resource> {
+        let Some(imports) = &self.imports else { return Vec::new() };
+        imports.related(origin, &kind, filter, ring).unwrap_or_else(|cause| {
+            self.unreadable = Some(cause);
+            Vec::new()
+        })
+    }
+
+    fn documents_in(&mut self, text: String) -> Option<String> {
+        self.imports.as_ref()?.documents_in(&text)
     }
 }
 

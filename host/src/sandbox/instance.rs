@@ -9,8 +9,8 @@ use super::guest::Guest;
 use super::{Program, TICK};
 use crate::model::bindings::exports::poolguard::policy::evaluation::{TestResult, Value as QueryValue};
 use crate::model::bindings::exports::poolguard::policy::ranking::Ranked;
-use crate::model::input::Answers;
-use crate::model::{Limits, wit};
+use crate::model::input::Imports;
+use crate::model::{Cause, Limits, wit};
 
 const MIB: usize = 1 << 20;
 /// What each MiB of input adds to the limits, so that the defaults fit inputs of any size.
@@ -43,6 +43,8 @@ pub enum Failure {
     NotStarted(wasmtime::Error),
     #[error("it needs to export `{0}` for what it declares")]
     MissingExport(&'static str),
+    #[error("a related resource cannot be read: {0}")]
+    Related(Cause),
     /// The policy's own words, which may quote what it was given.
     #[error("{0}")]
     Said(String),
@@ -53,7 +55,7 @@ pub struct Task<'a> {
     pub limits: &'a Limits,
     /// The size of what it will be given.
     pub input_bytes: usize,
-    pub answers: Option<Arc<dyn Answers>>,
+    pub imports: Option<Arc<dyn Imports>>,
 }
 
 pub struct Instance {
@@ -75,7 +77,7 @@ impl Instance {
     /// For an instance that has seen no input yet.
     pub fn assign(&mut self, task: Task) {
         let (input_mib, guest) = (task.input_bytes / MIB, self.store.data_mut());
-        guest.answers = task.answers;
+        guest.imports = task.imports;
         guest.memory_limit = (task.limits.memory_mib as usize * MIB).saturating_add(input_mib * MEMORY_PER_MIB);
         self.store.set_hostcall_fuel(MAX_RESULT + input_mib * RESULT_PER_MIB);
         self.timeout = Duration::from_secs(task.limits.timeout_seconds.into()) + TIME_PER_MIB * input_mib as u32;
@@ -94,7 +96,11 @@ impl Instance {
                 Err(error) => return Err(self.explain(error).unwrap_or_else(Failure::NotStarted)),
             },
         };
-        match call(&mut self.store, &instance) {
+        let result = call(&mut self.store, &instance);
+        if let Some(cause) = self.store.data_mut().unreadable.take() {
+            return Err(Failure::Related(cause));
+        }
+        match result {
             Ok(result) => result.map_err(Failure::Said),
             Err(error) => Err(self.explain(error).unwrap_or(Failure::BadResult)),
         }
@@ -119,6 +125,11 @@ impl Instance {
     pub fn init(&mut self, settings: &str, files: &[wit::File]) -> Result<wit::Description, Failure> {
         let setup = self.program.setup.clone();
         self.call(|store, instance| setup.load(&mut *store, instance)?.call_init(store, settings, files))
+    }
+
+    pub fn related_types(&mut self) -> Result<Vec<String>, Failure> {
+        let Some(relations) = self.program.relations.clone() else { return Ok(Vec::new()) };
+        self.call(|store, instance| relations.load(&mut *store, instance)?.call_types(store).map(Ok))
     }
 
     pub fn discover(&mut self, resources: &[wit::Resource]) -> Result<wit::Inventory, Failure> {

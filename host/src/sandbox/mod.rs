@@ -19,7 +19,7 @@ use guest::Guest;
 pub use instance::{Failure, Instance, Task};
 
 use crate::model::bindings::Everything;
-use crate::model::bindings::exports::poolguard::policy::{checking, discovery, evaluation, ranking, setup};
+use crate::model::bindings::exports::poolguard::policy::{checking, discovery, evaluation, ranking, relations, setup};
 use crate::model::policy::Code;
 
 /// How often deadlines are looked at.
@@ -41,6 +41,7 @@ pub struct Program {
     discovery: Option<discovery::GuestIndices>,
     checking: Option<checking::GuestIndices>,
     ranking: Option<ranking::GuestIndices>,
+    relations: Option<relations::GuestIndices>,
     evaluation: Option<evaluation::GuestIndices>,
 }
 
@@ -97,6 +98,7 @@ impl Sandbox {
             discovery: exports("discovery").then(|| discovery::GuestIndices::new(&pre)).transpose()?,
             checking: exports("checking").then(|| checking::GuestIndices::new(&pre)).transpose()?,
             ranking: exports("ranking").then(|| ranking::GuestIndices::new(&pre)).transpose()?,
+            relations: exports("relations").then(|| relations::GuestIndices::new(&pre)).transpose()?,
             evaluation: exports("evaluation").then(|| evaluation::GuestIndices::new(&pre)).transpose()?,
             pre,
         })

@@ -208,7 +208,7 @@ impl Reader<'_> {
     fn is_wanted(&mut self, typed: &str) -> bool {
         match self.is_wanted.get(typed) {
             Some(is_wanted) => *is_wanted,
-            None => *self.is_wanted.entry(typed.into()).or_insert(self.wanted.includes(typed)),
+            None => *self.is_wanted.entry(typed.into()).or_insert(self.wanted.keeps(typed)),
         }
     }
 

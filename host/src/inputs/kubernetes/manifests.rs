@@ -8,7 +8,7 @@ use crate::inputs::reader::{File, Origin};
 use crate::inputs::text::Text;
 use crate::inputs::text::secrets::Secrets;
 use crate::inputs::text::tree::Syntax;
-use crate::model::input::{Answers, Offer, Parsed, Place, Remarks, Spot, Subject, View};
+use crate::model::input::{Offer, Parsed, Place, Reach, Remarks, Spot, Subject, View};
 use crate::model::waiver::Comment;
 use crate::model::{Cause, wit};
 
@@ -40,24 +40,31 @@ impl Manifests {
     }
 }
 
-/// A manifest is its own source, so there is nothing to ask.
-impl Answers for Manifests {}
-
 impl Parsed for Manifests {
     fn size(&self) -> usize {
         self.text.len()
     }
 
-    fn stands_alone(&self) -> bool {
-        false
+    fn reach(&self) -> Reach {
+        Reach::SomeObjects
     }
 
     fn types(&self) -> Box<dyn Iterator<Item = (u32, &str)> + '_> {
         Box::new((0..).zip(self.objects.iter().map(|object| object.kind.as_str())))
     }
 
+    fn type_of(&self, resource: u32) -> Option<&str> {
+        Some(&self.objects.get(resource as usize)?.kind)
+    }
+
     fn address(&self, resource: u32) -> Option<&str> {
         Some(&self.objects.get(resource as usize)?.address)
+    }
+
+    fn short_address(&self, resource: u32) -> Option<String> {
+        let (kind, rest) = self.address(resource)?.split_once('/')?;
+        let (_namespace, name) = rest.split_once('/')?;
+        Some(format!("{kind}/{name}"))
     }
 
     fn resource(&self, id: u32, view: View) -> Result<wit::Resource, Cause> {
@@ -108,6 +115,9 @@ impl Parsed for Manifests {
     }
 
     fn hides_from(&self, view: View, resources: &[u32]) -> bool {
+        if self.secrets.is_empty() && view == View::WithCopies {
+            return false;
+        }
         let contents = resources.iter().filter_map(|id| self.objects[*id as usize].content.as_ref());
         let documents = self.documents.iter().filter(|_| view == View::Unmasked);
         let mut given = contents.map(|content| &content.json).chain(documents.map(|document| &document.json));

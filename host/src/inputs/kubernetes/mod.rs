@@ -104,7 +104,7 @@ impl Kubernetes<'_> {
         let flaw = self.flaw(file, text, &mut documents);
         let is_template = unparsed::is_named_like_a_template(&file.path);
         let is_read_whole = self.wanted.documents && documents.holds_collection && !is_template;
-        if documents.objects.is_empty() && !is_read_whole {
+        if documents.objects.is_empty() && !is_all_manifests && !is_read_whole {
             return match flaw {
                 _ if is_template && unparsed::names_wanted_type(text, self.wanted) => {
                     Opinion::Guess(Unrendered::of(file).verdict(text))

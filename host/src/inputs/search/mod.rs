@@ -1,10 +1,12 @@
 //! From the paths that users give to files, each with its verdict.
 
+mod base;
 mod verdict;
 mod walk;
 
 use std::path::{Path, PathBuf};
 
+pub use base::Base;
 pub use verdict::verdict;
 pub use walk::Search;
 
@@ -18,6 +20,16 @@ use crate::model::input::Scope;
 pub struct Input {
     pub(crate) file: File,
     bytes: Option<Vec<u8>>,
+    pub(crate) role: Role,
+}
+
+/// What an input is in the run for.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Role {
+    Current,
+    /// The earlier version of the file or directory at this path.
+    BaseOf(PathBuf),
+    Live,
 }
 
 impl Input {
@@ -35,6 +47,7 @@ impl Input {
                 is_in_directory: false,
             },
             bytes: None,
+            role: Role::Current,
         }
     }
 
@@ -70,11 +83,28 @@ impl Input {
         self
     }
 
+    /// Makes this the earlier version of `current`, a file, a directory or the name of bytes. It is not checked
+    /// itself. If both are directories, they stand for each other's contents, and only what the run checks is read.
+    #[must_use]
+    pub fn base_of(self, current: impl Into<PathBuf>) -> Self {
+        Self { role: Role::BaseOf(current.into()), ..self }
+    }
+
+    /// Makes this a dump of the live objects of one cluster. It is not checked itself.
+    #[must_use]
+    pub fn live(self) -> Self {
+        Self { role: Role::Live, ..self }
+    }
+
     /// Treats the file like one found in a directory: if it is unrelated, it is passed over.
     #[must_use]
     pub fn if_related(mut self) -> Self {
         self.file.asked = Asked::BySearch;
         self
+    }
+
+    pub(crate) fn must_be_an_input(&self) -> bool {
+        self.file.asked == Asked::ByName && !(self.file.origin == Origin::Disk && self.file.path.is_dir())
     }
 
     pub(crate) fn with_origin(mut self, origin: Origin) -> Self {

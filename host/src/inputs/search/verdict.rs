@@ -23,7 +23,7 @@ enum Unreadable {
     Found(Cause),
 }
 
-pub fn verdict(Input { file, bytes }: Input, readers: &[Box<dyn Reader + '_>]) -> Entry {
+pub fn verdict(Input { file, bytes, .. }: Input, readers: &[Box<dyn Reader + '_>]) -> Entry {
     if let Some(source) = file.source.as_ref().filter(|source| !source.is_dir()) {
         return file.entry(broken(Unreadable::NoSource(source.display().to_string())));
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashSet;
 use walkdir::{DirEntry, WalkDir};
 
-use super::Input;
+use super::{Input, Role};
 use crate::config::{BUNDLE_MANIFEST, Config};
 use crate::inputs::reader::{Asked, File, Origin, Reader, broken, without_variant};
 use crate::model::files;
@@ -74,7 +74,7 @@ impl<'a> Search<'a> {
         all
     }
 
-    fn excludes(&self, path: &Path) -> bool {
+    pub fn excludes(&self, path: &Path) -> bool {
         !self.config.exclude.is_empty() && self.excluded.matches(&files::relative(path, self.config.directory()))
     }
 
@@ -114,7 +114,7 @@ impl<'a> Search<'a> {
                 self.note_link(file, is_excluded, &directory.path);
             // A link to a file counts, and a broken one is an error. A pipe would never end.
             } else if (is_likely || has_locks) && (entry.file_type().is_file() || is_file_or_missing(&file.path)) {
-                found.push(Input { file, bytes: None });
+                found.push(Input { file, bytes: None, role: Role::Current });
             }
         }
     }
@@ -130,8 +130,17 @@ impl<'a> Search<'a> {
         self.settled.push(File { scope: Scope::AllRules, ..link }.entry(verdict));
     }
 
-    /// An error for each named directory that holds none of the files that were `accounted` for.
+    /// Like [`empty_directories`](Self::empty_directories), and a run that found nothing at all is an error too.
     pub fn without_input(&self, accounted: &[&str]) -> Vec<Entry> {
+        let mut empty = self.empty_directories(accounted);
+        if empty.is_empty() && accounted.is_empty() && self.needs_input {
+            empty.push(Input::path("").file.entry(broken(NotSearched::NoInput)));
+        }
+        empty
+    }
+
+    /// An error for each named directory that holds none of the files that were `accounted` for.
+    pub fn empty_directories(&self, accounted: &[&str]) -> Vec<Entry> {
         let mut holding = FxHashSet::<&Path>::default();
         for name in accounted.iter().filter(|_| !self.directories.is_empty()) {
             holding.extend(Path::new(name).ancestors().chain([Path::new(without_variant(name))]));
@@ -142,9 +151,6 @@ impl<'a> Search<'a> {
             if !is_left_out && !holding.contains(files::tidy(&directory.path).as_path()) {
                 empty.push(directory.entry(broken(NotSearched::NoInput)));
             }
-        }
-        if empty.is_empty() && accounted.is_empty() && self.needs_input {
-            empty.push(Input::path("").file.entry(broken(NotSearched::NoInput)));
         }
         empty
     }

@@ -7,12 +7,12 @@ use rustc_hash::FxHashSet;
 use super::{Plan, PlanFault};
 use crate::inputs::terraform::locate;
 use crate::model::input::{
-    Answers, EditedAs, MissingSource, Offer, Parsed, Place, Question, Remarks, Spot, Subject, View,
+    EditedAs, MissingSource, Offer, Parsed, Place, Question, Reach, Remarks, Spot, Subject, View,
 };
 use crate::model::waiver::Comment;
 use crate::model::{Cause, attribute, wit};
 
-impl Answers for Plan {
+impl Parsed for Plan {
     fn answer(&self, question: Question, id: u32, path: &str) -> wit::Answer {
         let answer = match question {
             Question::Set => self.is_set(id, path),
@@ -25,20 +25,22 @@ impl Answers for Plan {
             None => wit::Answer::Unknown,
         }
     }
-}
 
-impl Parsed for Plan {
     fn size(&self) -> usize {
         self.text().len()
     }
 
-    fn stands_alone(&self) -> bool {
-        true
+    fn reach(&self) -> Reach {
+        Reach::WholeChange
     }
 
     fn types(&self) -> Box<dyn Iterator<Item = (u32, &str)> + '_> {
         let entries = (0..).zip(&self.skim().resource_changes);
         Box::new(entries.filter(|(_, entry)| entry.mode == "managed").map(|(id, entry)| (id, entry.kind.as_ref())))
+    }
+
+    fn type_of(&self, resource: u32) -> Option<&str> {
+        Some(&self.entry(resource)?.kind)
     }
 
     fn address(&self, resource: u32) -> Option<&str> {

@@ -6,10 +6,10 @@ use crate::inputs::terraform::declaration::without_credentials;
 use crate::inputs::terraform::evaluate::Value;
 use crate::inputs::terraform::locate;
 use crate::inputs::terraform::source::is_local;
-use crate::model::input::{Answers, EditedAs, Offer, Parsed, Place, Question, Remarks, Spot, Subject, Unchecked, View};
+use crate::model::input::{EditedAs, Offer, Parsed, Place, Question, Reach, Remarks, Spot, Subject, Unchecked, View};
 use crate::model::{Cause, Severity, attribute, wit};
 
-impl Answers for Stack {
+impl Parsed for Stack {
     fn answer(&self, question: Question, id: u32, path: &str) -> wit::Answer {
         let (Some(resource), path) = (self.resources.get(id as usize), attribute::parse(path)) else {
             return wit::Answer::Unknown;
@@ -26,19 +26,21 @@ impl Answers for Stack {
         };
         answer.map_or(wit::Answer::Unknown, |yes| if yes { wit::Answer::Yes } else { wit::Answer::No })
     }
-}
 
-impl Parsed for Stack {
     fn size(&self) -> usize {
         self.size
     }
 
-    fn stands_alone(&self) -> bool {
-        true
+    fn reach(&self) -> Reach {
+        Reach::WholeStack
     }
 
     fn types(&self) -> Box<dyn Iterator<Item = (u32, &str)> + '_> {
         Box::new((0..).zip(self.resources.iter().map(|resource| resource.kind.as_str())))
+    }
+
+    fn type_of(&self, resource: u32) -> Option<&str> {
+        Some(&self.resources.get(resource as usize)?.kind)
     }
 
     fn address(&self, resource: u32) -> Option<&str> {

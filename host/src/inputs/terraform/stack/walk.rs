@@ -70,7 +70,7 @@ impl<'a> Walk<'a> {
         for key in module.keys("resource.") {
             let name = &key["resource.".len()..];
             let kind = name.split('.').next().unwrap_or_default();
-            if (self.wanted.documents || self.wanted.includes(kind))
+            if (self.wanted.documents || self.wanted.keeps(kind))
                 && let Some(block) = self.block(module, key)
             {
                 self.resource(scope, name, kind, block, is_absent)?;

@@ -72,6 +72,14 @@ pub fn parse<'a>(
     Ok(Vec::new())
 }
 
+/// The documents of a string of YAML or JSON, as a JSON list.
+pub fn documents_in(text: &str) -> Option<String> {
+    let (text, mut documents) = (Text::new("".as_ref(), text.into()), Vec::new());
+    parse(&text, Syntax::Yaml, 0..text.len(), |document| documents.push(document.root.to_value())).ok()?;
+    documents.retain(|document| !document.is_null());
+    Some(Value::from(documents).to_string())
+}
+
 /// The first document in `part` of `text`.
 pub fn parse_one(text: &Text, syntax: Syntax, part: Span) -> Result<Node<'_>, SyntaxError> {
     let mut first = None;

@@ -1,17 +1,16 @@
 //! The engine as the library offers it: the search, the input formats and the policies, put together.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+mod run;
 
-use crate::engine::{self, Goal, Run};
+use crate::engine::{self, Goal, Named};
 use crate::inputs::kubernetes::admission;
-use crate::inputs::reader::{Origin, Reader, Reading};
-use crate::inputs::search::{self, Search};
+use crate::inputs::reader::Origin;
+use crate::inputs::search;
 use crate::inputs::text::change::Resolution;
-use crate::model::input::{Entry, Gap, Scope, Verdict};
-use crate::model::parallel;
+use crate::inputs::text::tree;
+use crate::model::input::{Gap, Verdict, Wanted};
 use crate::{
-    Config, Error, FORMATS, FailOn, FileChange, Finding, Input, Message, PolicyTest, Provider, Query, Report, Rule,
-    bundle,
+    Config, Error, FailOn, FileChange, Finding, Input, Message, PolicyTest, Provider, Query, Report, Rule, bundle,
 };
 
 /// Policies that are compiled and configured. It keeps no state between checks, so threads can
@@ -19,6 +18,8 @@ use crate::{
 pub struct Engine {
     config: Config,
     inner: engine::Engine,
+    /// Policies see only the resources of earlier versions and dumps, not their documents.
+    wanted_of_earlier: Wanted,
 }
 
 /// What [`Engine::fix`] would change, and what it leaves to the user.
@@ -50,7 +51,8 @@ impl Engine {
     pub fn new(config: Config) -> Result<Self, Error> {
         let mut notices = Vec::new();
         let shipment = bundle::ship(&config, &mut notices)?;
-        Ok(Self { inner: engine::Engine::new(&shipment, config.choices()?, notices)?, config })
+        let inner = engine::Engine::new(&shipment, config.choices()?, tree::documents_in, notices)?;
+        Ok(Self { wanted_of_earlier: inner.wanted.without_documents(), inner, config })
     }
 
     /// Every rule of every policy, those that are off too.
@@ -99,14 +101,14 @@ impl Engine {
         Fixes { report, changes, fixed, advice }
     }
 
-    /// Checks the JSON object of a Kubernetes admission request. On an update, a finding that `old`
-    /// had too, with the same flagged value, is waived, so that controllers' own writes go through.
+    /// Checks the JSON object of a Kubernetes admission request. On an update, `old` is its earlier
+    /// version and its live object. A finding that `old` had too, with the same flagged value, is waived, so that controllers' own writes go through.
     pub fn admit(&self, object: &str, old: Option<&str>) -> Report {
-        let check = |json: &str| self.check(vec![Input::bytes("object", json).with_origin(Origin::Admission)]);
+        let given = |json: &str| Input::bytes("object", json).with_origin(Origin::Admission);
+        let Some(old) = old else { return self.check(vec![given(object)]) };
+        let check = |json: &str| self.check(vec![given(json), given(old).base_of("object"), given(old).live()]);
         let mut report = check(object);
-        if let Some(old) = old
-            && (!report.findings.is_empty() || !report.errors.is_empty())
-        {
+        if !report.findings.is_empty() || !report.errors.is_empty() {
             admission::waive_inherited(&mut report, object, &check(old), old);
             // A controller's own write can bring a new warning, as late initialisation does.
             report.conclude(if self.config.fail_on == FailOn::Never { FailOn::Never } else { FailOn::Error });
@@ -121,9 +123,9 @@ impl Engine {
             return Ok(Query::NoSuchPath);
         }
         input = input.with_origin(Origin::Query);
-        let entry = search::verdict(input, &self.readers());
+        let entry = search::verdict(input, &self.readers(&self.config, &self.inner.wanted));
         match entry.verdict {
-            Verdict::Input(input) => self.inner.query(path, &entry.name, &input),
+            Verdict::Input(input) => self.inner.query(path, Named { name: entry.name, input }),
             Verdict::NotChecked(Gap::Broken(why) | Gap::Unrendered(why, _)) => Ok(Query::BadInput(why.to_string())),
             Verdict::Unrelated(_) => Ok(Query::BadInput("it is no document".into())),
         }
@@ -132,42 +134,5 @@ impl Engine {
     /// Runs the `test_*` rules of the loaded Rego.
     pub fn run_policy_tests(&self) -> Result<Vec<PolicyTest>, Error> {
         self.inner.run_policy_tests()
-    }
-
-    fn readers(&self) -> Vec<Box<dyn Reader + '_>> {
-        let run = Reading { config: &self.config, wanted: &self.inner.wanted, has_locks: self.inner.has_locks() };
-        FORMATS.iter().map(|reader| reader(&run)).collect()
-    }
-
-    fn run(&self, inputs: Vec<Input>, goal: Goal, progress: &(dyn Fn(usize, usize) + Sync)) -> (Report, Resolution) {
-        let (mut readers, mut search) = (self.readers(), Search::new(&self.config, self.inner.has_locks()));
-        let mut inputs = search.expand(inputs, &readers);
-        let files: Vec<_> = inputs.iter().map(|input| &input.file).collect();
-        readers.iter_mut().for_each(|reader| reader.survey(&files));
-        // An excluded stack still has a say in whether a module that it shares is fixed.
-        if goal == Goal::Report && !self.inner.has_locks() {
-            inputs.retain(|input| input.file.scope == Scope::AllRules);
-        }
-
-        let (run, done, total) = (Run::new(&self.inner, goal), AtomicUsize::new(0), inputs.len());
-        progress(0, total);
-        let mut outcomes = parallel::map(inputs, |input| {
-            let outcome = run.read(search::verdict(input, &readers));
-            progress(done.fetch_add(1, Ordering::Relaxed) + 1, total);
-            outcome
-        });
-        let mut later: Vec<Entry> = std::mem::take(&mut search.settled);
-        later.extend(readers.iter().flat_map(|reader| reader.conclude()));
-        outcomes.extend(parallel::map(later, |entry| run.read(entry)));
-        let accounted: Vec<_> = outcomes.iter().filter_map(engine::Outcome::accounts_for).collect();
-        let empty = search.without_input(&accounted);
-        outcomes.extend(empty.into_iter().map(|entry| run.read(entry)));
-
-        let (report, standing) = run.finish(outcomes);
-        let mut resolution = Resolution::default();
-        if goal == Goal::Fix {
-            readers.iter().for_each(|reader| reader.fix(&standing, &report, &mut resolution));
-        }
-        (report, resolution)
     }
 }
