@@ -130,10 +130,7 @@ impl<'a> Findings<'a> {
     }
 
     pub fn unchecked(&self, resource: u32) -> Option<Undecided> {
-        if !self.focus.holds(resource) {
-            return None;
-        }
-        let Unchecked { severity, message, help } = self.focus.input.unchecked(resource)?;
+        let Unchecked { severity, message, help } = self.focus.unchecked(resource)?;
         let subject = Subject { resource: Some(resource), document: None };
         let bare = Finding::bare(NOT_CHECKED.into(), &self.focus.name, message);
         Some(Undecided::new(Finding { severity, address: self.address(subject), help: help.into(), ..bare }, subject))

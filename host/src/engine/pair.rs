@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::model::input::{Parsed, Reach, View, Wanted};
-use crate::model::{Cause, wit};
+use crate::model::input::{Fate, Parsed, Reach, Unchecked, View, Wanted};
+use crate::model::{Cause, Severity, wit};
 
 /// An input that has been read. An earlier version has the name that it would have today.
 #[derive(Clone)]
@@ -101,7 +101,8 @@ fn pair_with_base(all: &mut Vec<Paired>, current: &[Named], base: &[Named], want
     }
     for (at, kind, address) in wanted_resources(base, wanted) {
         let successor = positions.get(base[at.0].name.as_str()).map(|at| &current[*at].input);
-        let address = successor.and_then(|input| input.moved_to(address)).unwrap_or(address.into());
+        let fate = successor.map_or_else(|| Fate::At(address.into()), |input| input.fate(address));
+        let Fate::At(address) = fate else { continue };
         by_identity.entry((kind, address)).or_default().earlier.push(at);
     }
     let held = |(at, id): At| Some(Held(Arc::clone(&base[at].input), id));
@@ -248,6 +249,13 @@ impl Paired {
         match self.removed(id) {
             Some(Held(input, old)) => input.address(*old),
             None => self.input.address(id),
+        }
+    }
+
+    pub fn unchecked(&self, id: u32) -> Option<Unchecked> {
+        match self.removed(id) {
+            Some(Held(input, old)) => input.unchecked(*old).filter(|gap| gap.severity > Severity::Note),
+            None => self.input.unchecked(id),
         }
     }
 

@@ -128,9 +128,9 @@ pub trait Parsed: Any + Send + Sync {
         None
     }
 
-    /// The address that this version says a resource of the earlier one has now.
-    fn moved_to(&self, _earlier_address: &str) -> Option<String> {
-        None
+    /// What this version says has become of a resource of the earlier one.
+    fn fate(&self, earlier_address: &str) -> Fate {
+        Fate::At(earlier_address.into())
     }
 
     /// A resource of a wanted type.
@@ -172,6 +172,13 @@ pub trait Parsed: Any + Send + Sync {
 
     /// Notes the edits that findings offer, for the format to make those whose findings stand.
     fn offer_edits(&self, offers: &[Offer], resources: &[u32]);
+}
+
+pub enum Fate {
+    /// It has this address, if it is still there.
+    At(String),
+    /// It is no longer managed, and is left running.
+    Forgotten,
 }
 
 /// How much one input says, which decides how it is checked.

@@ -18,8 +18,16 @@ use crate::model::files;
 use crate::model::waiver::Comment;
 
 /// The kinds of top-level block that are asked about, and how many labels each has.
-const KINDS: [(&str, usize); 7] =
-    [("resource", 2), ("data", 2), ("output", 1), ("module", 1), ("variable", 1), ("locals", 0), ("moved", 0)];
+const KINDS: [(&str, usize); 8] = [
+    ("resource", 2),
+    ("data", 2),
+    ("output", 1),
+    ("module", 1),
+    ("variable", 1),
+    ("locals", 0),
+    ("moved", 0),
+    ("removed", 0),
+];
 
 pub struct SourceFile {
     pub text: Arc<Text>,

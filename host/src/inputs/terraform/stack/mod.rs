@@ -1,6 +1,8 @@
 //! Terraform source with no plan. A stack is a root module with one set of variable values.
 
+mod compare;
 mod document;
+mod moves;
 mod parsed;
 mod roots;
 mod walk;
@@ -8,8 +10,9 @@ mod walk;
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use moves::Moves;
 pub use roots::Roots;
 use walk::{Resource, Walk};
 
@@ -24,6 +27,8 @@ use crate::model::waiver::Comment;
 pub struct Stack {
     name: String,
     evaluator: Evaluator,
+    root: Arc<Scope>,
+    moves: OnceLock<Moves>,
     /// A resource's id is its position here.
     resources: Vec<Resource>,
     secrets: Secrets,
@@ -97,7 +102,18 @@ impl Stack {
         comments.extend(files.iter().flat_map(|file| file.waivers.iter().cloned()));
         let size = resources.iter().map(|resource| resource.values.summary().weight * BYTES_PER_ITEM).sum();
         let (name, offers) = (recipe.name, offers.clone());
-        Verdict::Input(Arc::new(Self { name, evaluator, resources, secrets, comments, errors, size, offers }))
+        Verdict::Input(Arc::new(Self {
+            name,
+            evaluator,
+            root,
+            moves: OnceLock::new(),
+            resources,
+            secrets,
+            comments,
+            errors,
+            size,
+            offers,
+        }))
     }
 }
 

@@ -1,12 +1,17 @@
 //! A stack as the engine sees it.
 
+use std::any::Any;
+
 use super::Stack;
+use super::moves::Moves;
 use super::walk::{MISSING_MODULE, NO_INSTANCE};
 use crate::inputs::terraform::declaration::without_credentials;
 use crate::inputs::terraform::evaluate::Value;
 use crate::inputs::terraform::locate;
 use crate::inputs::terraform::source::is_local;
-use crate::model::input::{EditedAs, Offer, Parsed, Place, Question, Reach, Remarks, Spot, Subject, Unchecked, View};
+use crate::model::input::{
+    EditedAs, Fate, Offer, Parsed, Place, Question, Reach, Remarks, Spot, Subject, Unchecked, View,
+};
 use crate::model::{Cause, Severity, attribute, wit};
 
 impl Parsed for Stack {
@@ -67,6 +72,19 @@ impl Parsed for Stack {
             importing: false,
             remote_module: resource.declaration.remote_module.clone(),
         })
+    }
+
+    fn fate(&self, earlier_address: &str) -> Fate {
+        self.moves.get_or_init(|| Moves::of(self)).fate(earlier_address)
+    }
+
+    fn compare(&self, id: u32, earlier: &dyn Parsed, earlier_id: u32, view: View) -> Result<wit::Resource, Cause> {
+        let earlier: &Self =
+            (earlier as &dyn Any).downcast_ref().ok_or("its earlier version is no Terraform source")?;
+        let (resource, old) = (&self.resources[id as usize], &earlier.resources[earlier_id as usize]);
+        let [before, after] = self.sides(resource, earlier, old, view);
+        let previous_address = (old.address != resource.address).then(|| old.address.clone());
+        Ok(wit::Resource { before, after, previous_address, ..self.resource(id, view)? })
     }
 
     fn documents(&self, view: View) -> Result<Vec<wit::Document>, Cause> {
