@@ -9,7 +9,9 @@ mod version;
 
 use poolguard_sdk::Policy;
 
-poolguard_sdk::export!(Policy::new("node-pools").providers(providers::ALL).rules(rules::ALL));
+poolguard_sdk::export!(
+    Policy::new("node-pools").providers(providers::ALL).relations(providers::RELATIONS).rules(rules::ALL)
+);
 
 // Parsing resources is mostly allocation, at which Rust's default for WebAssembly is slow.
 #[cfg(target_arch = "wasm32")]

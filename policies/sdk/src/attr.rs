@@ -7,6 +7,8 @@ use crate::{Answer, Number};
 
 const MASKED: &str = "(sensitive)";
 const MASKED_CHANGED: &str = "(sensitive, changed)";
+/// What Terraform source leaves unknown in the earlier version, and in the new one if that is unchanged.
+const UNKNOWN: &str = "(unknown)";
 
 /// A place in a resource's attributes. It need not exist.
 ///
@@ -60,7 +62,7 @@ impl<'a> Attr<'a> {
         }
     }
 
-    fn entry(self, key: &str) -> Self {
+    pub(crate) fn entry(self, key: &str) -> Self {
         self.descend(|value| &value[key])
     }
 
@@ -102,7 +104,23 @@ impl<'a> Attr<'a> {
 
     /// Whether the value is masked, or known only after the apply.
     pub fn is_unknown(self) -> bool {
-        *self.unknown == true || self.is_masked()
+        *self.unknown == true || matches!(self.value.as_str(), Some(MASKED | MASKED_CHANGED | UNKNOWN))
+    }
+
+    /// Whether the value, or any part of it, is known only after the apply.
+    pub(crate) fn has_unknown_part(self) -> bool {
+        holds_true(self.unknown)
+    }
+
+    /// The keys that a map leaves out because their values are known only after the apply.
+    pub(crate) fn unknown_keys(self) -> impl Iterator<Item = &'a str> {
+        let keys = self.unknown.as_object().into_iter().flat_map(|map| map.keys());
+        keys.map(String::as_str).filter(move |key| self.value.get(key).is_none())
+    }
+
+    /// Another value, read in the same case.
+    pub(crate) fn with_value(self, value: &'a Value) -> Self {
+        Self { camel_case: self.camel_case, ..Self::new(value, &Value::Null) }
     }
 
     /// Whether the value is sensitive.
@@ -179,6 +197,9 @@ impl<'a> Attr<'a> {
         if self.value == MASKED {
             return Answer::No;
         }
+        if self.value == UNKNOWN || before.value == UNKNOWN {
+            return if self.value == before.value { Answer::No } else { Answer::Unknown };
+        }
         if self.is_unknown() && self.within_hidden {
             return Answer::Unknown;
         }
@@ -200,6 +221,14 @@ impl<'a> Attr<'a> {
     }
 }
 
+fn holds_true(mirror: &Value) -> bool {
+    match mirror {
+        Value::Array(items) => items.iter().any(holds_true),
+        Value::Object(entries) => entries.values().any(holds_true),
+        other => *other == true,
+    }
+}
+
 fn in_camel_case(field: &str) -> impl Iterator<Item = u8> {
     let mut bytes = field.bytes();
     std::iter::from_fn(move || match bytes.next()? {
@@ -208,7 +237,7 @@ fn in_camel_case(field: &str) -> impl Iterator<Item = u8> {
     })
 }
 
-fn is_zero(value: &Value) -> bool {
+pub(crate) fn is_zero(value: &Value) -> bool {
     match value {
         Value::Null => true,
         Value::Bool(flag) => !flag,

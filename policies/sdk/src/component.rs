@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use crate::bindings::exports::poolguard::policy::{discovery, ranking, setup};
+use crate::bindings::exports::poolguard::policy::{discovery, ranking, relations, setup};
 use crate::bindings::poolguard::policy::{log, types};
 use crate::policy::{Configured, Exported};
 
@@ -30,6 +30,12 @@ impl setup::Guest for Component {
         std::panic::set_hook(Box::new(|panic| log::last_words(&panic.to_string())));
         let configured = poolguard_exported_policy().configure(&settings)?;
         Ok(POLICY.with(|policy| policy.get_or_init(|| configured).describe()))
+    }
+}
+
+impl relations::Guest for Component {
+    fn types() -> Vec<String> {
+        poolguard_exported_policy().related_types().iter().map(|&kind| kind.into()).collect()
     }
 }
 

@@ -22,6 +22,7 @@
 mod attr;
 #[cfg(target_arch = "wasm32")]
 mod component;
+mod details;
 mod finding;
 pub mod layout;
 mod number;
@@ -29,6 +30,7 @@ pub mod path;
 mod policy;
 mod pool;
 mod ranking;
+mod related;
 mod resource;
 mod rule;
 pub mod testing;
@@ -46,9 +48,11 @@ pub use bindings::poolguard::policy::types::{
     Action, Answer, Behaviour, Cluster, ClusterRef, CountAttribute, Edit, Field, Finding, Hazard, HazardKind,
     Inventory, ModuleCall, Number, Origin, Outcome, Pool, PoolPaths, PoolState, Remedy, Severity, Unrecognised,
 };
+pub use details::{Amount, Details, Drain, EditedAttribute, Effect, Reach, Removal, Roll};
 #[doc(hidden)]
 pub use policy::Exported;
 pub use policy::{NoSettings, Policy, Provider, Reader};
+pub use related::{Related, documents_in};
 pub use resource::Resource;
 pub use rule::{Context, PoolsFinding, Rule};
 pub use serde_json::{Value, json};

@@ -11,6 +11,12 @@ pub fn join(prefix: &str, path: &str) -> String {
     [prefix, if needs_dot { "." } else { "" }, path].concat()
 }
 
+/// The step that leads to a map's `key`.
+pub fn key(key: &str) -> String {
+    let is_plain = key.starts_with(char::is_alphabetic) && key.chars().all(char::is_alphanumeric);
+    if is_plain { key.into() } else { format!("[{}]", serde_json::Value::from(key)) }
+}
+
 /// The block that holds `path`; empty at the top level.
 pub fn parent(path: &str) -> &str {
     path.rsplit_once('.').map_or("", |(parent, _)| parent)

@@ -49,13 +49,14 @@ pub struct Policy<S: 'static = NoSettings> {
     name: &'static str,
     rules: &'static [Rule<S>],
     providers: &'static [Provider<S>],
+    relations: &'static [&'static str],
     skips: fn(&Pool, &Context<S>) -> bool,
 }
 
 impl<S> Policy<S> {
     /// `name` is where users write its settings: `[settings.NAME]`.
     pub const fn new(name: &'static str) -> Self {
-        Self { name, rules: &[], providers: &[], skips: |_, _| false }
+        Self { name, rules: &[], providers: &[], relations: &[], skips: |_, _| false }
     }
 
     /// Its rules.
@@ -68,6 +69,11 @@ impl<S> Policy<S> {
         Self { providers, ..self }
     }
 
+    /// The types that it looks up with [`Resource::related`] and its like, beside those that it reads.
+    pub const fn relations(self, relations: &'static [&'static str]) -> Self {
+        Self { relations, ..self }
+    }
+
     /// Keeps some pools from all its [`Rule::for_pools`] rules. To step aside for another rule,
     /// use [`Rule::replaced_by`], which holds only while that rule is on.
     pub const fn skipping(self, skips: fn(&Pool, &Context<S>) -> bool) -> Self {
@@ -78,6 +84,7 @@ impl<S> Policy<S> {
 /// A [`Policy`] with its settings type erased.
 pub trait Exported {
     fn name(&self) -> &'static str;
+    fn related_types(&self) -> &'static [&'static str];
     fn configure(&'static self, settings: &str) -> Result<Box<dyn Configured>, String>;
 }
 
@@ -91,6 +98,10 @@ pub trait Configured {
 impl<S: DeserializeOwned> Exported for Policy<S> {
     fn name(&self) -> &'static str {
         self.name
+    }
+
+    fn related_types(&self) -> &'static [&'static str] {
+        self.relations
     }
 
     fn configure(&'static self, settings: &str) -> Result<Box<dyn Configured>, String> {

@@ -1,5 +1,7 @@
 //! A plan resource or Kubernetes object, with its attributes parsed.
 
+use std::rc::Rc;
+
 use serde_json::Value;
 
 use crate::bindings::poolguard::policy::{source, types};
@@ -32,21 +34,51 @@ pub struct Resource {
     pub importing: bool,
     /// Set when it is declared in a module that the user cannot edit.
     pub remote_module: Option<ModuleCall>,
-    /// `None` when it is the same as `after`, which saves parsing it twice.
-    before: Option<Value>,
-    after: Value,
+    version: Version,
+    // Equal values are shared, which saves parsing them twice.
+    before: Shared,
+    after: Shared,
     unknown: Value,
-    stored: Value,
+    /// The two sides of `drift`.
+    stored: Shared,
+    live: Shared,
+}
+
+/// JSON that several versions of a resource may hold. `None` is null.
+type Shared = Option<Rc<Value>>;
+
+/// Which version of a paired resource `after` holds.
+#[derive(Clone, Copy, Debug)]
+enum Version {
+    New,
+    Earlier,
+    Live,
+}
+
+fn attr(shared: &Shared) -> Attr<'_> {
+    Attr::new(shared.as_deref().unwrap_or(&Value::Null), &Value::Null)
 }
 
 impl Resource {
     pub(crate) fn parse(raw: types::Resource) -> Result<Self, String> {
         let parse = |json: &str| serde_json::from_str(json).map_err(|error| format!("{}: {error}", raw.address));
+        let share = |json: &str| if json == "null" { Ok(None) } else { parse(json).map(|value| Some(Rc::new(value))) };
+        let after = share(&raw.after)?;
+        let before = if raw.before == raw.after { after.clone() } else { share(&raw.before)? };
+        let like_before = |json: &str| if json == raw.before { Ok(before.clone()) } else { share(json) };
+        let (stored, live) = match &raw.drift {
+            // In a plan, the refreshed object is `before`.
+            Some(drift) if raw.origin == Origin::Plan => (share(&drift.before)?, None),
+            Some(drift) => (like_before(&drift.before)?, like_before(&drift.after)?),
+            None => (None, None),
+        };
         Ok(Self {
-            before: if raw.before == raw.after { None } else { Some(parse(&raw.before)?) },
-            after: parse(&raw.after)?,
+            version: Version::New,
+            before,
+            after,
             unknown: parse(&raw.after_unknown)?,
-            stored: parse(raw.drift.as_ref().map_or("null", |drift| &drift.before))?,
+            stored,
+            live,
             id: raw.id,
             address: raw.address,
             kind: raw.type_,
@@ -66,39 +98,107 @@ impl Resource {
     pub fn embedded(&self, manifest: Value) -> Option<Self> {
         let api = manifest["apiVersion"].as_str()?;
         let (group, _) = api.split_once('/')?;
-        Some(Self {
+        let (kind, api) = (format!("{group}/{}", manifest["kind"].as_str()?), api.into());
+        Some(Self { kind, api, action: self.action, ..self.unpaired(Rc::new(manifest), self.version, Origin::File) })
+    }
+
+    /// A manifest that this one holds, with its earlier version and its live object. Each may be null.
+    pub fn embedded_change(&self, action: Action, earlier: Value, live: Value, new: Value) -> Option<Self> {
+        let share = |value: Value| if value.is_null() { None } else { Some(Rc::new(value)) };
+        let named = [&new, &earlier, &live].into_iter().find(|version| !version.is_null())?;
+        let identity = serde_json::json!({"apiVersion": named["apiVersion"], "kind": named["kind"]});
+        let (stored, live) = (share(earlier), share(live));
+        let before = stored.clone().or(live.clone());
+        Some(Self { action, before, after: share(new), stored, live, ..self.embedded(identity)? })
+    }
+
+    fn unpaired(&self, object: Rc<Value>, version: Version, origin: Origin) -> Self {
+        Self {
             id: self.id,
             address: self.address.clone(),
-            kind: format!("{group}/{}", manifest["kind"].as_str()?),
-            api: api.into(),
-            origin: Origin::File,
-            action: self.action,
+            kind: self.kind.clone(),
+            api: object["apiVersion"].as_str().unwrap_or(&self.api).into(),
+            origin,
+            action: Action::Apply,
             replace_paths: Vec::new(),
             reason: None,
             deposed: false,
             previous_address: None,
             importing: false,
             remote_module: None,
-            before: Some(Value::Null),
-            after: manifest,
+            version,
+            before: None,
+            after: Some(object),
             unknown: Value::Null,
-            stored: Value::Null,
-        })
+            stored: None,
+            live: None,
+        }
     }
 
-    /// The object as it runs now. Absent on create and for manifests.
+    /// In a plan, the object as it runs now. Otherwise its earlier version, or else its live object.
     pub fn before(&self) -> Attr<'_> {
-        Attr::new(self.before.as_ref().unwrap_or(&self.after), &Value::Null)
+        attr(&self.before)
     }
 
     /// The planned object, or the whole manifest. Absent on delete.
     pub fn after(&self) -> Attr<'_> {
-        Attr::new(&self.after, &self.unknown)
+        Attr::new(attr(&self.after).json(), &self.unknown)
     }
 
     /// The object before it was changed outside Terraform. Absent if it was not.
     pub fn stored(&self) -> Attr<'_> {
-        Attr::new(&self.stored, &Value::Null)
+        attr(&self.stored)
+    }
+
+    /// The earlier version, as `--base` gives it. Absent if the run has none.
+    pub fn earlier(&self) -> Attr<'_> {
+        attr(self.shared_earlier())
+    }
+
+    /// The live object, as `--live` gives it. Absent if the run has none.
+    pub fn live(&self) -> Attr<'_> {
+        attr(&self.live)
+    }
+
+    fn shared_earlier(&self) -> &Shared {
+        if self.live.is_some() { &self.stored } else { &self.before }
+    }
+
+    /// The [earlier version](Self::earlier) as a resource of its own, so that the same code can read it.
+    pub fn earlier_version(&self) -> Option<Self> {
+        Some(self.unpaired(self.shared_earlier().clone()?, Version::Earlier, self.origin))
+    }
+
+    /// The [live object](Self::live) as a resource of its own, so that the same code can read it.
+    pub fn live_object(&self) -> Option<Self> {
+        Some(self.unpaired(self.live.clone()?, Version::Live, Origin::Live))
+    }
+
+    /// The version of this resource that goes with that of `other`, if it exists in that version.
+    pub(crate) fn in_version_of(self, other: &Self) -> Option<Self> {
+        let found = match other.version {
+            Version::New if self.after.is_none() => return None,
+            Version::New => return Some(self),
+            Version::Earlier => self.earlier_version().or_else(|| self.live_object()),
+            Version::Live => self.live_object().or_else(|| self.earlier_version()),
+        };
+        if self.action == Action::Create { None } else { found.or(Some(self)) }
+    }
+
+    /// Whether it has an earlier version that is the same, and no live object that could differ.
+    pub fn is_unchanged(&self) -> bool {
+        let is_same = |old: &Rc<Value>| self.after.as_ref().is_some_and(|new| Rc::ptr_eq(old, new) || old == new);
+        self.before.as_ref().is_some_and(is_same) && self.live.iter().all(is_same) && !self.after().has_unknown_part()
+    }
+
+    /// A Kubernetes object's name, also if it is deleted.
+    pub fn name(&self) -> Option<&str> {
+        self.after.as_ref().or(self.before.as_ref())?["metadata"]["name"].as_str()
+    }
+
+    /// A Kubernetes object's namespace, if it gives one.
+    pub fn namespace(&self) -> Option<&str> {
+        self.after.as_ref().or(self.before.as_ref())?["metadata"]["namespace"].as_str()
     }
 
     /// Whether the Terraform configuration gives `path` a value other than null.

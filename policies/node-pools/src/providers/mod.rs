@@ -16,6 +16,8 @@ mod manifests {
     pub mod crossplane_gcp;
     mod declared;
     pub mod eksctl;
+    mod paired;
+    mod survival;
 }
 
 mod terraform {
@@ -71,6 +73,9 @@ pub const ALL: &[Provider] = &[
     // Last, since its patterns also match the types above.
     unrecognised::PROVIDER,
 ];
+
+/// The types that providers look up beside their own. They are not pools, so no provider claims them.
+pub const RELATIONS: &[&str] = &["cluster.x-k8s.io/ClusterClass"];
 
 /// Records a pool, with what the settings and the public modules say about it.
 fn add(reader: &mut Reader, mut pool: Pool) {

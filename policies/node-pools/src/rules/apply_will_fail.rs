@@ -11,8 +11,9 @@ pub const RULE: Rule = Rule::for_pools("apply-will-fail", Severity::Error, check
     )
     .summary("The provider will refuse this apply, for a reason that no other rule covers.")
     .docs(
-        r#"The plan succeeds, and the apply stops halfway. This covers:
+        r#"The change looks valid, and then the apply stops halfway or the controller stalls. This covers:
 
+- an edit of a field that is immutable, or for which a controller would have to replace the pool;
 - an AKS change that rotates the pool, with no `temporary_name_for_rotation`;
 - a new GKE pool with both `initial_node_count` and `node_count`;
 - GKE per-zone limits beside total limits;
@@ -20,7 +21,15 @@ pub const RULE: Rule = Rule::for_pools("apply-will-fail", Severity::Error, check
     );
 
 fn check(pool: &Pool, _: &Context) -> Option<Finding> {
-    refused_by_provider(pool).or_else(|| refused_count(pool)).or_else(|| refused_kept_count(pool))
+    refused_by_provider(pool)
+        .or_else(|| refused_count(pool))
+        .or_else(|| refused_kept_count(pool))
+        .or_else(|| perhaps_refused(pool))
+}
+
+fn perhaps_refused(pool: &Pool) -> Option<Finding> {
+    let finding = wording::hazard(pool, HazardKind::Refused, "; that fails unless the pool already has this value")?;
+    Some(finding.severity(Severity::Note))
 }
 
 /// Whether a finding of `rule` on this pool is about the refusal that this rule found.
@@ -34,8 +43,8 @@ fn reports_same_refusal(pool: &Pool, rule: &str) -> bool {
 }
 
 fn refused_by_provider(pool: &Pool) -> Option<Finding> {
-    if let Some(refusal) = wording::hazard(pool, HazardKind::Refused, "") {
-        return Some(refusal);
+    if let Some(refusal) = pool.hazards.iter().find(|hazard| hazard.kind == HazardKind::Refused && hazard.certain) {
+        return Some(wording::report(pool, refusal, ""));
     }
     if pool.action != Action::CreateThenDelete {
         return None;

@@ -1,7 +1,7 @@
 use poolguard_sdk::{Action, Answer, Finding, Number, Outcome, Pool, Severity};
 
 use super::facts::{is_smallest_move_into_bounds, refuses_new_count, unpin};
-use super::wording::live_to_planned;
+use super::wording::{SETTLED_BY_LIVE, live_to_planned};
 use super::{Context, Rule};
 
 pub const RULE: Rule = Rule::for_pools("autoscaler-reverted", Severity::Error, check)
@@ -35,6 +35,9 @@ fn moves_off_live_count(pool: &Pool) -> bool {
 }
 
 fn check(pool: &Pool, _: &Context) -> Option<Finding> {
+    if pool.count.changes != Answer::No && pool.details().from_file {
+        return without_live_count(pool);
+    }
     if !moves_off_live_count(pool) {
         return undecided(pool).map(|finding| finding.at(&pool.count.path).severity(Severity::Note));
     }
@@ -51,6 +54,14 @@ fn check(pool: &Pool, _: &Context) -> Option<Finding> {
     let grows = pool.live().is_below(pool.planned());
     let severity = if grows && !is_refused { Severity::Warning } else { Severity::Error };
     Some(pool.finding(message).at(&pool.count.path).severity(severity).remedy(&unpin(pool)))
+}
+
+fn without_live_count(pool: &Pool) -> Option<Finding> {
+    if !pool.autoscaled().is_yes() || !pool.before.as_ref()?.autoscaled.is_yes() {
+        return None;
+    }
+    let message = format!("the new count may move an autoscaled pool off its live one; {SETTLED_BY_LIVE}");
+    Some(pool.finding(message).at(&pool.count.path).severity(Severity::Note))
 }
 
 fn undecided(pool: &Pool) -> Option<Finding> {

@@ -1,6 +1,7 @@
 use poolguard_sdk::{Action, Finding, Pool, Severity};
 
-use super::wording::{live_to_planned, on_module_call, per_zone};
+use super::facts::needs_live_count;
+use super::wording::{SETTLED_BY_LIVE, live_to_planned, on_module_call, per_zone};
 use super::{Context, Rule};
 
 pub const RULE: Rule = Rule::for_pools("autoscaling-off-shrinks", Severity::Error, check)
@@ -10,17 +11,35 @@ pub const RULE: Rule = Rule::for_pools("autoscaling-off-shrinks", Severity::Erro
         r#"The count in the configuration was a starting size while the autoscaler ran. With autoscaling off
 it becomes the size, and the extra nodes go at once.
 
-Turn autoscaling off at the live count, and lower the count in a later apply."#,
+Turn autoscaling off at the live count, and lower the count in a later apply. With only an earlier
+file to go by, it is a warning when the count is below the old maximum."#,
     );
+
+fn below_old_maximum(pool: &Pool) -> Option<Finding> {
+    let (planned, max) = (pool.planned().known()?, pool.before.as_ref()?.max.known()?);
+    if planned >= max {
+        return None;
+    }
+    let message =
+        format!("turning autoscaling off fixes at {planned} a pool that may have grown to {max}; {SETTLED_BY_LIVE}");
+    let help = format!("Fix the size at the live count{} for this apply, and lower it later.", on_module_call(pool));
+    Some(pool.finding(message).at(&pool.count.path).severity(Severity::Warning).help(help))
+}
 
 fn check(pool: &Pool, _: &Context) -> Option<Finding> {
     // Inverted bounds leave an autoscaler no room either, but they are never applied.
     let turns_off =
         pool.before.as_ref()?.autoscaled.is_yes() && pool.autoscaled().is_no() && !pool.max().is_below(pool.min());
-    if pool.action != Action::Update || !turns_off || !pool.planned().is_below(pool.live()) {
+    if pool.action != Action::Update || !turns_off {
         return None;
     }
-    let size = per_zone(pool, pool.live().known()?);
+    if needs_live_count(pool) {
+        return below_old_maximum(pool);
+    }
+    if !pool.planned().is_below(pool.size_before()) {
+        return None;
+    }
+    let size = per_zone(pool, pool.size_before().known()?);
     let message = format!("turning autoscaling off shrinks the pool: {}", live_to_planned(pool));
     let help = format!("Fix the size at {size}{} for this apply, and lower it later.", on_module_call(pool));
     Some(pool.finding(message).at(&pool.count.path).help(help))

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use poolguard_sdk::{Action, Cluster, Finding, Pool, PoolsFinding, Severity};
 
-use super::wording::{nodes, replacement_cause};
+use super::wording::{nodes_before, replacement_cause};
 use super::{Context, Rule};
 
 pub const RULE: Rule = Rule::across_pools("cluster-replace", Severity::Error, check)
@@ -46,7 +46,7 @@ fn check<'a>(context: &Context<'a>) -> Vec<PoolsFinding<'a>> {
 }
 
 fn describe(pool: &Pool) -> String {
-    format!("`{}` ({})", pool.name().unwrap_or(&pool.address), nodes(pool, pool.live()))
+    format!("`{}` ({})", pool.name().unwrap_or(&pool.address), nodes_before(pool))
 }
 
 fn report(cluster: &Cluster, mut pools: Vec<String>) -> Finding {

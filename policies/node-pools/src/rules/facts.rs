@@ -7,14 +7,29 @@ pub fn has_live_nodes(pool: &Pool) -> Answer {
     let Some(before) = &pool.before else {
         return Answer::No;
     };
-    let Some(count) = before.count.known() else {
-        let must_have_some = before.min.known() > Some(0) || pool.count.before.known() > Some(0);
+    let Some(count) = pool.size_before().known() else {
+        let details = pool.details();
+        let had_count = !details.from_file && pool.count.before.known() > Some(0);
+        let must_have_some = before.min.known() > Some(0) || had_count || details.assumed_nodes;
         return if must_have_some { Answer::Yes } else { Answer::Unknown };
     };
-    if count == 0 && before.zones.known() > Some(1) {
+    if count == 0 && before.zones.known() > Some(1) && before.count.known().is_some() {
         return Answer::Unknown;
     }
     (count > 0).into()
+}
+
+/// The fewest nodes that the pool has before the change: its size, or else the minimum in its earlier file.
+pub fn fewest_before(pool: &Pool) -> Option<u32> {
+    if let Some(size) = pool.size_before().known() {
+        return Some(size);
+    }
+    if pool.details().from_file { pool.before.as_ref()?.min.known() } else { None }
+}
+
+/// Whether the pool's size is unknown only because the run has a file, and no live object.
+pub fn needs_live_count(pool: &Pool) -> bool {
+    pool.size_before() == Number::Unknown && pool.details().from_file
 }
 
 /// Whether the apply moves the count just far enough to be within the bounds.

@@ -19,7 +19,8 @@ fn check(pool: &Pool, _: &Context) -> Option<Finding> {
 }
 
 fn bad_bounds(pool: &Pool) -> Option<Finding> {
-    if pool.action == Action::NoOp {
+    // An earlier file does not show that the bounds were ever accepted.
+    if pool.action == Action::NoOp && !pool.details().from_file {
         return None;
     }
     let (min, max) = (pool.min(), pool.max());

@@ -1,7 +1,7 @@
 use poolguard_sdk::{Finding, Number, Outcome, Pool, Severity};
 
-use super::facts::{bounds_refuse_new_count, is_enforced, old_bound};
-use super::wording::{nodes, on_module_call, per_zone, resize_by_hand};
+use super::facts::{bounds_refuse_new_count, is_enforced, needs_live_count, old_bound};
+use super::wording::{SETTLED_BY_LIVE, nodes, on_module_call, per_zone, resize_by_hand};
 use super::{Context, Rule};
 
 pub const RULE: Rule = Rule::for_pools("min-above-live", Severity::Error, check)
@@ -22,9 +22,20 @@ fn is_raised_above_count(pool: &Pool) -> bool {
     old_bound(pool, |old| old.min).is_some_and(is_raised) && pool.planned().is_below(pool.min())
 }
 
+fn undecided(pool: &Pool) -> Option<Finding> {
+    let is_raised = old_bound(pool, |old| old.min)?.is_below(pool.min());
+    let may_fail = pool.behaviour.min_above_live == Outcome::Refused && pool.planned() == Number::Unknown;
+    if !is_raised || !may_fail || !needs_live_count(pool) {
+        return None;
+    }
+    let message =
+        format!("the minimum rises to {}, which is refused if fewer nodes run; {SETTLED_BY_LIVE}", pool.min());
+    Some(pool.finding(message).at(&pool.paths.min).severity(Severity::Note))
+}
+
 fn check(pool: &Pool, _: &Context) -> Option<Finding> {
     if !is_raised_above_count(pool) {
-        return None;
+        return undecided(pool);
     }
     let min = pool.min().known()?;
     let outcome = if bounds_refuse_new_count(pool) { Outcome::Refused } else { pool.behaviour.min_above_live };

@@ -5,6 +5,7 @@ mod autoscaler_reverted;
 mod autoscaling_off_shrinks;
 mod cluster_replace;
 mod count_not_ignored;
+mod edit_has_no_effect;
 mod floating_launch_template;
 mod ignore_too_broad;
 mod inert_bounds;
@@ -16,6 +17,7 @@ mod max_below_live;
 mod min_above_live;
 mod pool_address_moved;
 mod pool_destroy;
+mod pool_shrinks;
 mod replace_capacity_gap;
 mod replace_destroys_first;
 mod replace_name_collision;
@@ -50,7 +52,9 @@ pub const ALL: &[Rule] = &[
     pool_destroy::RULE,
     pool_address_moved::RULE,
     apply_will_fail::RULE,
+    edit_has_no_effect::RULE,
     update_rolls_nodes::RULE,
+    pool_shrinks::RULE,
     version_downgrade::RULE,
     floating_launch_template::RULE,
     unknown_pool_type::RULE,

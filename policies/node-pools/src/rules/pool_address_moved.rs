@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use poolguard_sdk::{Action, Edit, Pool, PoolsFinding, Remedy, Severity};
 
-use super::wording::nodes;
+use super::wording::nodes_before;
 use super::{Context, Rule};
 
 pub const RULE: Rule = Rule::across_pools("pool-address-moved", Severity::Error, check)
@@ -48,7 +48,7 @@ fn check<'a>(context: &Context<'a>) -> Vec<PoolsFinding<'a>> {
             help: format!("Keep the running pool:\n\nmoved {{\n  from = {from}\n  to   = {to}\n}}"),
             fix: vec![Edit::MovedFrom(from.clone())],
         };
-        let message = format!("this creates the same pool that `{from}` deletes, with {}", nodes(old, old.live()));
+        let message = format!("this creates the same pool that `{from}` deletes, with {}", nodes_before(old));
         findings.push(PoolsFinding { finding: new.finding(message).remedy(&remedy), pools: vec![old, new] });
     }
     findings

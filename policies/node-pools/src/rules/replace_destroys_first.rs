@@ -1,7 +1,7 @@
 use poolguard_sdk::{Action, Finding, Pool, Severity};
 
 use super::facts::has_live_nodes;
-use super::wording::{nodes, on_module_call, replacement_cause};
+use super::wording::{nodes_before, on_module_call, replacement_cause};
 use super::{Context, Rule};
 
 pub const RULE: Rule = Rule::for_pools("replace-destroys-first", Severity::Error, check)
@@ -24,7 +24,7 @@ fn check(pool: &Pool, _: &Context) -> Option<Finding> {
         return None;
     }
     let cause = replacement_cause(&pool.replace_paths, pool.reason.as_deref());
-    let lost = if has_nodes.is_yes() { nodes(pool, pool.live()) } else { "any nodes that it has".into() };
+    let lost = if has_nodes.is_yes() { nodes_before(pool) } else { "any nodes that it has".into() };
     let help = if pool.remote_module.is_some() {
         format!("Add a pool under a new name{}, and remove this one in a later apply.", on_module_call(pool))
     } else {

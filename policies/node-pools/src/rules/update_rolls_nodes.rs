@@ -1,24 +1,92 @@
-use poolguard_sdk::{Finding, HazardKind, Pool, Severity};
+use poolguard_sdk::{Amount, Drain, Finding, HazardKind, Pool, Reach, Roll, Severity};
 
+use super::facts::{fewest_before, has_live_nodes};
 use super::{Context, Rule, wording};
 
 pub const RULE: Rule = Rule::for_pools("update-rolls-nodes", Severity::Note, check)
     .one_off()
-    .replaced_by(&["version-downgrade"])
-    .summary("An in-place update recycles every node.")
+    .replaced_by(&["version-downgrade", "apply-will-fail"])
+    .summary("An update recycles nodes.")
     .docs(
-        r#"The plan says "update", and every pod on the pool is restarted elsewhere.
+        r#"The change reads as an update, and the pods on the pool are restarted elsewhere. A new version, image,
+machine type or template does this on most providers. The message gives the cause, how many nodes
+are recycled, and how many at once.
 
-| Provider | Attributes |
+| Severity | When |
 |---|---|
-| EKS | `version`, `release_version`, `launch_template[0].version` |
-| GKE | `version`, the machine type, the disk type or size, the image type |
-| AKS | `orchestrator_version`, and anything that rotates the pool |
-| Linode | an inline pool's `type` or `disk_encryption` |"#,
+| error | Every node of a pool of two or more may be out of service at once |
+| warning | The edit does not look as if it would recycle nodes, as with tags, or they go without a proper drain |
+| note | Otherwise, and wherever the edit may turn out to change nothing |"#,
     );
 
 fn check(pool: &Pool, _: &Context) -> Option<Finding> {
-    pool.hazard(HazardKind::RollsNodes)?;
-    let consequence = format!(", so the update recycles {}", wording::nodes(pool, pool.live()));
-    wording::hazard(pool, HazardKind::RollsNodes, &consequence)
+    let hazard = pool.hazard(HazardKind::RollsNodes)?;
+    if pool.before.is_some() && has_live_nodes(pool).is_no() {
+        return None;
+    }
+    let roll = pool.details().roll.unwrap_or_default();
+    let verb = if hazard.certain { "recycles" } else { "may recycle" };
+    let consequence = format!(", so the update {verb} {}{}{}", recycled(pool, &roll), pace(pool, &roll), drain(&roll));
+    let finding = wording::hazard(pool, HazardKind::RollsNodes, &consequence)?;
+    if !hazard.certain {
+        return Some(finding);
+    }
+    if takes_all_at_once(pool, &roll) {
+        let help = format!(
+            "First limit how many nodes may be unavailable at once{}, in an apply of its own. Then make this edit.",
+            wording::on_module_call(pool)
+        );
+        return Some(finding.severity(Severity::Error).help(help));
+    }
+    let is_undrained = matches!(roll.drain, Drain::Skipped | Drain::Forced);
+    Some(if roll.looks_harmless || is_undrained { finding.severity(Severity::Warning) } else { finding })
+}
+
+/// Whether a pool of two or more nodes may have none left in service.
+fn takes_all_at_once(pool: &Pool, roll: &Roll) -> bool {
+    let (Some(unavailable), Reach::All) = (roll.unavailable, roll.reach) else { return false };
+    // Where the size is not known, the pace has to cover the largest that the pool can be.
+    let most = pool.size_before().known().or(pool.before.as_ref().and_then(|before| before.max.known()));
+    match (most, unavailable) {
+        (Some(size), _) => size >= 2 && unavailable.of(size) >= size,
+        (None, Amount::PercentUp(percent) | Amount::PercentDown(percent)) => percent >= 100,
+        (None, Amount::Nodes(_)) => false,
+    }
+}
+
+fn recycled(pool: &Pool, roll: &Roll) -> String {
+    if roll.reach == Reach::Mismatched {
+        return "the nodes that no longer match".into();
+    }
+    match (pool.size_before().known(), fewest_before(pool)) {
+        (Some(_), _) => wording::nodes_before(pool),
+        (None, Some(fewest @ 1..)) => format!("every node (at least {fewest})"),
+        (None, _) => "every node".into(),
+    }
+}
+
+fn pace(pool: &Pool, roll: &Roll) -> String {
+    if takes_all_at_once(pool, roll) {
+        return ", and all may be out of service at once".into();
+    }
+    let describe = |amount: Amount| match (amount, pool.size_before().known()) {
+        (Amount::Nodes(nodes), None) => nodes.to_string(),
+        (Amount::PercentUp(percent) | Amount::PercentDown(percent), None) => format!("{percent}%"),
+        (_, Some(size)) => amount.of(size).clamp(1, size.max(1)).to_string(),
+    };
+    match (roll.unavailable, roll.surge) {
+        (Some(Amount::Nodes(0) | Amount::PercentUp(0) | Amount::PercentDown(0)), Some(surge)) => {
+            format!(", {} at a time, with each successor started first", describe(surge))
+        }
+        (None | Some(Amount::Nodes(0)), _) => String::new(),
+        (Some(unavailable), _) => format!(", with up to {} out of service at a time", describe(unavailable)),
+    }
+}
+
+fn drain(roll: &Roll) -> &'static str {
+    match roll.drain {
+        Drain::Skipped => "; they are not drained",
+        Drain::Forced => "; PodDisruptionBudgets are overridden",
+        Drain::Proper | Drain::Unknown => "",
+    }
 }

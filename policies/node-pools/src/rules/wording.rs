@@ -1,6 +1,11 @@
 //! Phrases that several rules use.
 
-use poolguard_sdk::{Answer, CountAttribute, Finding, HazardKind, Number, Pool, Severity, path};
+use poolguard_sdk::{Answer, CountAttribute, Finding, Hazard, HazardKind, Number, Pool, Severity, path};
+
+use super::facts::fewest_before;
+
+/// Ends a note that only the live count could decide.
+pub const SETTLED_BY_LIVE: &str = "`--live` settles it";
 
 /// "7 nodes".
 pub fn nodes(pool: &Pool, count: Number) -> String {
@@ -12,11 +17,23 @@ pub fn nodes(pool: &Pool, count: Number) -> String {
     }
 }
 
+/// The nodes before the change: "7 nodes", or from a file "7 nodes as configured" or "at least 2 nodes".
+pub fn nodes_before(pool: &Pool) -> String {
+    if !pool.details().from_file {
+        return nodes(pool, pool.live());
+    }
+    match (pool.size_before(), fewest_before(pool)) {
+        (size @ Number::Known(_), _) => format!("{} as configured", nodes(pool, size)),
+        (_, Some(fewest @ 1..)) => format!("at least {}", nodes(pool, Number::Known(fewest))),
+        _ => nodes(pool, Number::Unknown),
+    }
+}
+
 /// "7 nodes → 2".
 pub fn live_to_planned(pool: &Pool) -> String {
     let zones = pool.after.as_ref().and_then(|after| after.zones.known()).filter(|zones| *zones > 1);
     let spread = zones.map_or(String::new(), |zones| format!(", over {zones} zones"));
-    format!("{} → {}{spread}", nodes(pool, pool.live()), pool.planned())
+    format!("{} → {}{spread}", nodes_before(pool), pool.planned())
 }
 
 /// Why something is replaced, as a clause.
@@ -72,12 +89,16 @@ fn shell_word(name: Option<&str>, placeholder: &str) -> String {
 
 /// The finding for a hazard that the provider found, with `consequence` after its detail.
 pub fn hazard(pool: &Pool, kind: HazardKind, consequence: &str) -> Option<Finding> {
-    let hazard = pool.hazard(kind)?;
+    Some(report(pool, pool.hazard(kind)?, consequence))
+}
+
+/// Like [`hazard`], for one that the rule has picked.
+pub fn report(pool: &Pool, hazard: &Hazard, consequence: &str) -> Finding {
     let finding = pool.finding(format!("{}{consequence}", hazard.detail)).at(&hazard.path);
-    Some(match &pool.remote_module {
+    match &pool.remote_module {
         Some(_) => finding.help(format!("Change the inputs{}. {}", on_module_call(pool), hazard.remedy.help)),
         None => finding.remedy(&hazard.remedy),
-    })
+    }
 }
 
 /// The note for a count that may or may not be enforced.
@@ -85,7 +106,10 @@ pub fn undecided(pool: &Pool, count: &CountAttribute) -> Finding {
     let name = path::leaf(&count.path);
     let note = |message: String| pool.finding(message).at(&count.path).severity(Severity::Note);
     match (&count.doubt, count.exempt) {
-        (Some(doubt), Answer::Unknown) => note(format!("`{name}` is set, and {doubt}")).help(&count.remedy.help),
+        (Some(doubt), Answer::Unknown) => {
+            let finding = note(format!("`{name}` is set, and {doubt}")).help(&count.remedy.help);
+            if pool.details().needs_source { finding.needs_source() } else { finding }
+        }
         (None, Answer::Unknown) => note(format!("`{name}` may be enforced")).needs_source(),
         _ => note(format!("`{name}` is enforced unless it comes to null, which could not be decided"))
             .help(&count.remedy.help),

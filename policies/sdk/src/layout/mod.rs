@@ -2,9 +2,12 @@
 
 mod bounds;
 mod cluster;
+mod difference;
+mod edits;
 mod terraform;
 
 pub use cluster::ClusterLayout;
+pub use edits::{Edits, LeftOut, Pace, Versions};
 
 use crate::{
     Action, Answer, Attr, Behaviour, CountAttribute, Number, Outcome, Pool, PoolPaths, PoolState, Resource, path,
@@ -77,8 +80,10 @@ pub struct Layout {
     pub machine_type: &'static str,
     /// The Kubernetes version, where lowering it is refused.
     pub version: &'static str,
-    /// Attributes whose in-place update recycles every node.
+    /// Attributes whose in-place update recycles every node, where there is no more to say in `edits`.
     pub rolled_by: &'static [&'static str],
+    /// What each edit does.
+    pub edits: &'static Edits,
     /// A command that resizes the pool by hand, with `CLUSTER`, `POOL` and `COUNT` to fill in.
     pub resize_command: &'static str,
     /// How the provider responds to counts and bounds.
@@ -107,6 +112,7 @@ impl Layout {
         machine_type: "",
         version: "",
         rolled_by: &[],
+        edits: &Edits::NONE,
         resize_command: "",
         behaviour: Behaviour::DEFAULT,
     };

@@ -1,10 +1,10 @@
 //! Reading a pool from a Terraform plan, or from source, whose resources have the same shape.
 
 use super::bounds::is_off;
-use super::{Autoscaling, ClusterLayout, Layout, Start};
+use super::{Autoscaling, ClusterLayout, Edits, Layout, Start, Versions};
 use crate::{
-    Action, Answer, Attr, CountAttribute, Edit, Hazard, HazardKind, Number, Outcome, Pool, PoolState, Remedy, Resource,
-    path,
+    Action, Answer, Attr, CountAttribute, Edit, EditedAttribute, Effect, Hazard, HazardKind, Number, Outcome, Pool,
+    PoolState, Remedy, Resource, path,
 };
 
 /// A pool's place in a plan resource, before and after the apply.
@@ -233,37 +233,38 @@ impl Layout {
         {
             pool.hazards.push(hazard);
         }
-        if change.action == Action::Update
-            && let Some(hazard) = self.rolling_update(change.prefix, change.before, change.after)
-        {
-            pool.hazards.push(hazard);
+        if change.action == Action::Update {
+            // A plan shows its replacements as such.
+            let table = Edits { replaces: &[], ..self.table() };
+            let versions = Versions { earlier: change.before, live: Attr::ABSENT, new: change.after };
+            pool.record_edits(table.find(change.prefix, versions), || table.pace.roll(change.after));
+            if pool.planned().is_below(pool.live()) {
+                pool.update_details(|details| details.removal = Some(table.shrinking()));
+            }
+            self.note_lost_zones(change.prefix, change.after, pool);
         }
+    }
+
+    /// Records where the zones are listed, if `pool` loses one.
+    pub fn note_lost_zones(&self, prefix: &str, attributes: Attr, pool: &mut Pool) {
+        if pool.after.iter().zip(&pool.before).any(|(after, before)| after.zones.is_below(before.zones)) {
+            pool.update_details(|details| {
+                details.zones_path = path::join(prefix, &attributes.written_path(self.zones))
+            });
+        }
+    }
+
+    fn table(&self) -> Edits {
+        let rolls = if self.edits.rolls.is_empty() { self.rolled_by } else { self.edits.rolls };
+        Edits { rolls, ..*self.edits }
     }
 
     /// The first change from `before` to `after` that recycles every node.
     pub fn rolling_update(&self, prefix: &str, before: Attr, after: Attr) -> Option<Hazard> {
-        let cause = self.rolled_by.iter().find(|path| {
-            let (old, new) = (before.get(path), after.get(path));
-            let is_respelled = old.text().zip(new.text()).is_some_and(|(old, new)| stands_for(new, old));
-            // A status may leave a field out, which says nothing about it.
-            let are_set = old.is_set().is_yes() && new.is_set().is_yes();
-            are_set && !new.differs_from(old).is_no() && !is_respelled
-        })?;
-        let written = after.written_path(cause);
-        let detail = match (before.get(cause).text(), after.get(cause).text()) {
-            (Some(old), Some(new)) => format!("`{written}` goes from {old} to {new}"),
-            _ => format!("`{written}` changes"),
-        };
-        let help = "Check the surge settings and the PodDisruptionBudgets before you apply.";
-        Some(Hazard::new(HazardKind::RollsNodes, path::join(prefix, &written), detail, help))
+        let edits = self.table().find(prefix, Versions { earlier: before, live: Attr::ABSENT, new: after });
+        // A status may leave a field out, which says nothing about it.
+        edits.iter().find(|edit| edit.effect == Effect::Rolls && edit.certain).map(EditedAttribute::rolling_hazard)
     }
-}
-
-/// Whether `wanted` is `live` in another case, or a short form of that version, as `1.33` is of `1.33.5`.
-fn stands_for(wanted: &str, live: &str) -> bool {
-    let is_version = wanted.starts_with(|c: char| c.is_ascii_digit());
-    wanted.eq_ignore_ascii_case(live)
-        || is_version && live.strip_prefix(wanted).is_some_and(|rest| rest.starts_with(['.', '-']))
 }
 
 fn hidden_bounds(resource: &Resource, pool: &Pool) -> Option<Hazard> {

@@ -1,7 +1,8 @@
-use poolguard_sdk::layout::Layout;
-use poolguard_sdk::{Edit, Remedy, Resource, json};
+use poolguard_sdk::layout::{Edits, Layout};
+use poolguard_sdk::{Edit, Pool, Remedy, Resource, json};
 
 use super::declared;
+use super::paired::Controller;
 use crate::providers::terraform::eks;
 use crate::providers::{Provider, Reader, add};
 
@@ -16,7 +17,39 @@ const LAYOUT: Layout = Layout { name: &["name"], ..eks::LAYOUT };
 const MANAGED_BY: &str = "eks.services.k8s.aws/desired-size-managed-by";
 const AUTOSCALER: &str = "external-autoscaler";
 
+const CONTROLLER: Controller = Controller {
+    edits: &Edits {
+        rolls: &["version", "release_version", "launch_template"],
+        refused: &[
+            "name",
+            "cluster_name",
+            "node_role",
+            "subnets",
+            "instance_types",
+            "ami_type",
+            "disk_size",
+            "remote_access",
+        ],
+        never_sent: &["capacity_type"],
+        defaults: &[("capacity_type", r#""ON_DEMAND""#)],
+        ..*eks::LAYOUT.edits
+    },
+    spec: "spec",
+    camel_case: true,
+    survives: |object| {
+        let policy = object.get(r#"metadata.annotations["services.k8s.aws/deletion-policy"]"#);
+        if policy.text() == Some("retain") { Some("its deletion policy is `retain`") } else { None }
+    },
+    ..Controller::DEFAULT
+};
+
 fn read(object: &Resource, reader: &mut Reader) {
+    for pool in CONTROLLER.pools(object, |version| vec![declare(version)]) {
+        add(reader, pool);
+    }
+}
+
+fn declare(object: &Resource) -> Pool {
     let annotation = format!("metadata.annotations[\"{MANAGED_BY}\"]");
     let mut pool = declared::pool(&LAYOUT, object, "spec", object.after().camel_case().get("spec"));
     let owner = object.after().get(&annotation);
@@ -32,5 +65,5 @@ fn read(object: &Resource, reader: &mut Reader) {
         pool.count.remedy.fix.clear();
     }
     declared::compare_count(&mut pool, object.after().get("status.desiredSize").number());
-    add(reader, pool);
+    pool
 }

@@ -1,0 +1,187 @@
+//! Turns the pools that an object declares, in each of its versions, into changes.
+
+use std::collections::BTreeMap;
+
+use poolguard_sdk::layout::{Edits, Versions};
+use poolguard_sdk::{Action, Answer, Attr, Number, Pool, PoolState, Removal, Resource, Value, path};
+
+use super::{declared, survival};
+
+/// How a controller treats a change of its objects.
+#[derive(Clone, Copy)]
+pub struct Controller {
+    /// What each edit does.
+    pub edits: &'static Edits,
+    /// Where the table's paths start, in an object that is one pool. Otherwise they start at each pool.
+    pub spec: &'static str,
+    /// Where a live object shows what the cloud has, in the shape of `spec`.
+    pub observed: &'static str,
+    /// The table is in Terraform's snake case, and the objects are in camel case.
+    pub camel_case: bool,
+    /// What keeps the pool of this object when the object is removed, as a clause.
+    pub survives: fn(Attr) -> Option<&'static str>,
+    /// The size of a fixed pool once its count is no longer written. With `None` it keeps its size.
+    pub dropped_count: Option<u32>,
+    /// Its pools take values from related objects, so they can change while their own object does not.
+    pub reads_related: bool,
+}
+
+impl Controller {
+    pub const DEFAULT: Self = Self {
+        edits: &Edits::NONE,
+        spec: "",
+        observed: "",
+        camel_case: false,
+        survives: |_| None,
+        dropped_count: None,
+        reads_related: false,
+    };
+
+    /// The pools of `object`, with what the change does to each.
+    ///
+    /// `declare` reads the pools of one version from `after()`, and is called for each version. For a live
+    /// object it gives the live count through [`declared::compare_count`]. Several pools are paired by name.
+    pub fn pools(&self, object: &Resource, declare: impl Fn(&Resource) -> Vec<Pool>) -> Vec<Pool> {
+        let mut pools = if object.action == Action::Delete { Vec::new() } else { declare(object) };
+        if object.action == Action::Apply {
+            return pools;
+        }
+        if object.is_unchanged() && !self.reads_related {
+            for pool in pools.iter_mut().filter(|pool| pool.before.is_none()) {
+                keep_unchanged(pool);
+            }
+            return pools;
+        }
+        let by_name = |version: Option<Resource>| -> BTreeMap<_, _> {
+            version.iter().flat_map(&declare).map(|pool| (identity(&pool), pool)).collect()
+        };
+        let (mut earlier, mut live) = (by_name(object.earlier_version()), by_name(object.live_object()));
+        for pool in &mut pools {
+            let (earlier, live) = (earlier.remove(&identity(pool)), live.remove(&identity(pool)));
+            self.update(object, pool, earlier.as_ref(), live.as_ref());
+        }
+        // Without a base, the live object is the earlier version.
+        let removed = if object.earlier().is_set().is_yes() { earlier } else { std::mem::take(&mut live) };
+        for (name, pool) in removed {
+            pools.push(self.removed(object, &pool, live.get(&name)));
+        }
+        pools
+    }
+
+    fn update(&self, object: &Resource, pool: &mut Pool, earlier: Option<&Pool>, live: Option<&Pool>) {
+        let Some(old) = live.or(earlier) else {
+            if pool.action == Action::Apply {
+                pool.action = Action::Create;
+            }
+            return;
+        };
+        // The provider marks a pool that its controller does not update.
+        let is_left_alone = pool.action == Action::NoOp;
+        let is_same = old.after == pool.after && old.count.after == pool.count.after;
+        set_before(pool, old);
+        self.note_shrinking(pool, earlier.unwrap_or(old));
+        if is_left_alone {
+            pool.action = Action::NoOp;
+            return;
+        }
+        if is_same && live.is_none() && object.is_unchanged() {
+            pool.action = Action::NoOp;
+        }
+        self.record_edits(object, pool, earlier, live);
+    }
+
+    fn note_shrinking(&self, pool: &mut Pool, earlier: &Pool) {
+        let mut count_dropped = false;
+        if let (Some(size), Some(after)) = (self.dropped_count, &mut pool.after)
+            && earlier.count.configured.is_yes()
+            && earlier.count.exempt.is_no()
+            && pool.count.configured.is_no()
+            && pool.count.after == Number::Unset
+            && after.autoscaled.is_no()
+        {
+            (after.count, count_dropped) = (Number::Known(size), true);
+        }
+        if count_dropped || pool.planned().is_below(pool.size_before()) {
+            pool.update_details(|details| details.removal = Some(Removal { count_dropped, ..self.edits.shrinking() }));
+        }
+    }
+
+    fn record_edits(&self, object: &Resource, pool: &mut Pool, earlier: Option<&Pool>, live: Option<&Pool>) {
+        let prefix = |pool: &Pool| if pool.path.is_empty() { self.spec.into() } else { pool.path.clone() };
+        let live_spec = live.map_or(Attr::ABSENT, |live| object.live().get(&prefix(live)));
+        let below_spec = pool.path.strip_prefix(self.spec).unwrap_or_default();
+        let observed = object.live().optional(self.observed).get(&path::join("", below_spec));
+        let live_spec = declared::overlay(observed.json(), live_spec.json());
+        let mut versions = Versions {
+            earlier: earlier.map_or(Attr::ABSENT, |earlier| object.earlier().get(&prefix(earlier))),
+            live: Attr::new(&live_spec, &Value::Null),
+            new: object.after().get(&prefix(pool)),
+        };
+        if self.camel_case {
+            let Versions { earlier, live, new } = versions;
+            versions = Versions { earlier: earlier.camel_case(), live: live.camel_case(), new: new.camel_case() };
+        }
+        pool.record_edits(self.edits.find(&prefix(pool), versions), || self.edits.pace.roll(versions.new));
+    }
+
+    fn removed(&self, object: &Resource, earlier: &Pool, live: Option<&Pool>) -> Pool {
+        let mut pool = Pool { before: None, after: None, hazards: Vec::new(), ..earlier.clone() };
+        set_before(&mut pool, live.unwrap_or(earlier));
+        (pool.count.configured, pool.count.changes) = (Answer::No, Answer::No);
+        pool.origin = object.origin;
+        let mut survives = None;
+        for version in [object.earlier(), object.live()].into_iter().filter(|version| version.is_set().is_yes()) {
+            survives = survives.or((self.survives)(version));
+            if object.action == Action::Delete {
+                survives = survives.or(survival::is_not_pruned(version));
+            }
+        }
+        pool.action = if survives.is_some() { Action::Forget } else { Action::Delete };
+        pool.update_details(|details| match survives {
+            Some(reason) => details.survives_because = Some(reason.into()),
+            None => details.removal = Some(self.edits.deletion()),
+        });
+        pool
+    }
+}
+
+/// What tells a pool from the others of its object: its list and its name.
+fn identity(pool: &Pool) -> (String, Option<String>) {
+    let Some((list, _)) = pool.path.rsplit_once('[') else { return (String::new(), None) };
+    (list.into(), Some(pool.name().unwrap_or(&pool.path).into()))
+}
+
+fn keep_unchanged(pool: &mut Pool) {
+    let Some(state) = pool.after.clone() else { return };
+    set_before_from_file(pool, state, pool.count.after);
+    pool.action = Action::NoOp;
+}
+
+/// Makes `pool` an update of `old`, which is its live object or else its earlier version.
+fn set_before(pool: &mut Pool, old: &Pool) {
+    let Some(written) = old.after.clone() else { return };
+    // An object under admission has a status of its own, and its provider has judged the count by that.
+    let is_judged = pool.before.is_some();
+    let Some(mut live) = pool.before.take().or(old.before.clone()) else {
+        return set_before_from_file(pool, written, old.count.after);
+    };
+    if [live.min, live.max] == [Number::Unknown; 2] {
+        live = PoolState { count: live.count, ..written };
+    }
+    if is_judged {
+        pool.before = Some(live);
+    } else {
+        declared::compare(pool, live, old.count.before);
+    }
+}
+
+/// A fixed pool is taken to have the size that its file gave it. An autoscaled one may have any.
+fn set_before_from_file(pool: &mut Pool, written: PoolState, count: Number) {
+    let size = written.fixed_size();
+    let is_same_count = count == pool.count.after;
+    declared::compare(pool, PoolState { count: size, ..written }, count);
+    if is_same_count {
+        pool.count.changes = Answer::No;
+    }
+    pool.mark_from_file();
+}
