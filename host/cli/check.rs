@@ -67,6 +67,12 @@ impl Destination {
     }
 }
 
+/// An empty file has nothing to lose, and may be the one that a script made for the report.
+fn is_unchecked_input(file: &Path, report: &Report) -> bool {
+    file.metadata().is_ok_and(|metadata| metadata.len() > 0)
+        && report.errors.iter().any(|error| same_file::is_same_file(&error.input, file).unwrap_or(false))
+}
+
 fn repository_root() -> Option<PathBuf> {
     std::env::current_dir().ok()?.ancestors().find(|directory| directory.join(".git").exists()).map(Path::to_owned)
 }
@@ -92,7 +98,7 @@ impl Check {
                 .is_some_and(|extension| ["tf", "tofu", "toml"].iter().any(|known| extension == *known));
             let is_kept = kept.iter().flatten().any(|kept| same_file::is_same_file(kept, file).unwrap_or(false));
             ensure!(
-                !is_source && !is_kept && !self.inputs.include(file, &report),
+                !is_source && !is_kept && !is_unchecked_input(file, &report) && !self.inputs.include(file, &report),
                 "{}: the report would overwrite an input",
                 file.display()
             );

@@ -46,7 +46,12 @@ pub fn patches_wanted_type(text: &Text, wanted: &Wanted) -> bool {
     patches(&root).any(|patch| {
         let target = |key| patch.get("target")?.get(key)?.as_str();
         let inline = patch.get("patch").unwrap_or(patch).as_str().unwrap_or_default();
-        patch.get("target").is_some() && unparsed::is_wanted(target("group"), target("kind"), wanted)
-            || unparsed::names_wanted_type(inline, wanted)
+        let is_wanted = |kind| unparsed::is_wanted(target("group"), kind, wanted);
+        let aims_at_wanted_type = match target("kind") {
+            // It is a regular expression, such as `(Deployment|StatefulSet)`.
+            Some(kinds) => kinds.split(['|', '(', ')', '^', '$']).any(|kind| is_wanted(Some(kind))),
+            None => patch.get("target").is_some() && is_wanted(None),
+        };
+        aims_at_wanted_type || unparsed::names_wanted_type(inline, wanted)
     })
 }

@@ -52,7 +52,7 @@ impl Reader for Kubernetes<'_> {
     fn read(&self, file: &File, text: &Arc<Text>) -> Opinion {
         if file.asked != Asked::ByName {
             let is_patch = !self.patches.is_empty() && self.patches.contains(&files::tidy(&file.path));
-            if is_patch && !unparsed::names_wanted_type(text, self.wanted) {
+            if is_patch && !unparsed::may_hold_wanted_type(text, self.wanted) {
                 return Opinion::Certain(Verdict::Unrelated(None));
             }
             if is_patch || kustomize::patches_wanted_type(text, self.wanted) {
@@ -131,14 +131,17 @@ impl Kubernetes<'_> {
     }
 
     fn judge_unparsed(&self, file: &File, text: &Text, error: SyntaxError) -> Opinion {
-        if file.asked != Asked::ByName && !unparsed::names_wanted_type(text, self.wanted) {
+        if file.asked != Asked::ByName && !unparsed::may_hold_wanted_type(text, self.wanted) {
             // A policy that reads any document might have cared for this one.
             let is_of_interest = self.wanted.documents && !unparsed::is_named_like_a_template(&file.path);
             return if is_of_interest { Opinion::Guess(Verdict::Unrelated(Some(error.into()))) } else { Opinion::None };
         }
-        if unparsed::is_template(file, text) {
-            return Opinion::Guess(Unrendered::of(file).verdict(text));
+        let verdict =
+            if unparsed::is_template(file, text) { Unrendered::of(file).verdict(text) } else { broken(error) };
+        // Whatever its name, it is then no prose or program that only quotes a manifest.
+        if file.asked == Asked::ByChance && unparsed::opens_with_manifests(text, self.wanted) {
+            return Opinion::Certain(verdict);
         }
-        Opinion::Guess(broken(error))
+        Opinion::Guess(verdict)
     }
 }

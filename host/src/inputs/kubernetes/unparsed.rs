@@ -5,7 +5,8 @@ use std::path::Path;
 use rustc_hash::FxHashMap;
 
 use crate::inputs::reader::{File, Origin};
-use crate::inputs::text::{Text, shell_word, values_of, waivers};
+use crate::inputs::text::tree::{self, Node, Syntax};
+use crate::inputs::text::{Span, Text, shell_word, values_of, waivers};
 use crate::model::input::{Gap, Verdict, Wanted};
 use crate::model::pattern::Pattern;
 use crate::model::{NOT_CHECKED, files};
@@ -71,6 +72,37 @@ fn has_action(code: &str, is_json: bool) -> bool {
     }
     // `key: ${NAME}` is valid YAML, so there it is not why the file does not parse.
     code.split_once("${").is_some_and(|(before, _)| is_json || before.is_empty() || before.contains(['[', '{']))
+}
+
+/// Whether the text names a type that a policy reads, or has one in a document that parses by itself.
+pub fn may_hold_wanted_type(text: &Text, wanted: &Wanted) -> bool {
+    names_wanted_type(text, wanted)
+        || tree::split(text, Syntax::Yaml, 1).into_iter().any(|part| parses_to_wanted_type(text, part, wanted))
+}
+
+/// Whether its first line is one of a manifest, or a wanted object comes before its first fault.
+pub fn opens_with_manifests(text: &Text, wanted: &Wanted) -> bool {
+    let is_content =
+        |line: &&str| !line.trim().is_empty() && !["#", "---", "{{"].iter().any(|start| line.starts_with(start));
+    let first = text.lines().find(is_content).unwrap_or_default();
+    first.starts_with("apiVersion:") || first.starts_with("kind:") || parses_to_wanted_type(text, 0..text.len(), wanted)
+}
+
+fn parses_to_wanted_type(text: &Text, part: Span, wanted: &Wanted) -> bool {
+    let mut is_found = false;
+    // The documents before a fault are still visited.
+    tree::parse(text, Syntax::Yaml, part, |document| is_found |= holds_wanted_object(&document.root, wanted)).ok();
+    is_found
+}
+
+fn holds_wanted_object(node: &Node, wanted: &Wanted) -> bool {
+    let field = |key| node.get(key).and_then(Node::as_str);
+    if let (Some(group), Some(kind)) = (field("apiVersion").and_then(group_of), field("kind"))
+        && is_wanted(group, Some(kind), wanted)
+    {
+        return true;
+    }
+    node.get("items").unwrap_or(node).items().iter().any(|item| holds_wanted_object(item, wanted))
 }
 
 /// Whether the text has an `apiVersion` and a `kind` that a policy reads. A part that is missing, or

@@ -3,6 +3,8 @@
 use std::io;
 use std::sync::Arc;
 
+use serde::de::IgnoredAny;
+
 use super::Input;
 use crate::inputs::reader::{Asked, File, Opinion, Reader, broken};
 use crate::inputs::text::{self, Text, disk};
@@ -79,17 +81,26 @@ fn of_text(file: &File, text: &Arc<Text>, readers: &[Box<dyn Reader + '_>]) -> V
         }
     }
     if file.asked == Asked::ByChance {
-        guesses.retain(|guess| matches!(guess, Verdict::Input(input) if input.types().next().is_some()));
+        guesses.retain(holds_resources);
+    }
+    if guesses.iter().any(holds_resources) {
+        // No likeness to another kind of file hides resources that were read.
+        guesses.retain(|guess| !matches!(guess, Verdict::Unrelated(_)));
+    } else if file.asked == Asked::BySearch && !guesses.is_empty() && is_own_output(text) {
+        return Verdict::Unrelated(None);
     }
     match guesses.into_iter().next() {
-        Some(Verdict::Input(_)) if file.asked == Asked::BySearch && is_own_output(text) => Verdict::Unrelated(None),
         Some(guess) => guess,
         None if file.asked == Asked::ByName && text.trim().is_empty() => broken(Unreadable::Empty),
         None => Verdict::Unrelated(None),
     }
 }
 
-/// Whether it opens like a JSON, SARIF or GitLab report or a baseline, which runs leave in the searched directory.
+fn holds_resources(verdict: &Verdict) -> bool {
+    matches!(verdict, Verdict::Input(input) if input.types().next().is_some())
+}
+
+/// Whether it is a JSON, SARIF or GitLab report or a baseline, which runs leave in the searched directory.
 fn is_own_output(text: &str) -> bool {
     const OPENINGS: [&str; 4] = [
         r#"{"version":1,"status":"#,
@@ -98,5 +109,5 @@ fn is_own_output(text: &str) -> bool {
         r#"[{"check_name":"#,
     ];
     let opening: String = text.chars().take(200).filter(|c| !c.is_whitespace()).collect();
-    OPENINGS.iter().any(|own| opening.starts_with(own)) && !text::mentions(text, "\"apiVersion\"")
+    OPENINGS.iter().any(|own| opening.starts_with(own)) && serde_json::from_str::<IgnoredAny>(text).is_ok()
 }

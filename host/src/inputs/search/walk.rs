@@ -56,8 +56,7 @@ impl<'a> Search<'a> {
                         self.directories.push(input.file);
                         continue;
                     }
-                    // Such as `/dev/stdin`, or a shell's `<(...)`.
-                    Ok(metadata) if !metadata.is_file() || input.file.path.starts_with("/dev/stdin") => {
+                    Ok(metadata) if !metadata.is_file() || is_descriptor(&input.file.path) => {
                         input.file.origin = Origin::Pipe;
                     }
                     _ => {}
@@ -148,6 +147,11 @@ impl<'a> Search<'a> {
         }
         empty
     }
+}
+
+/// Such a name stands for another file in each run, as that of a shell's `<(...)` does.
+fn is_descriptor(path: &Path) -> bool {
+    ["/dev/stdin", "/dev/fd", "/proc/self/fd"].iter().any(|start| path.starts_with(start))
 }
 
 fn is_named(entry: &DirEntry, names: &[&str]) -> bool {

@@ -61,7 +61,8 @@ pub fn is_named_like_a_saved_plan(path: &Path) -> bool {
 pub fn find(file: &File, text: &str, wanted: &Wanted) -> Option<Mistake> {
     let text = text.trim();
     let first_line = &text[..text.floor_char_boundary(1 << 10)];
-    if text.starts_with("PK\u{3}\u{4}") {
+    let is_encrypted = is_named_like_a_saved_plan(&file.path) && raw_json::field(text, "encrypted_data").is_some();
+    if text.starts_with("PK\u{3}\u{4}") || is_encrypted {
         Some(Mistake::Binary(shell_word(&file.name())))
     } else if text.is_empty() {
         is_where_a_plan_would_be(file).then_some(Mistake::Empty)
@@ -105,12 +106,23 @@ fn is_state(json: &str) -> bool {
 }
 
 fn has_plan_keys(text: &str) -> bool {
-    const OPENING: &str = "{\"format_version\":\"1.2\",\"terraform_version\"";
     let has = |key: &str| mentions(text, &format!("\"{key}\"")) || mentions(text, &format!("{key}:"));
-    let is_cut_off_early = text.len() > 2 && OPENING.starts_with(text);
-    is_cut_off_early
+    is_cut_off_early(text)
         || has("format_version") && ["terraform_version", "planned_values", "resource_changes"].into_iter().any(has)
         || has("after_sensitive") && has("resource_changes")
+}
+
+/// Whether it opens as a plan does, with its keys as written or sorted, and is no whole JSON.
+fn is_cut_off_early(text: &str) -> bool {
+    const OPENINGS: [&str; 4] = [
+        r#"{"format_version":""#,
+        r#"{"applyable":"#,
+        r#"{"configuration":{"provider_config":"#,
+        r#"{"configuration":{"root_module":"#,
+    ];
+    let opening: String = text.chars().take(100).filter(|c| !c.is_whitespace()).collect();
+    let opens_so = |known: &&str| opening.starts_with(known) || opening.len() > 2 && known.starts_with(&opening);
+    OPENINGS.iter().any(opens_so) && serde_json::from_str::<IgnoredAny>(text).is_err_and(|error| error.is_eof())
 }
 
 fn why_no_plan(text: &str, wanted: &Wanted) -> Mistake {

@@ -8,8 +8,8 @@ use crate::model::waiver::{Comment, InlineWaiver, WaiverError, parse_date};
 
 const MARK: &str = "poolguard:ignore";
 /// Words that, before a date, show that the writer meant the waiver to end.
-const EXPIRY_WORDS: [&str; 10] =
-    ["until", "till", "thru", "through", "expires", "expiry", "expiration", "exp", "deadline", "ends"];
+const EXPIRY_WORDS: &str =
+    "until till til thru through before valid expires expiry expiring expiration exp deadline ends";
 
 pub fn comment(text: &Text, offset: usize, words: &str) -> Arc<Comment> {
     let (file, line) = (files::display(&text.path), text.position(offset).line);
@@ -51,31 +51,42 @@ fn parse(words: &str) -> Result<InlineWaiver, WaiverError> {
     if reason.is_empty() {
         return Err(WaiverError::Incomplete);
     }
-    if dates.is_empty() && has_misspelt_expiry(&reason) {
+    if has_misspelt_expiry(&reason, !dates.is_empty()) {
         return Err(WaiverError::MisspeltExpiry);
     }
     let rules = rules.trim_end_matches(':').split(',').map(String::from).collect();
     Ok(InlineWaiver { rules, until: dates.into_iter().min(), reason })
 }
 
-/// Whether a date opens the reason, is the value of any `key=`, or follows a word like "until".
-fn has_misspelt_expiry(reason: &str) -> bool {
+/// Whether a word like "until" is a key or comes before a date. In a waiver with no expiry, a date that
+/// opens the reason or is the value of any `key=` counts too.
+fn has_misspelt_expiry(reason: &str, has_expiry: bool) -> bool {
     let spaced = reason.to_lowercase().replace('=', " = ");
     let words: Vec<_> = spaced.split(|c: char| c.is_whitespace() || ":()[],;\"'".contains(c)).collect();
     let words: Vec<_> = words.into_iter().filter(|word| !word.is_empty()).collect();
     let is_expiry_word = |word: &&str| {
         let mut parts = word.split(['-', '_']);
-        parts.any(|part| EXPIRY_WORDS.iter().any(|known| strsim::normalized_damerau_levenshtein(part, known) >= 0.8))
+        parts
+            .any(|part| EXPIRY_WORDS.split(' ').any(|known| strsim::normalized_damerau_levenshtein(part, known) >= 0.8))
     };
     words.iter().enumerate().any(|(at, word)| {
         let before = &words[at.saturating_sub(3)..at];
         let is_announced = before.iter().chain([word]).any(is_expiry_word);
-        is_date(word) && (at == 0 || before.last() == Some(&"=") || is_announced) || is_year(word) && is_announced
+        let is_key = *word == "=" && before.last().is_some_and(is_expiry_word);
+        let is_prominent = !has_expiry && (at == 0 || before.last() == Some(&"="));
+        is_key
+            || is_date(word) && (is_prominent || is_announced)
+            || is_announced && (is_year(word) || is_short_date(word))
     })
 }
 
 fn is_year(word: &str) -> bool {
     word.len() == 4 && word.starts_with("20") && word.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// Such as `31.01.30`. A version, such as `1.31.2`, has numbers of other lengths.
+fn is_short_date(word: &str) -> bool {
+    word.len() == 8 && word.split(['.', '-']).all(|part| part.len() == 2 && part.parse::<u8>().is_ok())
 }
 
 /// Such as `2030-01-31`, `31.1.2030`, `2030-01`, `1/31/30` or `20300131`.

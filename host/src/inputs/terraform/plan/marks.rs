@@ -72,6 +72,18 @@ impl Marks {
         }
     }
 
+    /// How many steps of `path` may be shown. The keys within a marked value are part of the secret.
+    pub fn public_steps(&self, path: &[Step]) -> usize {
+        let mut marks = self;
+        for (count, step) in path.iter().enumerate() {
+            if marks.is_sensitive {
+                return count;
+            }
+            marks = marks.at(&step.as_key());
+        }
+        path.len()
+    }
+
     /// Visits each marked constant among a configuration's `expressions`.
     pub fn visit_constants<'a>(&self, expressions: &'a str, levels: usize, visit: &mut impl FnMut(&'a str)) {
         if self.is_empty() {

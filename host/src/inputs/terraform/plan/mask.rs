@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
+use serde_json::Value;
 
-use super::marks::{Marks, UNMARKED, WHOLE};
+use super::marks::{Marks, UNMARKED, WHOLE, may_mark};
 use super::skim::{Change, ConfigModule, Skim};
 use crate::inputs::terraform::address;
 use crate::inputs::text::raw_json::{self, JsonError};
@@ -27,8 +28,9 @@ impl PlanMask {
     pub fn new(plan: &Skim) -> Self {
         let mut marks = FxHashMap::<String, Marks>::default();
         let of_changes = plan.all_changes().flat_map(|entry| entry.change.masks().map(|mask| (&entry.address, mask)));
-        let of_state =
-            plan.state_resources().filter_map(|resource| Some((&resource.address, resource.sensitive_values.0?)));
+        let of_state = plan
+            .state_resources()
+            .filter_map(|resource| Some((&resource.address, resource.sensitive_values.marking()?)));
         for (address, mask) in of_changes.chain(of_state) {
             marks.entry(address.to_string()).or_default().add(mask);
         }
@@ -92,6 +94,19 @@ impl PlanMask {
         }
     }
 
+    /// The `after_unknown` of a change.
+    pub fn unknowns(&self, address: &str, change: &Change, view: View) -> String {
+        let (json, marks) = (change.after_unknown.0, if view == View::Unmasked { &UNMARKED } else { self.of(address) });
+        let mut edits = Vec::new();
+        visit_unknowns(change, marks, &mut |part, flag| edits.push((span_of(json, part), flag)));
+        text::splice(json, edits)
+    }
+
+    /// The part of an attribute's path that `view` shows.
+    pub fn visible<'p>(&self, address: &str, path: &'p [Step<'p>], view: View) -> &'p [Step<'p>] {
+        if view == View::Unmasked { path } else { &path[..self.of(address).public_steps(path)] }
+    }
+
     /// Whether a change holds a secret at a place that is not marked.
     pub fn has_copy(&self, address: &str, change: &Change) -> bool {
         let sides = self.change(address, change, View::WithCopies);
@@ -111,6 +126,11 @@ impl PlanMask {
                     edits.push((span_of(json, side), masked));
                 }
             }
+            visit_keys(change, marks, &mut |part, keyless| edits.push((span_of(json, part), keyless)));
+        }
+        for resource in plan.state_resources() {
+            let mut collapse = |part| edits.push((span_of(json, part), "true".into()));
+            self.of(&resource.address).visit(resource.sensitive_values.json.0, &mut collapse);
         }
         let mut hide = |value| edits.push((span_of(json, value), QUOTED_PLACEHOLDER.into()));
         self.visit_single_values(plan, &mut hide);
@@ -136,6 +156,39 @@ fn mask_pair<'a>(change: &Change<'a>, marks: &Marks, secrets: &Secrets) -> Resul
     let (mut before, mut after) = (raw_json::parse(sides[0])?, raw_json::parse(sides[1])?);
     marks.mask_pair(&mut before, &mut after, secrets);
     Ok([before, after].map(|side| side.to_string().into()))
+}
+
+/// A change repeats the keys of a marked map beside its values. Visits each such part, with what replaces it.
+fn visit_keys<'a>(change: &Change<'a>, marks: &Marks, visit: &mut impl FnMut(&'a str, Cow<'a, str>)) {
+    if marks.is_empty() {
+        return;
+    }
+    visit_unknowns(change, marks, &mut |part, flag| visit(part, flag.into()));
+    for mask in [change.before_sensitive, change.after_sensitive] {
+        marks.visit(mask.json.0, &mut |part| {
+            if is_collection(part) {
+                visit(part, "true".into());
+            }
+        });
+    }
+    for path in raw_json::items(change.replace_paths.0) {
+        let written: Vec<Value> = serde_json::from_str(path).unwrap_or_default();
+        let steps: Vec<_> = written.iter().map_while(Step::from_json).collect();
+        visit(path, Value::from(&written[..marks.public_steps(&steps)]).to_string().into());
+    }
+}
+
+/// Visits each marked collection in `after_unknown`, with whether anything in it is unknown.
+fn visit_unknowns<'a>(change: &Change<'a>, marks: &Marks, visit: &mut impl FnMut(&'a str, &'static str)) {
+    marks.visit(change.after_unknown.0, &mut |part| {
+        if is_collection(part) {
+            visit(part, if may_mark(part) { "true" } else { "false" });
+        }
+    });
+}
+
+fn is_collection(json: &str) -> bool {
+    json.starts_with(['{', '['])
 }
 
 /// Visits the constants that providers are configured with. A plan does not mark which of them are

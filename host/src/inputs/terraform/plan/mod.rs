@@ -48,6 +48,8 @@ pub enum PlanFault {
     Version(u32),
     #[error("planning failed (`errored: true`), so the changes are partial")]
     Errored,
+    #[error("it has the keys of both a plan and a manifest, so it is checked as neither")]
+    AlsoManifest,
     #[error("{0}: {1}")]
     Values(String, JsonError),
     #[error("{0}: its `actions` are not ones that poolguard knows")]
@@ -155,6 +157,7 @@ fn validate(plan: &Skim) -> Result<(), PlanFault> {
         None => Err(PlanFault::NoVersion),
         Some(major @ 2..) => Err(PlanFault::Version(major)),
         Some(_) if plan.errored => Err(PlanFault::Errored),
+        Some(_) if plan.api_version.0 != "null" => Err(PlanFault::AlsoManifest),
         Some(_) => Ok(()),
     }
 }

@@ -62,9 +62,13 @@ impl Parsed for Plan {
             action: entry.action().ok_or_else(|| PlanFault::Actions(entry.address.to_string()))?,
             before,
             after,
-            after_unknown: entry.change.after_unknown.0.into(),
+            after_unknown: self.mask.unknowns(&entry.address, &entry.change, view),
             drift: drift.map(|[before, after]| wit::Drift { before, after }),
-            replace_paths: entry.replace_paths().iter().map(|path| attribute::format(path)).collect(),
+            replace_paths: entry
+                .replace_paths()
+                .iter()
+                .map(|path| attribute::format(self.mask.visible(&entry.address, path, view)))
+                .collect(),
             reason: entry.action_reason.as_deref().map(String::from),
             deposed: entry.deposed.is_some(),
             previous_address: entry.previous_address.as_deref().map(String::from),

@@ -25,13 +25,23 @@ impl<'de: 'a, 'a> Deserialize<'de> for Json<'a> {
     }
 }
 
-/// What Terraform marks as sensitive, if it may mark anything. Most masks do not.
+/// What Terraform marks as sensitive.
 #[derive(Clone, Copy, Default)]
-pub struct Mask<'a>(pub Option<&'a str>);
+pub struct Mask<'a> {
+    pub json: Json<'a>,
+    may_mark: bool,
+}
+
+impl<'a> Mask<'a> {
+    /// Its text, if it may mark anything. Most masks do not.
+    pub fn marking(self) -> Option<&'a str> {
+        self.may_mark.then_some(self.json.0)
+    }
+}
 
 impl<'de: 'a, 'a> Deserialize<'de> for Mask<'a> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Json::deserialize(deserializer).map(|Json(mask)| Self(may_mark(mask).then_some(mask)))
+        Json::deserialize(deserializer).map(|json| Self { json, may_mark: may_mark(json.0) })
     }
 }
 
@@ -47,6 +57,9 @@ fn or_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(deserial
 pub struct Skim<'a> {
     pub format_version: Option<String>,
     pub terraform_version: Json<'a>,
+    /// No plan has this key of a manifest.
+    #[serde(rename = "apiVersion")]
+    pub api_version: Json<'a>,
     pub errored: bool,
     pub complete: Option<bool>,
     pub variables: Map<Output<'a>>,
@@ -86,8 +99,8 @@ pub struct Change<'a> {
     pub before: Json<'a>,
     pub after: Json<'a>,
     pub after_unknown: Json<'a>,
-    before_sensitive: Mask<'a>,
-    after_sensitive: Mask<'a>,
+    pub before_sensitive: Mask<'a>,
+    pub after_sensitive: Mask<'a>,
     pub replace_paths: Json<'a>,
     pub importing: Json<'a>,
 }
@@ -202,7 +215,7 @@ impl<'a> Skim<'a> {
 
 impl<'a> Change<'a> {
     pub fn masks(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        [self.before_sensitive.0, self.after_sensitive.0].into_iter().flatten()
+        [self.before_sensitive.marking(), self.after_sensitive.marking()].into_iter().flatten()
     }
 }
 
