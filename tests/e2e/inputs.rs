@@ -100,8 +100,8 @@ fn a_directory_is_searched() {
     dir.write(".gitignore", "plan.json").write("k8s/pool.yml", PINNED).write("package.json", "{ not json");
     dir.write(".terraform/pool.yaml", PINNED).write("chart/Chart.yaml", "apiVersion: v2\nname: x\n");
     dir.write("chart/templates/pool.yaml", "{{- if .Values.on }}\napiVersion: v1\nkind: Pod\n{{- end }}\n");
-    dir.run("check").exits(1).says("checked 2 inputs").says("helm template chart | poolguard check -");
-    dir.write("k8s/broken.yaml", "apiVersion: v1\nkind: [").run("check .").refuses("k8s/broken.yaml: not valid YAML");
+    dir.run("check").exits(1).says("checked 2 inputs").omits("chart");
+    dir.write("k8s/broken.yaml", format!("{PINNED}a: [")).run("check .").refuses("k8s/broken.yaml: not valid YAML");
     dir.write("poolguard.toml", "exclude = ['k8s']").run("check .").exits(1).says("checked 1 input");
     Dir::new().run("check .").refuses("found no plan");
 }
@@ -144,15 +144,19 @@ fn a_broken_manifest_in_a_directory_is_never_skipped() {
 #[test]
 fn what_a_search_passes_over_is_listed() {
     let dir = Dir::with_plan();
-    dir.write("tfplan", "PK\u{3}\u{4}\0\0").write("prod.json", r#"{"@level":"info","@module":"terraform.ui"}"#);
-    dir.write("overlay/kustomization.yaml", "patches:\n  - path: more.yaml\n").write("overlay/more.yaml", PINNED);
-    let report =
-        dir.sh("cp plan.json prod.tfplan && ln -s overlay link && poolguard check . --format json").exits(1).json();
+    dir.write("tfplan", "PK\u{3}\u{4}\0\0").write("state.json", r#"{"version": 4, "serial": 1, "lineage": "x"}"#);
+    let report = dir.sh("mkdir real && ln -s real link && poolguard check . --format json").exits(1).json();
     let skipped: Vec<_> = report["skipped"].as_array().unwrap().iter().map(|skipped| &skipped["input"]).collect();
-    assert_eq!(skipped, ["link", "overlay/more.yaml", "prod.json", "tfplan"]);
-    assert_eq!(rules(&report), ["autoscaler-reverted"; 2]);
-    dir.run("check --skip-unrelated overlay/more.yaml").succeeds().says("a Kustomize patch");
-    dir.run("fix overlay").succeeds().says("changed: 0 file(s)");
+    assert_eq!(skipped, ["state.json", "link"]);
+}
+
+#[test]
+fn a_kustomize_patch_is_neither_judged_nor_fixed() {
+    let dir = Dir::new();
+    dir.write("overlay/kustomization.yaml", "patches:\n  - path: more.yaml\n").write("overlay/more.yaml", PINNED);
+    dir.run("check --skip-unrelated overlay/more.yaml").refuses("a Kustomize patch").omits("count-not-ignored");
+    dir.run("fix overlay").refuses("a Kustomize patch");
+    assert_eq!(dir.read("overlay/more.yaml"), PINNED);
 }
 
 #[test]
@@ -175,17 +179,18 @@ fn a_large_plan_reads_the_same_whatever_its_layout() {
 }
 
 #[test]
-fn templates_and_other_tools_files_raise_no_alarm() {
+fn only_templates_of_pools_fail_among_other_tools_files() {
     let dir = Dir::with_plan();
     let templated = |value: &str| PINNED.replace("\"2\"", value).replace("  replicas: 3\n", "");
     dir.write("chart/Chart.yaml", "name: x").write("chart/templates/a.yaml", templated("\"{{ .Values.min }}\""));
     dir.write("flux.yaml", templated("${MIN}"))
         .write("jinja.yaml", format!("{{% for x in y %}}\n{PINNED}{{% endfor %}}\n"));
     dir.write("hcl.yaml", format!("{PINNED}zones:\n%{{ for z in zones }}\n- ${{z}}\n%{{ endfor }}\n"));
-    dir.write("arm.json", "{ // comment\n\"apiVersion\": \"2024-01-01\"}").write("test-plan.json", "[]");
-    dir.write("mock.json", format!(r#"{{"mock": {}}}"#, dir.read("plan.json"))).run("new team --lang rego").succeeds();
-    let report = dir.run("check . --policy team --format json");
-    assert_eq!(report.json()["errors"].as_array().unwrap().len(), 1, "only Rego cares for arm.json: {report:?}");
-    let report = dir.run("check . --format json").exits(1).json();
-    assert_eq!((rules(&report), report["skipped"].as_array().unwrap().len()), (vec!["autoscaler-reverted"], 5));
+    dir.write("arm.json", "{ // comment\n\"apiVersion\": \"2024-01-01\"}").run("new team --lang rego").succeeds();
+    for arguments in [".", ". --policy team"] {
+        let report = dir.report(arguments);
+        let unchecked: Vec<_> = report["errors"].as_array().unwrap().iter().map(|error| &error["input"]).collect();
+        assert_eq!(unchecked, ["hcl.yaml", "jinja.yaml"]);
+    }
+    assert_eq!(rules(&dir.report(".")), ["autoscaler-reverted"]);
 }

@@ -63,3 +63,25 @@ fn a_damaged_or_unusable_cache_only_costs_time() {
     assert_eq!(dir.report("plan.json"), expected);
     assert_eq!(dir.sh("POOLGUARD_CACHE=$PWD/main.tf poolguard check --format json plan.json").json(), expected);
 }
+
+/// An entry that is used stays as it is. One that is distrusted is written anew, or the cache is left alone.
+#[test]
+fn compiled_code_is_kept_only_where_others_cannot_write() {
+    let dir = Dir::with_plan().with_guest("echo");
+    let check = |before: &str| {
+        dir.sh(&format!("{before} && poolguard check plan.json")).exits(1).says("misbehave");
+        dir.sh("stat --format '%i %a' .cache/compiled/*").stdout
+    };
+    let entry = check("true");
+    assert!(entry.ends_with(" 600\n"), "{entry}");
+    assert_eq!(check("true"), entry);
+    // The second link keeps the old inode from being used again.
+    let replaced = check("ln .cache/compiled/* old && chmod g+w old");
+    assert!(replaced != entry && replaced.ends_with(" 600\n"), "{replaced}");
+    for directory in [".cache/compiled", ".cache"] {
+        assert_eq!(
+            check(&format!("rm -f .cache/compiled/* && chmod 700 .cache/compiled && chmod o+w {directory}")),
+            ""
+        );
+    }
+}

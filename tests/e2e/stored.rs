@@ -118,8 +118,13 @@ fn a_configuration_with_every_key() {
         lines(&report["waived"], &["address", "reason"]),
         ["Nodegroup/baselined | in the baseline", "Nodegroup/waived | No autoscaler here yet"]
     );
-    assert_eq!((&report["summary"]["failing"], &report["errors"]), (&json!(4), &json!([])));
-    dir.run("check inputs").exits(1).says("from the data file").says("expired on 2020-01-31");
+    assert_eq!(report["summary"]["failing"], 4);
+    // Rego reads every object, so the chart's template is not checked. The changelog has the way out.
+    assert_eq!(lines(&report["errors"], &["rule", "input"]), ["not-checked | inputs/chart/templates/map.yaml"]);
+    dir.run("check inputs/plan.json inputs/pools.yaml")
+        .exits(1)
+        .says("from the data file")
+        .says("expired on 2020-01-31");
 
     let limits = Config::read(dir.path("poolguard.toml")).unwrap().limits;
     assert_eq!((limits.timeout_seconds, limits.memory_mib), (20, 128));
@@ -149,6 +154,8 @@ fn collect_keys(value: &Value, path: &str, keys: &mut BTreeSet<String>) {
 #[test]
 fn a_version_1_report_keeps_each_key_and_its_type() {
     let dir = with_repository();
+    // State is among the files that a search still lists as skipped.
+    dir.write("inputs/state.json", r#"{"version": 4, "serial": 1, "lineage": "x"}"#);
     let report = dir.report("inputs missing.json");
     let (mut stored, mut today) = (BTreeSet::new(), BTreeSet::new());
     collect_keys(&dir.read_json("report.json"), "", &mut stored);

@@ -1,6 +1,6 @@
 //! The configuration, waivers and baselines.
 
-use crate::support::{Dir, PINNED, rules};
+use crate::support::{Dir, INVERTED, PINNED, rules};
 
 fn with_manifest() -> Dir {
     let dir = Dir::with_plan();
@@ -17,7 +17,8 @@ fn the_configuration_is_found_upward_and_sets_severities() {
     let dir = with_manifest();
     dir.write("poolguard.toml", "[rules]\ncount-not-ignored = 'error'\nautoscaler-reverted = 'off'\n");
     let report = dir.sh("mkdir -p a/b && cd a/b && poolguard check ../.. --format json").exits(1).json();
-    assert_eq!((rules(&report), report["summary"]["errors"].as_u64()), (vec!["count-not-ignored"], Some(1)));
+    // With `autoscaler-reverted` off, nothing takes the place of `count-not-ignored` in the plan.
+    assert_eq!((rules(&report), report["summary"]["errors"].as_u64()), (vec!["count-not-ignored"; 2], Some(2)));
 }
 
 #[test]
@@ -103,4 +104,85 @@ fn a_file_that_is_no_baseline_is_not_replaced_by_one() {
         .write("other.json", r#"{"version": 1}"#)
         .run("baseline pool.yaml -o other.json")
         .refuses("not a baseline");
+}
+
+#[test]
+fn a_misspelt_expiry_is_an_error_and_waives_nothing() {
+    let dir = Dir::new();
+    dir.write("pool.yaml", format!("# poolguard:ignore invalid-bounds until: 2020-01-01 migration\n{INVERTED}"));
+    dir.run("check pool.yaml").refuses("line 1: this looks like an expiry").says("error[invalid-bounds]");
+}
+
+#[test]
+fn a_comment_stays_with_its_list_item() {
+    let item = |name| format!("- {}\n", INVERTED.replace("web", name).trim_end().replace('\n', "\n  "));
+    for (indent, standing) in [("      ", "Nodegroup/two"), ("  ", "Nodegroup/two"), ("", "Nodegroup/one")] {
+        let (one, two) = (item("one"), item("two"));
+        let list =
+            format!("apiVersion: v1\nkind: List\nitems:\n{one}{indent}# poolguard:ignore invalid-bounds x\n{two}");
+        let report = Dir::new().write("list.yaml", list).report("list.yaml");
+        assert_eq!((rules(&report).len(), &report["findings"][0]["address"]), (1, &standing.into()));
+    }
+}
+
+#[test]
+fn a_baseline_knows_piped_input_only_by_a_name() {
+    let dir = with_manifest();
+    for pipe in ["-", "/dev/stdin", "/dev/fd/0"] {
+        dir.run(&format!("baseline {pipe} -o known.json < pool.yaml")).refuses("--stdin-name");
+    }
+    assert!(!dir.path("known.json").exists());
+    let check = |name| dir.run(&format!("check - {name} --baseline known.json --fail-on warning < pool.yaml"));
+    dir.run("baseline - --stdin-name dev -o known.json < pool.yaml").succeeds();
+    check("--stdin-name dev").succeeds().says("1 waived");
+    check("--stdin-name prod").exits(1).says("prod");
+    // As version 0.1.0 recorded it.
+    dir.replace("known.json", "\"dev\"", "\"<stdin>\"");
+    check("").exits(1);
+    check("--stdin-name '<stdin>'").succeeds();
+}
+
+#[test]
+fn the_name_of_standard_input_is_for_waivers_and_is_no_file() {
+    let dir = with_manifest();
+    dir.write("poolguard.toml", waiver("count-not-ignored", "*", "input = 'dev/*'"));
+    dir.run("check - --stdin-name dev/pools < pool.yaml").succeeds();
+    dir.run("check - --stdin-name prod/pools < pool.yaml").exits(1);
+    dir.run("fix - --stdin-name pool.yaml < pool.yaml").succeeds().says("it was not read from a file");
+    assert_eq!(dir.read("pool.yaml"), PINNED);
+}
+
+#[test]
+fn a_baselined_note_hides_no_later_pool() {
+    let dir = Dir::with_plan();
+    dir.sh("rm main.tf providers.tf").succeeds();
+    dir.edit_json("plan.json", |plan| {
+        plan["resource_drift"] = serde_json::Value::Null;
+        let change = &mut plan["resource_changes"][0]["change"];
+        (change["actions"][0], change["before"]) = ("no-op".into(), change["after"].clone());
+    });
+    dir.run("baseline plan.json -o known.json").succeeds();
+    let check = "check plan.json --baseline known.json --fail-on note";
+    dir.run(check).succeeds();
+    dir.edit_json("plan.json", |plan| {
+        for list in ["/resource_changes", "/configuration/root_module/resources"] {
+            let list = plan.pointer_mut(list).unwrap().as_array_mut().unwrap();
+            list.push(serde_json::from_str(&list[0].to_string().replace("workers", "later")).unwrap());
+        }
+    });
+    dir.run(check).exits(1).says("aws_eks_node_group.later");
+}
+
+#[test]
+fn the_hint_for_a_baseline_can_be_pasted() {
+    with_manifest().run("baseline pool.yaml -o 'my base;x.json'").succeeds().says("--baseline 'my base;x.json'");
+}
+
+#[test]
+fn a_report_does_not_overwrite_the_baseline() {
+    let dir = with_manifest();
+    dir.write("poolguard.toml", "baseline = 'known.json'").run("baseline pool.yaml").succeeds();
+    let baseline = dir.read("known.json");
+    dir.run("check pool.yaml -f sarif=known.json").refuses("known.json: the report would overwrite");
+    assert_eq!(dir.read("known.json"), baseline);
 }

@@ -29,6 +29,24 @@ spec:
   clusterName: east
 "#;
 
+/// A pool whose minimum is above its maximum: one `invalid-bounds` error.
+pub const INVERTED: &str = "apiVersion: eks.services.k8s.aws/v1alpha1
+kind: Nodegroup
+metadata:
+  name: web
+spec:
+  scalingConfig:
+    minSize: 9
+    maxSize: 3
+    desiredSize: 5
+";
+
+/// A manifest that no built-in rule reads.
+pub const HARMLESS: &str = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: ok\n";
+
+/// Rego that reads every document, and finds nothing.
+pub const QUIET: &str = "package main\ndeny contains \"never\" if input.kind == \"Nothing\"\n";
+
 pub const FORMATS: [&str; 8] = ["text", "json", "sarif", "github", "gitlab", "junit", "markdown", "atlantis"];
 
 /// Atlantis reads the verdict from the text, and takes any other code than 0 for a crash.
@@ -171,6 +189,13 @@ impl Dir {
         let dir = Self::with_plan();
         dir.write("request", json!({"input": dir.read_json("plan.json")}).to_string());
         dir
+    }
+
+    /// Makes `org` a bundle that locks these rules as errors.
+    pub fn lock(&self, rules: &[&str]) -> &Self {
+        let levels: String = rules.iter().map(|rule| format!("rules.'{rule}' = 'error'\n")).collect();
+        let manifest = format!("format = 1\nname = 'org'\nversion = '1.0.0'\nlocked = {rules:?}\n{levels}");
+        self.write("org/poolguard-bundle.toml", manifest)
     }
 
     pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {

@@ -114,3 +114,6 @@ fn strictest_lock(levels: &[Option<Level>], own: Severity) -> Option<Level> {
     };
     *levels.iter().max_by_key(strictness)?
 }
+
+#[cfg(test)]
+mod tests;

@@ -44,7 +44,7 @@ pub fn check(job: Job, reader: &Findings) -> Checked {
         let decided = passes.iter_mut().find_map(|pass| pass.findings.remove(&at));
         let found = match (shown, decided.map(|said| reader.read(&job.policies[at], said))) {
             (shown, None) | (shown @ Err(_), _) => shown,
-            (Ok(shown), Some(Ok(decided))) => Ok(reconcile(shown, decided, reader)),
+            (Ok(shown), Some(Ok(decided))) => Ok(reconcile(shown, decided, |subject| reader.address(subject))),
             (Ok(_), Some(Err(error))) => Err(without_words(error)),
         };
         match found {
@@ -71,7 +71,7 @@ pub fn without_words(error: CheckError) -> CheckError {
 /// Keeps the `shown` findings where the same rule has `decided` ones on the same subject, and adds
 /// one with no text where it has more or worse. Comparing texts would let a policy spell out a
 /// secret by which of its findings are kept.
-fn reconcile(shown: Vec<Undecided>, decided: Vec<Undecided>, reader: &Findings) -> Vec<Undecided> {
+fn reconcile(shown: Vec<Undecided>, decided: Vec<Undecided>, address_of: impl Fn(Subject) -> String) -> Vec<Undecided> {
     let mut groups = BTreeMap::<(String, Subject), (Vec<Undecided>, Vec<Undecided>)>::new();
     for found in decided {
         groups.entry((found.finding.rule.clone(), found.subject)).or_default().0.push(found);
@@ -87,7 +87,7 @@ fn reconcile(shown: Vec<Undecided>, decided: Vec<Undecided>, reader: &Findings) 
         shown.retain(|found| found.finding.severity <= worst.finding.severity);
         let shows_worst = shown.iter().any(|found| found.finding.severity == worst.finding.severity);
         if decided.len() > shown.len() || !shows_worst {
-            shown.push(withheld(worst, reader));
+            shown.push(withheld(worst, address_of(worst.subject)));
         }
         findings.append(&mut shown);
     }
@@ -95,9 +95,8 @@ fn reconcile(shown: Vec<Undecided>, decided: Vec<Undecided>, reader: &Findings) 
 }
 
 /// Takes from `decided` only what the policy could not write freely.
-fn withheld(decided: &Undecided, reader: &Findings) -> Undecided {
+fn withheld(decided: &Undecided, address: String) -> Undecided {
     let Finding { rule, input, policy, bundle, severity, one_off, locked, is_builtin, .. } = decided.finding.clone();
-    let address = reader.address(decided.subject);
     let bare = Finding::bare(rule, &input, WITHHELD.into());
     Undecided::new(Finding { address, policy, bundle, severity, one_off, locked, is_builtin, ..bare }, decided.subject)
 }
@@ -128,3 +127,6 @@ pub fn reconcile_values(decided: Value, shown: Value) -> Value {
         _ => WITHHELD.into(),
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -26,3 +26,6 @@ pub mod bindings {
 }
 
 pub use bindings::poolguard::policy::types as wit;
+
+#[cfg(test)]
+mod tests;

@@ -121,3 +121,6 @@ fn sum_up(undecided: &[Finding], words: &MissingSource) -> Option<Finding> {
         ..first.clone()
     })
 }
+
+#[cfg(test)]
+mod tests;

@@ -167,3 +167,6 @@ pub fn is_wanted(group: Option<&str>, kind: Option<&str>, wanted: &Wanted) -> bo
         (None, None) => false,
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -44,3 +44,6 @@ pub fn without_keys(address: &str) -> String {
     };
     parsed.calls.iter().map(|call| format!("module.{}.", call.name)).chain([parsed.resource.name.into()]).collect()
 }
+
+#[cfg(test)]
+mod tests;
