@@ -28,8 +28,9 @@ struct Entry {
 fn entries(path: &Path) -> Result<Vec<Entry>, Error> {
     let fault = |message| Error::config(files::display(path), message);
     let text = Text::read(path).map_err(Error::io(path))?;
-    if let Some(version) = raw_json::field(text.trim(), "version").filter(|version| *version != VERSION.to_string()) {
-        return Err(fault(format!("this baseline has version {version:.9}; upgrade poolguard")));
+    let version = raw_json::field(text.trim(), "version").and_then(|version| version.parse::<u32>().ok());
+    if let Some(version) = version.filter(|version| *version != VERSION) {
+        return Err(fault(format!("this baseline has version {version}; upgrade poolguard")));
     }
     match serde_json::from_str::<File>(&text) {
         Ok(file) => Ok(file.findings),
