@@ -166,6 +166,7 @@ impl Baseline {
         let configured = config.baseline.take();
         let file = self.output.or(configured.clone()).unwrap_or("poolguard-baseline.json".into());
         let report = check(&judging_engine(config)?, self.inputs.inputs()?);
+        ensure!(!self.inputs.include(&file, &report), "{}: the baseline would overwrite an input", file.display());
         let recorded = report.write_baseline(&file).inspect_err(|_| output::gaps(&report))?;
         report.errors.iter().for_each(|gap| output::remark("recorded as not checked", gap));
         output::say(format!("recorded {recorded} finding(s) in {}", file.display()))?;

@@ -1,12 +1,14 @@
 //! The `poolguard` command: a thin layer over the library's public API.
 
 mod author;
+mod base;
 mod bundle;
 mod check;
 mod fix;
 mod options;
 mod output;
 mod pools;
+mod render;
 mod rules;
 #[cfg(feature = "serve")]
 mod serve;

@@ -1,15 +1,23 @@
 //! The options that several commands share, and the environment that the library does not read.
 
+use std::cell::OnceCell;
 use std::env;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use etcetera::BaseStrategy;
 use poolguard::{Config, Engine, FailOn, Input, PolicySource, Report};
+use tempfile::TempDir;
+
+use crate::base;
+use crate::render::Programs;
 
 const CONFIG_FILE: &str = "poolguard.toml";
+pub const STDIN: &str = "<stdin>";
 
 #[derive(Args, Clone)]
 pub struct ConfigOptions {
@@ -41,12 +49,16 @@ fn nearest_config() -> Result<Option<PathBuf>> {
     Ok(candidates.find(|file| file.symlink_metadata().is_ok()))
 }
 
+pub fn terraform_data_dir() -> Option<PathBuf> {
+    env::var_os("TF_DATA_DIR").filter(|path| !path.is_empty()).map(PathBuf::from)
+}
+
 pub fn with_environment(mut config: Config) -> Config {
     let user_cache = || Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("poolguard"));
     // Compiled code is loaded from the cache, so it must not depend on the working directory.
     config.cache =
         env::var_os("POOLGUARD_CACHE").map(PathBuf::from).or_else(user_cache).filter(|path| path.is_absolute());
-    config.terraform_data_dir = env::var_os("TF_DATA_DIR").filter(|path| !path.is_empty()).map(PathBuf::from);
+    config.terraform_data_dir = terraform_data_dir();
     config.docker_credentials = true;
     config
 }
@@ -115,45 +127,63 @@ pub fn judging_engine(config: Config) -> Result<Engine> {
 pub struct InputOptions {
     /// Plans (`terraform show -json`), Terraform source, manifests, directories, or - for standard input
     #[arg(value_name = "PATH", default_value = ".")]
-    paths: Vec<PathBuf>,
+    pub paths: Vec<PathBuf>,
     /// A plan's root module [default: the plan file's own directory]
     #[arg(long, value_name = "DIR")]
     source: Option<PathBuf>,
     /// Values for the variables of Terraform source that has no plan; repeatable
     #[arg(long, value_name = "FILE")]
-    var_file: Vec<PathBuf>,
+    pub var_file: Vec<PathBuf>,
     /// The earlier version: a Git revision, a file or a directory
     #[arg(long, value_name = "REV|PATH")]
     base: Option<PathBuf>,
     /// `kubectl get -o json` or `-o yaml` of one cluster; repeatable
     #[arg(long, value_name = "FILE")]
     live: Vec<PathBuf>,
+    /// Run `kustomize build`, `helm template` and `terraform get` where needed, in both versions
+    #[arg(long)]
+    pub render: bool,
+    /// How long each of those may take
+    #[arg(long, value_name = "SECONDS", default_value_t = 120, requires = "render")]
+    render_timeout: u64,
     /// Skip named files that are neither plan nor manifest, as in a directory
     #[arg(long)]
     skip_unrelated: bool,
     /// What reports, waivers and baselines call standard input. A baseline needs this
     #[arg(long, value_name = "NAME")]
-    stdin_name: Option<String>,
+    pub stdin_name: Option<String>,
+    /// It is removed when the command drops its options, since no destructor runs once the process ends.
+    #[arg(skip)]
+    scratch: OnceCell<TempDir>,
 }
 
 impl InputOptions {
     pub fn inputs(&self) -> Result<Vec<Input>> {
         ensure!(self.paths.iter().filter(|path| *path == "-").count() <= 1, "standard input can be read only once");
         let mut inputs = self.paths.iter().map(|path| self.input(path)).collect::<Result<Vec<_>>>()?;
-        inputs.extend(self.live.iter().map(|dump| Input::path(dump).live()));
         if let Some(base) = &self.base {
-            inputs.push(Input::path(base).base_of(self.based_path()));
+            inputs.push(base::input(base, self)?);
         }
+        if self.render {
+            let time_limit = Duration::from_secs(self.render_timeout);
+            let programs = Arc::new(Programs { scratch: self.scratch()?, time_limit });
+            inputs = inputs.into_iter().map(|input| input.rendered_by(programs.clone())).collect();
+        }
+        inputs.extend(self.live.iter().map(|dump| Input::path(dump).live()));
         Ok(inputs)
     }
 
-    /// What `--base PATH` is the earlier version of.
-    fn based_path(&self) -> PathBuf {
-        match &self.paths[..] {
-            [only] if only == "-" => self.stdin_name.as_deref().unwrap_or("<stdin>").into(),
-            [only] => only.clone(),
-            _ => ".".into(),
+    /// The real path of a private directory that lasts as long as these options.
+    pub fn scratch(&self) -> Result<PathBuf> {
+        if let Some(scratch) = self.scratch.get() {
+            return Ok(scratch.path().into());
         }
+        let mut builder = tempfile::Builder::new();
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        let made = env::temp_dir().canonicalize().and_then(|parent| builder.prefix("poolguard-").tempdir_in(parent));
+        let made = made.context("cannot make a temporary directory")?;
+        Ok(self.scratch.get_or_init(|| made).path().into())
     }
 
     fn input(&self, path: &Path) -> Result<Input> {
@@ -162,7 +192,7 @@ impl InputOptions {
         } else if let Some(name) = &self.stdin_name {
             Input::read(name, io::stdin().lock())?.source(".")
         } else {
-            Input::read("<stdin>", io::stdin().lock())?.source(".").unnamed()
+            Input::read(STDIN, io::stdin().lock())?.source(".").unnamed()
         };
         if self.skip_unrelated && path != "-" {
             input = input.if_related();
@@ -173,9 +203,13 @@ impl InputOptions {
         Ok(self.var_file.iter().fold(input, Input::var_file))
     }
 
-    /// Whether `file`, under any name, is one of the paths or was found in one.
+    /// Whether `file`, under any name, is one of the paths, was found in one, or is what they are compared with.
     pub fn include(&self, file: &Path, report: &Report) -> bool {
-        let mut all = self.paths.iter().map(PathBuf::as_path).chain(report.inputs.iter().map(Path::new));
-        file.canonicalize().is_ok_and(|file| all.any(|path| path.canonicalize().is_ok_and(|path| path == file)))
+        let Ok(file) = file.canonicalize() else { return false };
+        let named = self.paths.iter().chain(&self.var_file).chain(&self.live).chain(&self.base);
+        let mut all = named.map(PathBuf::as_path).chain(report.inputs.iter().map(Path::new));
+        let base = self.base.as_ref().and_then(|base| base.canonicalize().ok());
+        base.is_some_and(|base| file.starts_with(base))
+            || all.any(|path| path.is_file() && file.is_file() && same_file::is_same_file(path, &file).unwrap_or(false))
     }
 }

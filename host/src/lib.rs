@@ -28,11 +28,12 @@ pub use api::{Advice, Engine, Fixes};
 pub use config::{Config, PolicySource, StackPattern};
 pub use engine::{PolicyTest, Query};
 pub use formats::{Format, Style, escape};
-pub use inputs::search::Input;
+pub use inputs::reader::Renderer;
+pub use inputs::search::{Difference, Input};
 pub use inputs::text::change::FileChange;
 pub use inputs::text::shell_word;
 pub use model::{
-    Blame, Count, Error, FailOn, Finding, Level, Limits, Location, Message, Owner, Pool, Provider, Report, Rule,
+    Blame, Cause, Count, Error, FailOn, Finding, Level, Limits, Location, Message, Owner, Pool, Provider, Report, Rule,
     Severity, Status, Summary, Waived, Waiver,
 };
 

@@ -1,5 +1,6 @@
 //! The engine as the library offers it: the search, the input formats and the policies, put together.
 
+mod earlier;
 mod run;
 
 use crate::engine::{self, Goal, Named};

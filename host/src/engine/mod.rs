@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 use catalog::Catalog;
 use decide::Waivers;
-pub use pair::{Earlier, Named};
+pub use pair::{Earlier, Named, Outside};
 use pair::{Paired, Role};
 use policy::PolicySet;
 pub use query::{PolicyTest, Query};

@@ -22,6 +22,14 @@ pub struct Earlier {
     /// With none, no resource is known to be new.
     pub base: Option<Vec<Named>>,
     pub live: Vec<Named>,
+    pub outside: Outside,
+}
+
+/// Files that changed, and are not in the run. What moved between them and the run is neither new nor removed.
+#[derive(Default)]
+pub struct Outside {
+    pub current: Vec<Named>,
+    pub earlier: Vec<Named>,
 }
 
 /// A resource of an earlier version, or a live object.
@@ -73,7 +81,11 @@ struct Namesakes {
 pub fn pair(current: Vec<Named>, earlier: &Earlier, wanted: &Wanted) -> Vec<Paired> {
     let mut all: Vec<_> = current.iter().map(|named| Paired::new(named, Role::Current)).collect();
     if let Some(base) = &earlier.base {
-        pair_with_base(&mut all, &current, base, wanted);
+        let (in_run, outside) = (current.len(), &earlier.outside);
+        let (current, whole_base) = (with_others(&current, &outside.current), with_others(base, &outside.earlier));
+        all.extend(current[in_run..].iter().map(|named| Paired::new(named, Role::Current)));
+        pair_with_base(&mut all, &current, &whole_base, base.len(), wanted);
+        all.drain(in_run..current.len());
     }
     let mut live: Vec<_> = earlier.live.iter().map(|named| Paired::new(named, Role::Live)).collect();
     if !live.is_empty() {
@@ -84,6 +96,11 @@ pub fn pair(current: Vec<Named>, earlier: &Earlier, wanted: &Wanted) -> Vec<Pair
     all
 }
 
+fn with_others(inputs: &[Named], others: &[Named]) -> Vec<Named> {
+    let names: FxHashSet<_> = inputs.iter().map(|named| &named.name).collect();
+    inputs.iter().chain(others.iter().filter(|other| !names.contains(&other.name))).cloned().collect()
+}
+
 fn wanted_resources<'a>(inputs: &'a [Named], wanted: &'a Wanted) -> impl Iterator<Item = (At, &'a str, &'a str)> {
     let mut is_kept = FxHashMap::default();
     let all =
@@ -92,7 +109,8 @@ fn wanted_resources<'a>(inputs: &'a [Named], wanted: &'a Wanted) -> impl Iterato
         .filter_map(|(at, id, kind)| Some(((at, id), kind, inputs[at].input.address(id)?)))
 }
 
-fn pair_with_base(all: &mut Vec<Paired>, current: &[Named], base: &[Named], wanted: &Wanted) {
+/// Only the first `in_run` of `base` are of the run.
+fn pair_with_base(all: &mut Vec<Paired>, current: &[Named], base: &[Named], in_run: usize, wanted: &Wanted) {
     let mut positions: FxHashMap<_, _> =
         current.iter().enumerate().map(|(at, named)| (named.name.as_str(), at)).collect();
     let mut by_identity = FxHashMap::<(&str, String), Namesakes>::default();
@@ -133,7 +151,7 @@ fn pair_with_base(all: &mut Vec<Paired>, current: &[Named], base: &[Named], want
     removed.sort_unstable();
     for old in removed {
         let name = base[old.0].name.as_str();
-        if !positions.contains_key(name) && base[old.0].input.reach() == Reach::SomeObjects {
+        if !positions.contains_key(name) && old.0 < in_run && base[old.0].input.reach() == Reach::SomeObjects {
             positions.insert(name, all.len());
             all.push(Paired::new(&base[old.0], Role::Gone));
         }

@@ -48,6 +48,18 @@ pub trait Reader: Sync {
     fn fix(&self, standing: &FxHashMap<Ticket, usize>, report: &Report, resolution: &mut Resolution);
 }
 
+/// Runs the programs that make source readable. The library decides what needs that, and runs no program itself.
+pub trait Renderer: std::fmt::Debug + Send + Sync {
+    /// What `kustomize build` prints.
+    fn kustomization(&self, directory: &Path) -> Result<Vec<u8>, Cause>;
+
+    /// What `helm template` prints.
+    fn chart(&self, directory: &Path) -> Result<Vec<u8>, Cause>;
+
+    /// Runs `terraform get`, and returns its `TF_DATA_DIR`, which must last until the check ends.
+    fn modules(&self, root: &Path) -> Result<PathBuf, Cause>;
+}
+
 /// What one format makes of a file. Any format's `Certain` goes before any `Guess`.
 pub enum Opinion {
     /// It parses as this format.
@@ -69,6 +81,7 @@ pub struct File {
     pub var_files: Vec<PathBuf>,
     /// It was found in a directory that the user named.
     pub is_in_directory: bool,
+    pub renderer: Option<Arc<dyn Renderer>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -76,6 +89,8 @@ pub enum Origin {
     Disk,
     /// The caller gave its bytes and a name.
     Memory,
+    /// A renderer made it from files.
+    Rendered,
     /// A pipe that the user has given no name.
     Pipe,
     /// The object of a request to a cluster.

@@ -55,6 +55,7 @@ impl Change {
             site.path.iter().cloned().chain(attribute::parse(path).into_iter().map(Step::into_owned)).collect()
         };
         let write = |edit: &Edit| match edit {
+            _ if documents.origin == Origin::Rendered => Err("it is rendered, so the edit belongs in its source"),
             _ if documents.origin != Origin::Disk => Err("it was not read from a file"),
             _ if documents.text.is_lossy => Err(NOT_UTF8),
             Edit::RemoveField(path) => Ok((from_root(path), None)),

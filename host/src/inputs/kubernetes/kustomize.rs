@@ -17,6 +17,15 @@ pub fn is_kustomization(path: &Path) -> bool {
     NAMES.iter().any(|name| path.ends_with(name))
 }
 
+pub fn file_in(directory: &Path) -> Option<PathBuf> {
+    NAMES.iter().map(|name| directory.join(name)).find(|file| file.is_file())
+}
+
+pub fn patch_files<'a>(kustomization: &'a Node<'a>, directory: &'a Path) -> impl Iterator<Item = PathBuf> {
+    let paths = patches(kustomization).filter_map(|patch| patch.get("path").unwrap_or(patch).as_str());
+    paths.map(|path| files::tidy(&directory.join(path)))
+}
+
 fn patches<'a>(kustomization: &'a Node<'a>) -> impl Iterator<Item = &'a Node<'a>> {
     let lists = ["patches", "patchesStrategicMerge", "patchesJson6902"].into_iter();
     lists.filter_map(|key| kustomization.get(key)).flat_map(Node::items)
@@ -28,11 +37,10 @@ pub fn patches_near(files: &[&File]) -> FxHashSet<PathBuf> {
     let directories: FxHashSet<_> = found.flat_map(|file| file.path.ancestors().skip(1).take(2)).collect();
     let mut all = FxHashSet::default();
     for directory in directories {
-        let Some(file) = NAMES.iter().map(|name| directory.join(name)).find(|file| file.is_file()) else { continue };
+        let Some(file) = file_in(directory) else { continue };
         let Ok(text) = Text::read(&file) else { continue };
         let Ok(root) = tree::parse_one(&text, Syntax::Yaml, 0..text.len()) else { continue };
-        let paths = patches(&root).filter_map(|patch| patch.get("path").unwrap_or(patch).as_str());
-        all.extend(paths.map(|path| files::tidy(&directory.join(path))));
+        all.extend(patch_files(&root, directory));
     }
     all
 }

@@ -39,7 +39,7 @@ pub fn places(file: &Manifests, spots: &[Spot]) -> Vec<Place> {
     places
 }
 
-fn site_of<'a>(file: &'a Manifests, spot: &Spot) -> Option<&'a Site> {
+pub fn site_of<'a>(file: &'a Manifests, spot: &Spot) -> Option<&'a Site> {
     match spot.subject.document {
         Some(id) => Some(&file.documents[id as usize].site),
         None => Some(&file.objects[spot.subject.resource? as usize].site),

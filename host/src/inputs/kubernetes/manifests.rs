@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::documents::{Document, Documents, Flaw, Object};
+use super::render::Sources;
 use super::{fix, locate};
 use crate::inputs::reader::{File, Origin};
 use crate::inputs::text::Text;
@@ -20,6 +21,8 @@ pub struct Manifests {
     pub documents: Vec<Document>,
     pub comments: Vec<Arc<Comment>>,
     pub secrets: Arc<Secrets>,
+    /// Set if the text was rendered.
+    pub sources: Option<Box<dyn Sources>>,
     flaw: Option<Flaw>,
     offers: fix::Offers,
 }
@@ -34,6 +37,7 @@ impl Manifests {
             documents: read.whole,
             comments: read.comments,
             secrets: Arc::new(read.secrets),
+            sources: None,
             flaw,
             offers: offers.clone(),
         }
@@ -125,13 +129,20 @@ impl Parsed for Manifests {
     }
 
     fn locate(&self, spots: &[Spot]) -> Vec<Place> {
-        locate::places(self, spots)
+        let mut places = locate::places(self, spots);
+        if let Some(sources) = &self.sources {
+            sources.relocate(self, spots, &mut places);
+        }
+        places
     }
 
     fn remarks(&self, _: &[u32]) -> Remarks {
         let in_annotations = self.objects.iter().flat_map(|object| &object.waivers);
         Remarks {
-            comments: self.comments.iter().chain(in_annotations).cloned().collect(),
+            comments: match &self.sources {
+                Some(sources) => sources.comments(),
+                None => self.comments.iter().chain(in_annotations).cloned().collect(),
+            },
             errors: self.flaw.iter().map(|flaw| flaw.clone().into()).collect(),
             ..Remarks::default()
         }

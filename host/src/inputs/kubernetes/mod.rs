@@ -7,6 +7,7 @@ mod kustomize;
 mod locate;
 mod manifests;
 mod mask;
+mod render;
 mod unparsed;
 
 use std::path::{Path, PathBuf};
@@ -16,26 +17,35 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use documents::{Documents, Flaw};
 use manifests::Manifests;
+use render::Renderings;
 use unparsed::Unrendered;
 
 use crate::inputs::reader::{Asked, File, Opinion, Origin, Reader, Reading, broken};
 use crate::inputs::text::change::Resolution;
 use crate::inputs::text::tree::{Syntax, SyntaxError};
 use crate::inputs::text::{Text, mentions, raw_json};
-use crate::model::input::{Ticket, Verdict, Wanted};
+use crate::model::input::{Entry, Ticket, Verdict, Wanted};
 use crate::model::{Report, files};
 
 const YAML: [&str; 2] = ["yaml", "yml"];
 
 struct Kubernetes<'a> {
+    run: Reading<'a>,
     wanted: &'a Wanted,
+    renderings: Renderings,
     /// The files that kustomizations apply as patches.
     patches: FxHashSet<PathBuf>,
     offers: fix::Offers,
 }
 
 pub fn reader<'a>(run: &Reading<'a>) -> Box<dyn Reader + 'a> {
-    Box::new(Kubernetes { wanted: run.wanted, patches: FxHashSet::default(), offers: fix::Offers::default() })
+    Box::new(Kubernetes {
+        run: *run,
+        renderings: Renderings::default(),
+        wanted: run.wanted,
+        patches: FxHashSet::default(),
+        offers: fix::Offers::default(),
+    })
 }
 
 impl Reader for Kubernetes<'_> {
@@ -45,11 +55,19 @@ impl Reader for Kubernetes<'_> {
             || kustomize::is_kustomization(path)
     }
 
+    fn gathers(&self, file: &File) -> bool {
+        self.renderings.covers(file)
+    }
+
     fn survey(&mut self, files: &[&File]) {
+        self.renderings = Renderings::make(files, &self.run, &self.offers);
         self.patches = kustomize::patches_near(files);
     }
 
     fn read(&self, file: &File, text: &Arc<Text>) -> Opinion {
+        if let Some(verdict) = self.renderings.verdict(file, text, &self.run) {
+            return Opinion::Certain(verdict);
+        }
         if file.asked != Asked::ByName {
             let is_patch = !self.patches.is_empty() && self.patches.contains(&files::tidy(&file.path));
             if is_patch && !unparsed::names_wanted_type(text, self.wanted) {
@@ -71,6 +89,10 @@ impl Reader for Kubernetes<'_> {
             Ok(documents) => self.judge(file, text, documents),
             Err(error) => self.judge_unparsed(file, text, error),
         }
+    }
+
+    fn conclude(&self) -> Vec<Entry> {
+        self.renderings.take_entries()
     }
 
     fn fix(&self, standing: &FxHashMap<Ticket, usize>, _: &Report, resolution: &mut Resolution) {

@@ -5,15 +5,16 @@ mod verdict;
 mod walk;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-pub use base::Base;
+pub use base::{Base, Difference};
 pub use verdict::verdict;
 pub use walk::Search;
 
-use crate::inputs::reader::{Asked, File, Origin};
+use crate::inputs::reader::{Asked, File, Origin, Reader, Renderer};
 use crate::inputs::text::{self, disk};
-use crate::model::Error;
 use crate::model::input::Scope;
+use crate::model::{Error, files};
 
 /// A plan, a file of manifests, Terraform source, or a directory to search for all three.
 #[derive(Clone, Debug)]
@@ -28,7 +29,7 @@ pub struct Input {
 pub enum Role {
     Current,
     /// The earlier version of the file or directory at this path.
-    BaseOf(PathBuf),
+    BaseOf(PathBuf, Arc<Difference>),
     Live,
 }
 
@@ -45,6 +46,7 @@ impl Input {
                 source: None,
                 var_files: Vec::new(),
                 is_in_directory: false,
+                renderer: None,
             },
             bytes: None,
             role: Role::Current,
@@ -87,7 +89,20 @@ impl Input {
     /// itself. If both are directories, they stand for each other's contents, and only what the run checks is read.
     #[must_use]
     pub fn base_of(self, current: impl Into<PathBuf>) -> Self {
-        Self { role: Role::BaseOf(current.into()), ..self }
+        self.partial_base_of(current, Difference::default())
+    }
+
+    /// Like [`base_of`](Self::base_of) for two directories, with what version control knows of them.
+    #[must_use]
+    pub fn partial_base_of(self, current: impl Into<PathBuf>, difference: Difference) -> Self {
+        Self { role: Role::BaseOf(current.into(), Arc::new(difference)), ..self }
+    }
+
+    /// Checks the kustomizations and charts at this path as `renderer` renders them, and has it install
+    /// the modules that Terraform source lacks. An earlier version needs a renderer of its own.
+    #[must_use]
+    pub fn rendered_by(self, renderer: Arc<dyn Renderer>) -> Self {
+        self.with_renderer(Some(renderer))
     }
 
     /// Makes this a dump of the live objects of one cluster. It is not checked itself.
@@ -104,7 +119,25 @@ impl Input {
     }
 
     pub(crate) fn must_be_an_input(&self) -> bool {
-        self.file.asked == Asked::ByName && !(self.file.origin == Origin::Disk && self.file.path.is_dir())
+        self.file.asked == Asked::ByName && !self.is_directory()
+    }
+
+    fn is_directory(&self) -> bool {
+        self.file.origin == Origin::Disk && self.file.path.is_dir()
+    }
+
+    /// For a part of an input, such as a file of a module: the parts beside it, which can stand in for it.
+    pub(crate) fn other_parts(&self, readers: &[Box<dyn Reader + '_>]) -> Vec<Self> {
+        let Some(reader) = readers.iter().find(|reader| reader.gathers(&self.file)) else { return Vec::new() };
+        let listed = std::fs::read_dir(files::directory_of(&self.file.path)).into_iter().flatten().flatten();
+        let beside =
+            listed.map(|entry| Self { file: File { path: entry.path(), ..self.file.clone() }, ..self.clone() });
+        beside.filter(|part| reader.gathers(&part.file) && reader.opens(&part.file.path)).collect()
+    }
+
+    fn with_renderer(mut self, renderer: Option<Arc<dyn Renderer>>) -> Self {
+        self.file.renderer = renderer;
+        self
     }
 
     pub(crate) fn with_origin(mut self, origin: Origin) -> Self {

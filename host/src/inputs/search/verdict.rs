@@ -34,7 +34,7 @@ pub fn verdict(Input { file, bytes, .. }: Input, readers: &[Box<dyn Reader + '_>
         Err(error) => broken(error),
     };
     file.entry(match (verdict, file.asked) {
-        (Verdict::Unrelated(None), _) if readers.iter().any(|reader| reader.gathers(&file)) => Verdict::Unrelated(None),
+        (Verdict::Unrelated(why), _) if readers.iter().any(|reader| reader.gathers(&file)) => Verdict::Unrelated(why),
         (Verdict::Unrelated(why), Asked::ByName) => broken(why.unwrap_or(Unreadable::Unrelated.into())),
         (Verdict::NotChecked(Gap::Broken(cause)), Asked::BySearch) => broken(Unreadable::Found(cause)),
         (verdict, _) => verdict,

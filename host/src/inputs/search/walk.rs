@@ -32,6 +32,8 @@ pub struct Search<'a> {
     /// With a locked rule, nothing may hide a file: no exclusion, and no name of a file or a folder.
     has_locks: bool,
     directories: Vec<File>,
+    /// The real paths of earlier versions and dumps, which may lie in a searched directory.
+    compared: Vec<PathBuf>,
     /// Some path was named that must be an input. A run of only `if_related` files may find none.
     needs_input: bool,
     /// What got its verdict without being read.
@@ -41,7 +43,14 @@ pub struct Search<'a> {
 impl<'a> Search<'a> {
     pub fn new(config: &'a Config, has_locks: bool) -> Self {
         let excluded = config.exclusions();
-        Self { config, excluded, has_locks, directories: Vec::new(), needs_input: false, settled: Vec::new() }
+        let (directories, compared, settled) = (Vec::new(), Vec::new(), Vec::new());
+        Self { config, excluded, has_locks, directories, compared, needs_input: false, settled }
+    }
+
+    /// Keeps searches from finding `compared`, which the run is compared with.
+    pub fn pass_over(&mut self, compared: &[Input]) {
+        let on_disk = compared.iter().filter(|input| input.file.origin == Origin::Disk);
+        self.compared = on_disk.filter_map(|input| input.file.path.canonicalize().ok()).collect();
     }
 
     /// Replaces each directory with the files in it, and drops files that are there twice.
@@ -80,8 +89,13 @@ impl<'a> Search<'a> {
 
     fn walk(&mut self, directory: &File, readers: &[Box<dyn Reader + '_>], found: &mut Vec<Input>) {
         let has_locks = self.has_locks;
-        let is_entered =
-            |entry: &DirEntry| entry.depth() == 0 || !is_named(entry, &OF_TOOLS) && (has_locks || !is_of_others(entry));
+        let within =
+            |real: &PathBuf| Some(directory.path.join(real.strip_prefix(directory.path.canonicalize().ok()?).ok()?));
+        let compared: Vec<_> = self.compared.iter().filter_map(within).collect();
+        let is_entered = |entry: &DirEntry| {
+            let is_left_out = is_named(entry, &OF_TOOLS) || compared.iter().any(|path| path == entry.path());
+            entry.depth() == 0 || !is_left_out && (has_locks || !is_of_others(entry))
+        };
         // The depth of the outermost folder of other people's files that the walk is in.
         let mut others_depth = None;
         for entry in WalkDir::new(&directory.path).sort_by_file_name().into_iter().filter_entry(is_entered) {

@@ -14,12 +14,12 @@ use std::sync::{Arc, OnceLock};
 
 use moves::Moves;
 pub use roots::Roots;
-use walk::{Resource, Walk};
+use walk::{MISSING_MODULE, Resource, Walk};
 
 use super::evaluate::{Evaluator, Given, Inputs, Limit, Scope};
 use super::fix::Offers;
-use super::source::{Modules, Source, VarFile, is_loaded_by_itself};
-use crate::inputs::reader::{Reading, broken};
+use super::source::{Modules, Source, VarFile, is_loaded_by_itself, is_local};
+use crate::inputs::reader::{Reading, Renderer, broken};
 use crate::inputs::text::secrets::Secrets;
 use crate::model::input::Verdict;
 use crate::model::waiver::Comment;
@@ -58,14 +58,56 @@ struct Recipe<'a> {
     var_files: Vec<PathBuf>,
     /// Real paths of source files that are excluded.
     left_out: &'a BTreeSet<PathBuf>,
+    installer: Option<Arc<Installer>>,
+}
+
+/// Installs the modules of one root, once for all its stacks.
+struct Installer {
+    renderer: Arc<dyn Renderer>,
+    data_dir: OnceLock<Result<PathBuf, String>>,
+}
+
+impl Installer {
+    fn new(renderer: Arc<dyn Renderer>) -> Self {
+        Self { renderer, data_dir: OnceLock::new() }
+    }
+
+    fn install(&self, root: &Path) -> Result<PathBuf, String> {
+        self.data_dir.get_or_init(|| self.renderer.modules(root).map_err(|cause| cause.to_string())).clone()
+    }
 }
 
 impl Stack {
     fn read(recipe: Recipe, run: &Reading, modules: &Modules, offers: &Offers) -> Verdict {
+        let read = |data_dir: Option<&Path>| Self::evaluate(&recipe, data_dir, run, modules, offers);
+        let mut stack = read(run.config.terraform_data_dir.as_deref());
+        if let Some(installer) = recipe.installer.as_ref().filter(|_| stack.as_ref().is_ok_and(Self::lacks_a_download))
+        {
+            stack = installer.install(recipe.root).and_then(|data_dir| {
+                // The directory is gone by the time a message is read.
+                let lasting = |message: &String| message.replace(&*data_dir.to_string_lossy(), ".terraform");
+                let stack = read(Some(&data_dir)).map_err(|message| lasting(&message))?;
+                Ok(Self { errors: stack.errors.iter().map(lasting).collect(), ..stack })
+            });
+        }
+        stack.map_or_else(broken, |stack| Verdict::Input(Arc::new(stack)))
+    }
+
+    fn lacks_a_download(&self) -> bool {
+        let calls = self.resources.iter().filter(|resource| resource.kind == MISSING_MODULE);
+        calls.filter_map(|call| call.declaration.resource.as_ref()?.literal("source")).any(|source| !is_local(source))
+    }
+
+    fn evaluate(
+        recipe: &Recipe,
+        data_dir: Option<&Path>,
+        run: &Reading,
+        modules: &Modules,
+        offers: &Offers,
+    ) -> Result<Self, String> {
         // Only a team that uses OpenTofu has `.tofu` files.
-        let source =
-            Source::new(Some(recipe.root), run.config.terraform_data_dir.as_deref(), modules.clone()).for_tofu(true);
-        let Some(module) = source.root_module() else { return broken(Fault::NoSource) };
+        let source = Source::new(Some(recipe.root), data_dir, modules.clone()).for_tofu(true);
+        let Some(module) = source.root_module() else { return Err(Fault::NoSource.to_string()) };
         let (mut inputs, mut comments, mut unreadable) = (Inputs::default(), Vec::new(), Vec::new());
         for path in loaded_by_themselves(recipe.root).iter().chain(&recipe.var_files) {
             match VarFile::read(path) {
@@ -75,19 +117,19 @@ impl Stack {
                         .given
                         .extend(values.into_iter().map(|(name, item)| (name.to_string(), Given::Written(item))));
                 }
-                Err(problem) if recipe.var_files.contains(path) => return broken(problem),
+                Err(problem) if recipe.var_files.contains(path) => return Err(problem.to_string()),
                 Err(problem) => unreadable.push(problem),
             }
         }
         let (evaluator, root) = (Evaluator::new(source, inputs), Scope::root(module));
         let mut walk = Walk::new(&evaluator, run.wanted, recipe.left_out);
         if let Err(fault) = walk.module(&root, false) {
-            return broken(fault);
+            return Err(fault.to_string());
         }
         let Walk { mut resources, mut errors, files, .. } = walk;
         // Without those values, the defaults would stand in for them.
         if let Some(problem) = unreadable.pop().filter(|_| !resources.is_empty()) {
-            return broken(problem);
+            return Err(problem.to_string());
         }
         // A document's resources must have ids in a row.
         resources.sort_by_key(|resource| resource.is_stand_in());
@@ -101,19 +143,8 @@ impl Stack {
         errors.extend(evaluator.source.problems());
         comments.extend(files.iter().flat_map(|file| file.waivers.iter().cloned()));
         let size = resources.iter().map(|resource| resource.values.summary().weight * BYTES_PER_ITEM).sum();
-        let (name, offers) = (recipe.name, offers.clone());
-        Verdict::Input(Arc::new(Self {
-            name,
-            evaluator,
-            root,
-            moves: OnceLock::new(),
-            resources,
-            secrets,
-            comments,
-            errors,
-            size,
-            offers,
-        }))
+        let (name, offers) = (recipe.name.clone(), offers.clone());
+        Ok(Self { name, evaluator, root, moves: OnceLock::new(), resources, secrets, comments, errors, size, offers })
     }
 }
 

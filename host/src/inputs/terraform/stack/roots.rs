@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use walkdir::WalkDir;
 
-use super::{Recipe, Stack};
+use super::{Installer, Recipe, Stack};
 use crate::config::StackPattern;
-use crate::inputs::reader::{Asked, File, Origin, Reading, broken, variant_name};
+use crate::inputs::reader::{Asked, File, Origin, Reading, Renderer, broken, variant_name};
 use crate::inputs::terraform::fix::Offers;
 use crate::inputs::terraform::source::{
     Modules, Source, checkout_of, has_blocks, is_loaded_by_itself, is_local, is_source_name, is_var_file_name,
@@ -42,6 +42,7 @@ struct Directory {
     path: PathBuf,
     scope: Scope,
     var_files: Vec<PathBuf>,
+    renderer: Option<Arc<dyn Renderer>>,
 }
 
 type Directories = BTreeMap<PathBuf, Directory>;
@@ -96,7 +97,12 @@ impl Roots {
             let path = files::directory_of(&group[0].path);
             let real_path = real(path);
             for file in group {
-                let directory = Directory { path: path.into(), scope: file.scope, var_files: file.var_files.clone() };
+                let directory = Directory {
+                    path: path.into(),
+                    scope: file.scope,
+                    var_files: file.var_files.clone(),
+                    renderer: file.renderer.clone(),
+                };
                 if Self::opens(&file.path) || !file.is_in_directory && is_loaded_by_itself(file_name(&file.path)) {
                     insert(if file.is_in_directory { &mut found } else { &mut named }, &real_path, directory);
                 } else if !file.is_in_directory {
@@ -116,9 +122,12 @@ impl Roots {
         }
         let mut recipes = Vec::new();
         let roots = self.roots(found, named, &listed, run);
-        for (real_path, Directory { path, scope, var_files }) in &roots {
+        for (real_path, Directory { path, scope, var_files, renderer }) in &roots {
+            let installer = renderer.clone().map(|renderer| Arc::new(Installer::new(renderer)));
             let name = files::name(path);
-            let recipe = |name, var_files| (*scope, Recipe { name, root: path, var_files, left_out: &self.left_out });
+            let recipe = |name, var_files| {
+                (*scope, Recipe { name, root: path, var_files, left_out: &self.left_out, installer: installer.clone() })
+            };
             let own: Vec<_> =
                 listed.iter().filter(|stack| stack.real_root == *real_path && var_files.is_empty()).collect();
             if own.is_empty() {
