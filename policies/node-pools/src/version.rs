@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 /// The numbers in a version, in order.
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Version(Vec<u64>);
 

@@ -118,6 +118,11 @@ impl<'a> Attr<'a> {
         keys.map(String::as_str).filter(move |key| self.value.get(key).is_none())
     }
 
+    /// The step to a map's `key`, spelled so that no change of case touches it.
+    pub(crate) fn step_to(self, key: &str) -> String {
+        if self.camel_case && key.contains('_') { format!("[{}]", Value::from(key)) } else { path::key(key) }
+    }
+
     /// Another value, read in the same case.
     pub(crate) fn with_value(self, value: &'a Value) -> Self {
         Self { camel_case: self.camel_case, ..Self::new(value, &Value::Null) }

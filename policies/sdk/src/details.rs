@@ -210,8 +210,8 @@ impl Pool {
         }
         let mut details = self.details();
         for edit in edits.iter().filter(|edit| edit.effect == Effect::Refused) {
-            let help = "Revert it. To get the new value, add an object under a new name, and move over to it.";
-            let detail = format!("{}, which cannot be changed once the pool exists", edit.summary);
+            let help = "Revert it. To get the new value, create it under a new name, and move over to that.";
+            let detail = format!("{}, which is refused after creation", edit.summary);
             self.hazards
                 .push(Hazard { certain: edit.certain, ..Hazard::new(HazardKind::Refused, &edit.path, detail, help) });
         }

@@ -3,6 +3,8 @@
 use crate::bindings::poolguard::policy::types::Subject;
 use crate::{Edit, Field, Finding, Hazard, HazardKind, Pool, Remedy, Resource, Severity, Value};
 
+pub(crate) const NOT_CHECKED: &str = "not-checked";
+
 impl Finding {
     /// A finding on the resource with this id. The SDK fills in the rule.
     pub fn new(resource_id: u32, message: impl Into<String>) -> Self {
@@ -39,7 +41,12 @@ impl Finding {
         Self { severity: Some(severity), ..self }
     }
 
-    /// Marks a check that only the Terraform source could decide.
+    /// Says that something could not be checked. That fails the run, whichever rule found it, until it is waived.
+    pub fn not_checked(self) -> Self {
+        Self { rule: NOT_CHECKED.into(), ..self.severity(Severity::Error) }
+    }
+
+    /// Marks a check that only the source file could decide.
     pub fn needs_source(self) -> Self {
         Self { needs_source: true, ..self.severity(Severity::Note) }
     }

@@ -13,7 +13,7 @@ pub fn join(prefix: &str, path: &str) -> String {
 
 /// The step that leads to a map's `key`.
 pub fn key(key: &str) -> String {
-    let is_plain = key.starts_with(char::is_alphabetic) && key.chars().all(char::is_alphanumeric);
+    let is_plain = key.starts_with(char::is_alphabetic) && key.chars().all(|c| c.is_alphanumeric() || c == '_');
     if is_plain { key.into() } else { format!("[{}]", serde_json::Value::from(key)) }
 }
 

@@ -53,6 +53,8 @@ enum Version {
     New,
     Earlier,
     Live,
+    /// The new version of Terraform source, as a plan would show it.
+    Predicted,
 }
 
 fn attr(shared: &Shared) -> Attr<'_> {
@@ -135,6 +137,30 @@ impl Resource {
         }
     }
 
+    /// This resource with another action, and perhaps other values and their mirror of unknowns.
+    pub(crate) fn predicted(&self, action: Action, values: Option<(Value, Value)>) -> Self {
+        let (after, unknown) = match values {
+            Some((after, unknown)) => (Rc::new(after), unknown),
+            None => (self.after.clone().unwrap_or_default(), self.unknown.clone()),
+        };
+        Self {
+            action,
+            unknown,
+            before: self.before.clone(),
+            previous_address: self.previous_address.clone(),
+            remote_module: self.remote_module.clone(),
+            ..self.unpaired(after, Version::Predicted, self.origin)
+        }
+    }
+
+    pub(crate) fn is_predicted(&self) -> bool {
+        matches!(self.version, Version::Predicted)
+    }
+
+    pub(crate) fn unknown(&self) -> &Value {
+        &self.unknown
+    }
+
     /// In a plan, the object as it runs now. Otherwise its earlier version, or else its live object.
     pub fn before(&self) -> Attr<'_> {
         attr(&self.before)
@@ -177,8 +203,8 @@ impl Resource {
     /// The version of this resource that goes with that of `other`, if it exists in that version.
     pub(crate) fn in_version_of(self, other: &Self) -> Option<Self> {
         let found = match other.version {
-            Version::New if self.after.is_none() => return None,
-            Version::New => return Some(self),
+            Version::New | Version::Predicted if self.after.is_none() => return None,
+            Version::New | Version::Predicted => return Some(self),
             Version::Earlier => self.earlier_version().or_else(|| self.live_object()),
             Version::Live => self.live_object().or_else(|| self.earlier_version()),
         };

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use wildmatch::WildMatch;
 
 use crate::bindings::poolguard::policy::types;
+use crate::finding::NOT_CHECKED;
 use crate::{Cluster, Finding, Inventory, NoSettings, Pool, Resource, Severity};
 
 /// What a rule can see beyond the pool or resource that it is given.
@@ -206,7 +207,9 @@ impl<S> Rule<S> {
             Check::Input(_, check) => findings = check(context).into_iter().map(without_pools).collect(),
         }
         for found in &mut findings {
-            found.finding.rule = self.id.into();
+            if found.finding.rule != NOT_CHECKED {
+                found.finding.rule = self.id.into();
+            }
         }
         findings
     }

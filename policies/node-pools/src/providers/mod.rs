@@ -14,8 +14,10 @@ mod manifests {
     pub mod crossplane_aws;
     pub mod crossplane_azure;
     pub mod crossplane_gcp;
+    pub mod crossplane_version;
     mod declared;
     pub mod eksctl;
+    pub mod inline_templates;
     mod paired;
     mod survival;
 }
@@ -41,6 +43,7 @@ use poolguard_sdk::layout::{ClusterLayout, Layout};
 use poolguard_sdk::{Pool, Resource};
 
 use crate::settings::Settings;
+pub use manifests::inline_templates;
 
 type Provider = poolguard_sdk::Provider<Settings>;
 type Reader<'a> = poolguard_sdk::Reader<'a, Settings>;
@@ -75,7 +78,7 @@ pub const ALL: &[Provider] = &[
 ];
 
 /// The types that providers look up beside their own. They are not pools, so no provider claims them.
-pub const RELATIONS: &[&str] = &["cluster.x-k8s.io/ClusterClass"];
+pub const RELATIONS: &[&str] = &[manifests::cluster_api::CLASS, manifests::crossplane_version::PROVIDER_OBJECT];
 
 /// Records a pool, with what the settings and the public modules say about it.
 fn add(reader: &mut Reader, mut pool: Pool) {

@@ -30,8 +30,14 @@ fn moves_off_live_count(pool: &Pool) -> bool {
     pool.action == Action::Update
         && pool.autoscaled().is_yes()
         && pool.count.changes.is_yes()
+        && !had_equal_bounds(pool)
         && !stays
         && !is_smallest_move_into_bounds(pool)
+}
+
+/// No autoscaler chose the live count of such a pool.
+fn had_equal_bounds(pool: &Pool) -> bool {
+    pool.before.as_ref().is_some_and(|before| before.min.known().is_some() && before.min == before.max)
 }
 
 fn check(pool: &Pool, _: &Context) -> Option<Finding> {

@@ -42,8 +42,12 @@ fn bad_bounds(pool: &Pool) -> Option<Finding> {
 }
 
 fn bad_start(pool: &Pool) -> Option<Finding> {
-    let may_be_new = pool.action.creates() || pool.action == Action::Apply;
-    if !may_be_new || pool.behaviour.count_outside_bounds != Outcome::Refused || !pool.excludes(pool.planned()) {
+    if pool.behaviour.count_outside_bounds != Outcome::Refused || !pool.excludes(pool.planned()) {
+        return None;
+    }
+    // An unchanged file may be one that was never accepted.
+    let is_unproven = pool.action == Action::NoOp && is_enforced(pool) && pool.details().from_file;
+    if !pool.action.creates() && pool.action != Action::Apply && !is_unproven {
         return None;
     }
     let (count, min, max) = (wording::nodes(pool, pool.planned()), pool.min(), pool.max());

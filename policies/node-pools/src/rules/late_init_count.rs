@@ -10,8 +10,8 @@ pub const RULE: Rule = Rule::for_pools("late-init-count", Severity::Warning, che
 outlives a provider upgrade, and is enforced against the autoscaler at every poll.
 
 GCP providers do this before v1.8.0, Azure providers before v2.1.0, and AWS providers always for an
-Auto Scaling group. A manifest does not give the version, so this is a note where its API version
-leaves that open, and where the count is copied but not enforced.
+Auto Scaling group. The version comes from a `Provider` object in the run or the dump, or from a
+setting. This is a note without either, and where the count is copied but not enforced.
 
 ```yaml
 spec:

@@ -1,7 +1,7 @@
 use poolguard_sdk::{Finding, Pool, Severity};
 
-use super::facts::has_live_nodes;
-use super::wording::{live_to_planned, on_module_call, per_zone};
+use super::facts::{fewest_before, has_live_nodes, needs_live_count};
+use super::wording::{SETTLED_BY_LIVE, live_to_planned, on_module_call, per_zone};
 use super::{Context, Rule};
 
 pub const RULE: Rule = Rule::for_pools("replace-capacity-gap", Severity::Error, check)
@@ -22,18 +22,26 @@ fn would_be_enforced(pool: &Pool) -> bool {
     is_at_risk && initial.unwrap_or(&pool.count).configured.is_no()
 }
 
+fn undecided(pool: &Pool) -> Option<Finding> {
+    if !needs_live_count(pool) || !pool.planned().is_below(pool.before.as_ref()?.max) {
+        return None;
+    }
+    let message = format!("the replacement may start smaller: {}; {SETTLED_BY_LIVE}", live_to_planned(pool));
+    Some(pool.finding(message).at(&pool.paths.start).severity(Severity::Note))
+}
+
 fn check(pool: &Pool, _: &Context) -> Option<Finding> {
     if !pool.action.replaces() || has_live_nodes(pool).is_no() {
         return None;
     }
-    let (Some(live), Some(planned)) = (pool.live().known(), pool.planned().known()) else {
+    let (Some(live), Some(planned)) = (fewest_before(pool), pool.planned().known()) else {
         let message = format!("the replacement may start with less than is live: {}", live_to_planned(pool));
         return Some(pool.finding(message).at(&pool.paths.start).severity(Severity::Note));
     };
     if planned >= live {
-        return None;
+        return undecided(pool);
     }
-    let room = if pool.max().is_below(pool.live()) { ", and raise the maximum to match" } else { "" };
+    let room = if pool.max().is_below(pool.size_before()) { ", and raise the maximum to match" } else { "" };
     let ignore = if !would_be_enforced(pool) {
         ""
     } else if pool.remote_module.is_some() {
@@ -47,6 +55,7 @@ fn check(pool: &Pool, _: &Context) -> Option<Finding> {
         pool.start_input,
         per_zone(pool, live)
     );
-    let message = format!("the replacement starts smaller than the live pool: {}", live_to_planned(pool));
+    let old = if pool.details().from_file { "old" } else { "live" };
+    let message = format!("the replacement starts smaller than the {old} pool: {}", live_to_planned(pool));
     Some(pool.finding(message).at(&pool.paths.start).help(help))
 }

@@ -1,4 +1,4 @@
-use poolguard_sdk::{Action, Finding, Pool, Severity};
+use poolguard_sdk::{Action, Effect, Finding, Pool, Severity};
 
 use super::facts::has_live_nodes;
 use super::wording::{nodes_before, on_module_call, replacement_cause};
@@ -18,7 +18,17 @@ lifecycle {
 ```"#,
     );
 
+/// Source does not show whether an unknown or newly written value differs from the one that the pool has.
+fn undecided(pool: &Pool) -> Option<Finding> {
+    let edit = pool.details().edits.into_iter().find(|edit| edit.effect == Effect::Replaces)?;
+    let message = format!("{}, and another value than the pool has would replace it; a plan settles it", edit.summary);
+    Some(pool.finding(message).at(&edit.path).severity(Severity::Note))
+}
+
 fn check(pool: &Pool, _: &Context) -> Option<Finding> {
+    if pool.action == Action::Update {
+        return undecided(pool);
+    }
     let has_nodes = has_live_nodes(pool);
     if pool.action != Action::DeleteThenCreate || has_nodes.is_no() {
         return None;

@@ -1,8 +1,9 @@
 use poolguard_sdk::{Finding, Severity, Unrecognised};
 
 use super::{Context, Rule};
+use crate::providers::inline_templates;
 
-pub const RULE: Rule = Rule::for_inputs("unknown-pool-type", Severity::Note, &[], check)
+pub const RULE: Rule = Rule::for_inputs("unknown-pool-type", Severity::Note, &[inline_templates::COMPOSITION], check)
     .summary("A resource looks like a node pool, and no provider reads it.")
     .docs(
         r#"No rule was run on this resource. A policy can add a provider for its type, and then every rule

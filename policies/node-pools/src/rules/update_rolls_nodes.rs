@@ -5,7 +5,7 @@ use super::{Context, Rule, wording};
 
 pub const RULE: Rule = Rule::for_pools("update-rolls-nodes", Severity::Note, check)
     .one_off()
-    .replaced_by(&["version-downgrade", "apply-will-fail"])
+    .replaced_by_if(&["version-downgrade", "apply-will-fail"], is_stopped_by)
     .summary("An update recycles nodes.")
     .docs(
         r#"The change reads as an update, and the pods on the pool are restarted elsewhere. A new version, image,
@@ -42,12 +42,22 @@ fn check(pool: &Pool, _: &Context) -> Option<Finding> {
     Some(if roll.looks_harmless || is_undrained { finding.severity(Severity::Warning) } else { finding })
 }
 
+/// A refused edit of a related object, at a path that starts with `@`, does not stop the pool's own update.
+fn is_stopped_by(pool: &Pool, rule: &str) -> bool {
+    let is_related = |path: &str| path.starts_with('@');
+    let refusal = pool.hazard(HazardKind::Refused).zip(pool.hazard(HazardKind::RollsNodes));
+    rule == "version-downgrade"
+        || refusal.is_some_and(|(refused, roll)| is_related(&refused.path) == is_related(&roll.path))
+}
+
 /// Whether a pool of two or more nodes may have none left in service.
 fn takes_all_at_once(pool: &Pool, roll: &Roll) -> bool {
     let (Some(unavailable), Reach::All) = (roll.unavailable, roll.reach) else { return false };
     // Where the size is not known, the pace has to cover the largest that the pool can be.
     let most = pool.size_before().known().or(pool.before.as_ref().and_then(|before| before.max.known()));
     match (most, unavailable) {
+        // The size is that of one zone, and there may be more.
+        (_, Amount::Nodes(_)) if pool.before.as_ref().is_some_and(|before| before.zones.known().is_none()) => false,
         (Some(size), _) => size >= 2 && unavailable.of(size) >= size,
         (None, Amount::PercentUp(percent) | Amount::PercentDown(percent)) => percent >= 100,
         (None, Amount::Nodes(_)) => false,
@@ -78,7 +88,7 @@ fn pace(pool: &Pool, roll: &Roll) -> String {
         (Some(Amount::Nodes(0) | Amount::PercentUp(0) | Amount::PercentDown(0)), Some(surge)) => {
             format!(", {} at a time, with each successor started first", describe(surge))
         }
-        (None | Some(Amount::Nodes(0)), _) => String::new(),
+        (None | Some(Amount::Nodes(0) | Amount::PercentUp(0)), _) => String::new(),
         (Some(unavailable), _) => format!(", with up to {} out of service at a time", describe(unavailable)),
     }
 }

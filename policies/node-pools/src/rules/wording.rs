@@ -108,7 +108,7 @@ pub fn undecided(pool: &Pool, count: &CountAttribute) -> Finding {
     match (&count.doubt, count.exempt) {
         (Some(doubt), Answer::Unknown) => {
             let finding = note(format!("`{name}` is set, and {doubt}")).help(&count.remedy.help);
-            if pool.details().needs_source { finding.needs_source() } else { finding }
+            if count.path == pool.count.path && pool.details().needs_source { finding.needs_source() } else { finding }
         }
         (None, Answer::Unknown) => note(format!("`{name}` may be enforced")).needs_source(),
         _ => note(format!("`{name}` is enforced unless it comes to null, which could not be decided"))

@@ -23,6 +23,8 @@ pub struct Difference {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Comparison {
     Everything,
+    /// A plan fills in what the cloud computes, so there an absent value is really absent.
+    Planned,
     /// A live object has fields that nobody wrote, so one that is only there was not removed.
     WhatIsWritten,
     WhatIsRemoved,
@@ -38,12 +40,14 @@ impl Comparison {
         if is_removed && self == Self::WhatIsWritten {
             return None;
         }
-        let default = table.defaults.iter().find(|(listed, _)| is_same_path(listed, path));
-        let default: Option<Value> = default.map(|(_, json)| serde_json::from_str(json).unwrap_or_default());
+        let mut default = listed_value(table.defaults, path);
+        if old.is_set().is_no() {
+            default = default.or_else(|| listed_value(table.chosen, path));
+        }
         let fallback = default.as_ref().map_or(Attr::ABSENT, |value| old.with_value(value));
         let old = if old.is_set().is_no() { fallback } else { old };
         let new = if is_removed { fallback } else { new };
-        let absence_counts = default.is_some() || table.left_out == LeftOut::Empty;
+        let absence_counts = default.is_some() || table.left_out == LeftOut::Empty || self == Self::Planned;
         let found = |wording: &str, certain| Some(Difference { path: path.into(), wording: wording.into(), certain });
 
         if new.is_unknown() || old.is_unknown() || new.is_template() || old.is_template() {
@@ -80,7 +84,7 @@ impl Comparison {
             }
         }
         match (shown(old), shown(new)) {
-            (Some(old), Some(new)) if new == old || stands_for(&new, &old) => None,
+            (Some(old), Some(new)) if new == old || is_respelled(table, &new, &old) => None,
             (Some(old), Some(new)) => found(&format!("goes from {old} to {new}"), true),
             _ => found("changes", true),
         }
@@ -94,7 +98,7 @@ impl Comparison {
         let removed = old.entries().map(|(key, _)| key).filter(|key| new.json().get(key).is_none());
         let mut possible = None;
         for key in added.chain(removed) {
-            let below = path::join(&block, &path::key(key));
+            let below = path::join(&block, &new.step_to(key));
             if table.rows().any(|(listed, _)| is_same_path(listed, &below)) {
                 continue;
             }
@@ -119,6 +123,11 @@ impl Comparison {
         }
         unmatched.is_empty()
     }
+}
+
+fn listed_value(list: &[(&str, &str)], path: &str) -> Option<Value> {
+    let (_, json) = list.iter().find(|(listed, _)| is_same_path(listed, path))?;
+    serde_json::from_str(json).ok()
 }
 
 /// Whether this is an object, a list of one object, or nothing.
@@ -156,9 +165,14 @@ fn shown(value: Attr) -> Option<String> {
     if text.len() > MAX_SHOWN { None } else { Some(text) }
 }
 
-/// Whether `wanted` is `live` in another case, or a short form of that version, as `1.33` is of `1.33.5`.
-fn stands_for(wanted: &str, live: &str) -> bool {
-    let is_version = wanted.starts_with(|c: char| c.is_ascii_digit()) && wanted.contains('.');
-    wanted.eq_ignore_ascii_case(live)
-        || is_version && live.strip_prefix(wanted).is_some_and(|rest| rest.starts_with(['.', '-']))
+/// A cloud that computes values also gives them back in its own case, and with a version in full:
+/// `1.33` stands for `v1.33.5`.
+fn is_respelled(table: &Edits, wanted: &str, old: &str) -> bool {
+    if table.left_out != LeftOut::Computed {
+        return false;
+    }
+    let (short, full) = (wanted.trim_start_matches('v'), old.trim_start_matches('v'));
+    let is_version = short.starts_with(|c: char| c.is_ascii_digit()) && short.contains('.');
+    wanted.eq_ignore_ascii_case(old)
+        || is_version && full.strip_prefix(short).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '-']))
 }

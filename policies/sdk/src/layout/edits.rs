@@ -25,6 +25,8 @@ pub struct Edits {
     pub left_out: LeftOut,
     /// The JSON that an attribute has when it is left out. With `null`, leaving it out is a value of its own.
     pub defaults: &'static [(&'static str, &'static str)],
+    /// The JSON that the cloud chooses for a new pool. Leaving such an attribute out later is no edit.
+    pub chosen: &'static [(&'static str, &'static str)],
     /// How a roll goes.
     pub pace: Pace,
     /// How pods leave the nodes that a lower count takes away.
@@ -132,6 +134,7 @@ impl Edits {
         in_place: &[],
         left_out: LeftOut::Computed,
         defaults: &[],
+        chosen: &[],
         pace: Pace::UNKNOWN,
         resize_drain: Drain::Unknown,
         delete_drain: Drain::Unknown,
@@ -153,12 +156,29 @@ impl Edits {
 
     /// The edits that are not made in place, at most one for each listed path. `prefix` leads to the attributes.
     pub fn find(&self, prefix: &str, versions: Versions) -> Vec<EditedAttribute> {
+        self.collect(prefix, versions.new, |path| self.difference(path, versions))
+    }
+
+    /// Like [`find`](Self::find), for the two sides of a plan, which shows its replacements as such.
+    pub(super) fn find_in_plan(&self, prefix: &str, before: Attr, after: Attr) -> Vec<EditedAttribute> {
+        let table = Self { replaces: &[], defaults: &[], chosen: &[], ..*self };
+        table.collect(prefix, after, |path| {
+            Comparison::Planned.difference(&table, path, before.get(path), after.get(path))
+        })
+    }
+
+    fn collect(
+        &self,
+        prefix: &str,
+        new: Attr,
+        difference: impl Fn(&str) -> Option<Difference>,
+    ) -> Vec<EditedAttribute> {
         let mut edits = Vec::new();
         for (path, effect) in self.rows() {
             if effect != Effect::InPlace
-                && let Some(difference) = self.difference(path, versions)
+                && let Some(difference) = difference(path)
             {
-                let written = versions.new.written_path(&difference.path);
+                let written = new.written_path(&difference.path);
                 let summary = format!("`{written}` {}", difference.wording);
                 edits.push(EditedAttribute {
                     path: path::join(prefix, &written),

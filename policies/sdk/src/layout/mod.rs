@@ -4,6 +4,7 @@ mod bounds;
 mod cluster;
 mod difference;
 mod edits;
+mod source;
 mod terraform;
 
 pub use cluster::ClusterLayout;

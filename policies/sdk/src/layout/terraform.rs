@@ -3,8 +3,8 @@
 use super::bounds::is_off;
 use super::{Autoscaling, ClusterLayout, Edits, Layout, Start, Versions};
 use crate::{
-    Action, Answer, Attr, CountAttribute, Edit, EditedAttribute, Effect, Hazard, HazardKind, Number, Outcome, Pool,
-    PoolState, Remedy, Resource, path,
+    Action, Answer, Attr, CountAttribute, Drain, Edit, EditedAttribute, Effect, Hazard, HazardKind, Number, Outcome,
+    Pool, PoolState, Remedy, Resource, path,
 };
 
 /// A pool's place in a plan resource, before and after the apply.
@@ -101,11 +101,14 @@ impl Resource {
 impl Layout {
     /// The pool that a plan resource is.
     pub fn pool(&self, resource: &Resource) -> Pool {
-        self.read(&PoolChange::new(resource, ""))
+        let predicted = self.edits.predict(resource, None);
+        self.read(&PoolChange::new(predicted.as_ref().unwrap_or(resource), ""))
     }
 
     /// The pools in the `block` blocks of a cluster, matched by position.
     pub fn inline_pools(&self, resource: &Resource, block: &str, cluster: &ClusterLayout) -> Vec<Pool> {
+        let predicted = Edits::NONE.predict(resource, None);
+        let resource = predicted.as_ref().unwrap_or(resource);
         let [before, after] = [resource.before(), resource.after()];
         // A masked list stands for one pool of which nothing is known, so that it does not pass in silence.
         // So does a `dynamic` block over an unknown value, in source with no plan.
@@ -147,6 +150,12 @@ impl Layout {
             self.add_planned_state(change, &mut pool);
             self.find_hazards(change, &mut pool);
         }
+        if change.resource.is_paired_source() {
+            pool.mark_from_file();
+        }
+        if change.action == Action::Delete && self.edits.delete_drain != Drain::Unknown {
+            pool.update_details(|details| details.removal = Some(self.edits.deletion()));
+        }
         pool
     }
 
@@ -169,6 +178,12 @@ impl Layout {
             Autoscaling::RoomBetweenBounds => state.autoscaled.unless_unknown(Answer::Yes),
             _ => state.autoscaled,
         };
+        if change.resource.is_paired_source() {
+            // A pool that gives only its starting size has that size until something scales it.
+            let initial = change.before.optional(self.initial_count).number().times(state.zones);
+            state.count = change.before.get(self.count).number().times(state.zones).or(initial);
+            state.count = state.fixed_size();
+        }
         state
     }
 
@@ -218,7 +233,8 @@ impl Layout {
             pool.count.changes = Answer::No;
             pool.count.configured = change.resource.is_set(&pool.count.path).unless_unknown(Answer::No);
         }
-        if count == Number::Unset || live_is_elsewhere && pool.count.changes.is_no() {
+        let is_ignored_in_source = change.resource.is_paired_source() && pool.count.exempt.is_yes();
+        if count == Number::Unset || is_ignored_in_source || live_is_elsewhere && pool.count.changes.is_no() {
             state.count = pool.live();
         }
     }
@@ -234,14 +250,22 @@ impl Layout {
             pool.hazards.push(hazard);
         }
         if change.action == Action::Update {
-            // A plan shows its replacements as such.
-            let table = Edits { replaces: &[], ..self.table() };
-            let versions = Versions { earlier: change.before, live: Attr::ABSENT, new: change.after };
-            pool.record_edits(table.find(change.prefix, versions), || table.pace.roll(change.after));
+            let table = self.table();
+            let edits = if change.resource.is_paired_source() {
+                table.find(change.prefix, Versions { earlier: change.before, live: Attr::ABSENT, new: change.after })
+            } else {
+                table.find_in_plan(change.prefix, change.before, change.after)
+            };
+            pool.record_edits(edits, || table.pace.roll(change.after));
             if pool.planned().is_below(pool.live()) {
                 pool.update_details(|details| details.removal = Some(table.shrinking()));
             }
             self.note_lost_zones(change.prefix, change.after, pool);
+        }
+        if change.action.replaces() && change.resource.after().get("lifecycle[0].prevent_destroy").flag().is_yes() {
+            let detail = "this change needs a replacement, which `prevent_destroy` forbids";
+            let help = "Revert it, or add a pool with the new values under another name.";
+            pool.hazards.push(Hazard::new(HazardKind::Refused, "lifecycle.prevent_destroy", detail, help));
         }
     }
 

@@ -1,5 +1,5 @@
 use poolguard_sdk::layout::{Edits, Layout};
-use poolguard_sdk::{Edit, Pool, Remedy, Resource, json};
+use poolguard_sdk::{Drain, Edit, HazardKind, Pool, Remedy, Resource, json};
 
 use super::declared;
 use super::paired::Controller;
@@ -15,6 +15,7 @@ pub const PROVIDER: Provider = Provider {
 
 const LAYOUT: Layout = Layout { name: &["name"], ..eks::LAYOUT };
 const MANAGED_BY: &str = "eks.services.k8s.aws/desired-size-managed-by";
+const FORCED: &str = r#"metadata.annotations["eks.services.k8s.aws/force-update-version"]"#;
 const AUTOSCALER: &str = "external-autoscaler";
 
 const CONTROLLER: Controller = Controller {
@@ -31,8 +32,8 @@ const CONTROLLER: Controller = Controller {
             "remote_access",
         ],
         never_sent: &["capacity_type"],
-        defaults: &[("capacity_type", r#""ON_DEMAND""#)],
-        ..*eks::LAYOUT.edits
+        replaces: &[],
+        ..eks::EDITS
     },
     spec: "spec",
     camel_case: true,
@@ -44,7 +45,10 @@ const CONTROLLER: Controller = Controller {
 };
 
 fn read(object: &Resource, reader: &mut Reader) {
-    for pool in CONTROLLER.pools(object, |version| vec![declare(version)]) {
+    for mut pool in CONTROLLER.pools(object, |version| vec![declare(version)]) {
+        if pool.hazard(HazardKind::RollsNodes).is_some() && object.after().get(FORCED).text() == Some("true") {
+            pool.update_details(|details| details.roll.get_or_insert_default().drain = Drain::Forced);
+        }
         add(reader, pool);
     }
 }

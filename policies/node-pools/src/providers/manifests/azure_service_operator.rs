@@ -1,7 +1,8 @@
-use poolguard_sdk::layout::{Autoscaling, Layout, Start};
-use poolguard_sdk::{Answer, Pool, Remedy, Resource};
+use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Start};
+use poolguard_sdk::{Action, Answer, Pool, Remedy, Resource};
 
 use super::declared;
+use super::paired::Controller;
 use crate::providers::terraform::aks;
 use crate::providers::{Provider, Reader, add};
 
@@ -23,23 +24,56 @@ const LAYOUT: Layout = Layout {
     cluster: "owner.name",
     labels: "nodeLabels",
     machine_type: "vmSize",
+    version: "orchestratorVersion",
     ..Layout::DEFAULT
 };
 
+const CONTROLLER: Controller = Controller {
+    // AKS refuses more than this, but its list is not established.
+    edits: &Edits { rolls: &["orchestrator_version"], refused: &["vm_size"], replaces: &[], ..aks::EDITS },
+    spec: "spec",
+    camel_case: true,
+    survives: |object| match object.get(RECONCILE_POLICY).text() {
+        Some("detach-on-delete" | "skip") => Some("its reconcile policy leaves the pool in Azure"),
+        _ => None,
+    },
+    ..Controller::DEFAULT
+};
+
+const RECONCILE_POLICY: &str = r#"metadata.annotations["serviceoperator.azure.com/reconcile-policy"]"#;
+
 fn read(object: &Resource, reader: &mut Reader) {
-    if object.kind.ends_with("AgentPool") {
-        return add(reader, pool(object, "spec"));
+    for mut pool in CONTROLLER.pools(object, declare) {
+        // Whether AKS deletes a pool that its cluster stops listing is not established.
+        if pool.action == Action::Delete && object.action == Action::Update {
+            pool.action = Action::Forget;
+        }
+        add(reader, pool);
     }
+}
+
+fn declare(object: &Resource) -> Vec<Pool> {
+    if object.kind.ends_with("AgentPool") {
+        return vec![pool(object, "spec")];
+    }
+    let mut pools = Vec::new();
     for index in 0..object.after().get("spec.agentPoolProfiles").items().len() {
         let path = format!("spec.agentPoolProfiles[{index}]");
         let pool = pool(object, &path);
-        add(reader, Pool { path, ..pool });
+        pools.push(Pool { path, ..pool });
     }
+    pools
 }
 
 fn pool(object: &Resource, prefix: &str) -> Pool {
     let mut pool = declared::pool(&LAYOUT, object, prefix, object.after().get(prefix));
     aks::apply_mode(&mut pool, object.after().get(prefix).get("mode"));
+    if object.action == Action::Update && object.after().get(RECONCILE_POLICY).text() == Some("skip") {
+        pool.action = Action::NoOp;
+    }
+    if pool.autoscaled().is_no() {
+        return pool;
+    }
     pool.count.exempt = Answer::Unknown;
     pool.count.doubt = Some("the operator sends it with each update, and what AKS then does is unverified".into());
     pool.count.remedy = Remedy::advice(

@@ -1,11 +1,12 @@
 use poolguard_sdk::path::{self, Step};
-use poolguard_sdk::{Attr, Edit, Field, Pool, Remedy, Resource, Value, json};
+use poolguard_sdk::{Action, Attr, Edit, Field, Pool, Remedy, Resource, Value, json};
 
+use super::inline_templates::COMPOSITION;
 use crate::providers::{ALL, Provider, Reader};
 
 pub const PROVIDER: Provider = Provider {
     name: "Crossplane Composition",
-    types: &["apiextensions.crossplane.io/Composition"],
+    types: &[COMPOSITION],
     summary: "Pools in patch-and-transform `resources`. A patched field is set, to an unknown value.",
     read,
 };
@@ -36,7 +37,7 @@ fn read_entry(composition: &Resource, holder: &str, entry: &str, reader: &mut Re
     for patch in &patches {
         write_unknown(&mut base, steps(patch.target));
     }
-    let Some(object) = composition.embedded(base) else { return };
+    let Some(object) = composition.embedded_change(Action::Apply, Value::Null, Value::Null, base) else { return };
     let Some(provider) = ALL.iter().find(|provider| provider.claims(&object)) else { return };
     let known = reader.found.pools.len();
     (provider.read)(&object, reader);

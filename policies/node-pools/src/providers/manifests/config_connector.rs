@@ -1,7 +1,8 @@
-use poolguard_sdk::layout::Layout;
-use poolguard_sdk::{Answer, CountAttribute, Hazard, HazardKind, Number, Remedy, Resource};
+use poolguard_sdk::layout::{Edits, Layout};
+use poolguard_sdk::{Answer, CountAttribute, Hazard, HazardKind, Number, Origin, Pool, Remedy, Resource};
 
 use super::declared::{self, last_applied};
+use super::paired::Controller;
 use crate::providers::terraform::gke;
 use crate::providers::{Provider, Reader, add};
 
@@ -16,13 +17,50 @@ const LAYOUT: Layout = Layout { name: &["resourceID"], cluster: "clusterRef.name
 const STATE_INTO_SPEC: &str = r#"metadata.annotations["cnrm.cloud.google.com/state-into-spec"]"#;
 const INITIAL_COUNT: &str = "spec.initialNodeCount";
 
+const CONTROLLER: Controller = Controller {
+    edits: &Edits {
+        rolls: &["version", "node_config[0].image_type"],
+        refused: &[
+            "resourceID",
+            "cluster_ref",
+            "initial_node_count",
+            "node_config[0].machine_type",
+            "node_config[0].disk_size_gb",
+            "node_config[0].disk_type",
+            "node_config[0].gvnic",
+            "node_config[0].confidential_nodes",
+            "node_config[0].ephemeral_storage_config",
+            "node_config[0].service_account_ref",
+        ],
+        ..gke::EDITS
+    },
+    spec: "spec",
+    camel_case: true,
+    survives: |object| {
+        let policy = object.get(r#"metadata.annotations["cnrm.cloud.google.com/deletion-policy"]"#);
+        if policy.text() == Some("abandon") { Some("its deletion policy is `abandon`") } else { None }
+    },
+    ..Controller::DEFAULT
+};
+
 fn read(object: &Resource, reader: &mut Reader) {
+    // With `merge` the controller writes to the spec, and its own webhook knows those writes from edits.
+    let is_merged = object.origin == Origin::Admission && object.after().get(STATE_INTO_SPEC).text() == Some("merge");
+    let pools =
+        if is_merged { vec![declare(object)] } else { CONTROLLER.pools(object, |version| vec![declare(version)]) };
+    for mut pool in pools {
+        LAYOUT.note_lost_zones("spec", object.after().camel_case().get("spec"), &mut pool);
+        add(reader, pool);
+    }
+}
+
+fn declare(object: &Resource) -> Pool {
     let spec = object.after().camel_case().get("spec");
     let mut pool = declared::pool(&LAYOUT, object, "spec", spec);
     pool.count.exempt = (last_applied(object, &pool.count.path) == Number::Unset).into();
     let shows_writers = declared::shows_writers(object);
     if !shows_writers {
-        declared::doubt_writer(&mut pool.count);
+        declared::doubt_writer(&mut pool);
     }
     pool.count.remedy = Remedy::advice(
         "Remove `spec.nodeCount`. So that a new pool does not start empty, give it `spec.initialNodeCount`.",
@@ -53,5 +91,5 @@ fn read(object: &Resource, reader: &mut Reader) {
     if let Some(hazard) = gke::mixed_limits(spec, &pool) {
         pool.hazards.push(hazard);
     }
-    add(reader, pool);
+    pool
 }

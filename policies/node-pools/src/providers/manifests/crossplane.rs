@@ -1,12 +1,13 @@
 //! What Crossplane's upjet providers share: `forProvider`, `initProvider` and management policies.
 //! They embed the Terraform providers, so they use those layouts in camel case.
 
-use poolguard_sdk::layout::Layout;
+use poolguard_sdk::layout::{Edits, Layout};
 use poolguard_sdk::{
     Action, Answer, Attr, CountAttribute, Edit, Hazard, HazardKind, Number, Pool, Remedy, Resource, Value, json, path,
 };
 
 use super::declared;
+use super::paired::Controller;
 
 const POLICIES: &str = "spec.managementPolicies";
 
@@ -25,6 +26,34 @@ pub struct Managed<'a> {
     pub block: &'a str,
     /// Whether late initialisation copies the live count.
     pub copies_count: Affected,
+}
+
+/// The pools of a managed resource. `declare` reads one version of it.
+pub fn pools(object: &Resource, edits: &Edits, declare: impl Fn(&Resource) -> Option<Pool>) -> Vec<Pool> {
+    let controller = Controller {
+        edits,
+        spec: "spec.forProvider",
+        observed: "status.atProvider",
+        camel_case: true,
+        survives,
+        has_one_pool: true,
+        ..Controller::DEFAULT
+    };
+    controller.pools(object, |version| declare(version).into_iter().collect())
+}
+
+fn survives(object: Attr) -> Option<&'static str> {
+    let listed = object.get(POLICIES);
+    let policies: Vec<_> = listed.items().filter_map(Attr::text).collect();
+    if listed.json().is_array() && policies != ["*"] {
+        let deletes = policies.contains(&"*") || policies.contains(&"Delete");
+        return if deletes { None } else { Some("its management policies leave out `Delete`") };
+    }
+    let has_deletion_policy = object.get("apiVersion").text().is_some_and(|api| !api.contains(".m."));
+    if has_deletion_policy && object.get("spec.deletionPolicy").text() == Some("Orphan") {
+        return Some("its deletion policy is `Orphan`");
+    }
+    None
 }
 
 pub fn is_namespaced(object: &Resource) -> bool {
@@ -46,6 +75,16 @@ impl Managed<'_> {
         self.object.after().camel_case().get(side).get(self.block)
     }
 
+    /// What the cloud has, from the object's own status or from that of its live object.
+    fn observed(&self) -> Attr<'_> {
+        let own = self.side("status.atProvider");
+        if own.is_set().is_yes() {
+            own
+        } else {
+            self.object.live().camel_case().get("status.atProvider").get(self.block)
+        }
+    }
+
     /// `attribute` under `side`, with its blocks in the shape that `forProvider` uses.
     fn path(&self, side: &str, attribute: &str) -> String {
         path::join(side, &for_provider(self.object).written_path(&path::join(self.block, attribute)))
@@ -65,8 +104,16 @@ impl Managed<'_> {
 
     /// The pool. `exempt` says that something other than the policies keeps its count unenforced.
     pub fn pool(&self, exempt: bool) -> Pool {
-        let (wanted, observed) = (self.side("spec.forProvider"), self.side("status.atProvider"));
-        let merged = declared::overlay(self.side("spec.initProvider").json(), wanted.json());
+        let (wanted, observed) = (self.side("spec.forProvider"), self.observed());
+        // `initProvider` is used only on create, so an edit of it changes nothing.
+        let first = self.object.before().camel_case().get("spec.initProvider").get(self.block);
+        let initial = self.side("spec.initProvider").json();
+        let merged = if first.is_set().is_yes() {
+            declared::overlay(&declared::overlay(initial, first.json()), wanted.json())
+        } else {
+            declared::overlay(initial, wanted.json())
+        };
+        let is_running = self.object.action == Action::Update;
         let spec = Attr::new(&merged, &Value::Null).camel_case();
         let prefix = self.path("spec.forProvider", "");
         let mut pool = declared::pool(self.layout, self.object, &prefix, spec);
@@ -82,17 +129,20 @@ impl Managed<'_> {
             let referenced = reference.iter().find_map(|path| spec.get(path).text());
             after.cluster.name = after.cluster.name.take().or(referenced.map(String::from));
             after.count = spec.optional(self.layout.initial_count).number().times(after.zones).or(after.count);
+            if is_running {
+                after.version = wanted.optional(self.layout.version).text().map(String::from);
+            }
         }
         if observed.get(self.layout.count).number().known().is_some() {
             self.compare(&mut pool, wanted, observed);
-            if let Some(hazard) = self.layout.rolling_update(&prefix, observed, wanted) {
+            if !is_running && let Some(hazard) = self.layout.rolling_update(&prefix, observed, wanted) {
                 pool.hazards.push(hazard);
             }
         }
         if !exempt && let Some(hazard) = self.late_initialisation(&pool) {
             pool.hazards.push(hazard);
         }
-        if self.allows("Update").is_no() && (pool.before.is_some() || self.allows("Create").is_no()) {
+        if self.allows("Update").is_no() && (is_running || pool.before.is_some() || self.allows("Create").is_no()) {
             pool.action = Action::NoOp;
             pool.hazards.retain(|hazard| hazard.kind == HazardKind::LateInitialised);
         }

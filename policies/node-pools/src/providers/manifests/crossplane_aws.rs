@@ -1,6 +1,7 @@
-use poolguard_sdk::{Action, Resource};
+use poolguard_sdk::{Action, Pool, Resource};
 
-use super::crossplane::{Affected, Managed, for_provider, is_namespaced};
+use super::crossplane::{self, Affected, Managed, for_provider, is_namespaced};
+use super::crossplane_version;
 use crate::providers::terraform::{asg, eks};
 use crate::providers::{Provider, Reader, add};
 use crate::settings::Settings;
@@ -17,23 +18,36 @@ pub const PROVIDER: Provider = Provider {
     read,
 };
 
-const BEFORE_FIX: &str = "provider-upjet-aws does so before v1.13.0; the setting `crossplane_aws_version` settles it";
+const BEFORE_FIX: &str =
+    "provider-upjet-aws does so before v1.13.0; a `Provider` object or the setting `crossplane_aws_version` settles it";
 
 fn read(object: &Resource, reader: &mut Reader) {
-    let wanted = for_provider(object);
     if object.kind.ends_with("/AutoscalingGroup") {
-        let copies_count = Affected::Yes("every version of provider-upjet-aws does so");
-        let pool = Managed { object, layout: &asg::LAYOUT, block: "", copies_count }.pool(false);
-        return asg::add_if_pool(reader, wanted, pool);
+        for pool in crossplane::pools(object, asg::LAYOUT.edits, |version| Some(scaling_group(version))) {
+            asg::add_if_pool(reader, for_provider(object), pool);
+        }
+        return;
     }
-    let copies_count = node_group_copies_count(object, reader.settings);
+    let settings = reader.settings;
+    for pool in crossplane::pools(object, &eks::EDITS, |version| Some(node_group(version, settings))) {
+        add(reader, pool);
+    }
+}
+
+fn scaling_group(object: &Resource) -> Pool {
+    let copies_count = Affected::Yes("every version of provider-upjet-aws does so");
+    Managed { object, layout: &asg::LAYOUT, block: "", copies_count }.pool(false)
+}
+
+fn node_group(object: &Resource, settings: &Settings) -> Pool {
+    let copies_count = node_group_copies_count(object, settings);
     let mut pool = Managed { object, layout: &eks::LAYOUT, block: "", copies_count }.pool(false);
     if pool.action != Action::NoOp
-        && let Some(hazard) = eks::floating_template("spec.forProvider", wanted)
+        && let Some(hazard) = eks::floating_template("spec.forProvider", for_provider(object))
     {
         pool.hazards.push(hazard);
     }
-    add(reader, pool);
+    pool
 }
 
 fn node_group_copies_count(object: &Resource, settings: &Settings) -> Affected {
@@ -41,7 +55,7 @@ fn node_group_copies_count(object: &Resource, settings: &Settings) -> Affected {
     if is_namespaced(object) || !for_provider(object).get("scaling_config").is_set().is_no() {
         return Affected::No;
     }
-    match &settings.crossplane_aws_version {
+    match crossplane_version::of(object, settings.crossplane_aws_version.as_ref()) {
         Some(version) if version.is_below(&[1, 13]) => Affected::Yes(BEFORE_FIX),
         Some(_) => Affected::No,
         None => Affected::Perhaps(BEFORE_FIX),

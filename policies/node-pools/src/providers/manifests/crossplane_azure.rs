@@ -1,8 +1,10 @@
-use poolguard_sdk::Resource;
+use poolguard_sdk::{Pool, Resource};
 
-use super::crossplane::{Affected, Managed, either_side, for_provider};
+use super::crossplane::{self, Affected, Managed, either_side, for_provider};
+use super::crossplane_version;
 use crate::providers::terraform::aks;
 use crate::providers::{Provider, Reader, add};
+use crate::version::Version;
 
 pub const PROVIDER: Provider = Provider {
     name: "Crossplane Azure",
@@ -16,16 +18,30 @@ pub const PROVIDER: Provider = Provider {
     read,
 };
 
+const DEFAULT_POOL: &str = "default_node_pool[0]";
+
 fn read(object: &Resource, reader: &mut Reader) {
-    if object.kind.ends_with("/KubernetesCluster") {
-        let block = "default_node_pool[0]";
-        if for_provider(object).get(block).is_set().is_yes() {
-            let managed = Managed { object, layout: &aks::DEFAULT_POOL, block, copies_count: Affected::No };
-            add(reader, managed.pool(false));
-        }
-        return;
+    let (pools, block) = if object.kind.ends_with("/KubernetesCluster") {
+        (crossplane::pools(object, aks::DEFAULT_POOL.edits, default_pool), DEFAULT_POOL)
+    } else {
+        let version = crossplane_version::of(object, reader.settings.crossplane_azure_version.as_ref());
+        (crossplane::pools(object, &aks::EDITS, |object| Some(separate_pool(object, version.as_ref()))), "")
+    };
+    for mut pool in pools {
+        aks::judge_rotation(&mut pool, for_provider(object).get(block));
+        add(reader, pool);
     }
-    let is_affected = match &reader.settings.crossplane_azure_version {
+}
+
+fn default_pool(object: &Resource) -> Option<Pool> {
+    if !for_provider(object).get(DEFAULT_POOL).is_set().is_yes() {
+        return None;
+    }
+    Some(Managed { object, layout: &aks::DEFAULT_POOL, block: DEFAULT_POOL, copies_count: Affected::No }.pool(false))
+}
+
+fn separate_pool(object: &Resource, version: Option<&Version>) -> Pool {
+    let is_affected = match version {
         Some(version) => version.is_below(&[2, 1]),
         // Only v1 providers have this spelling.
         None => either_side(object, "enable_auto_scaling").is_set().is_yes(),
@@ -34,5 +50,5 @@ fn read(object: &Resource, reader: &mut Reader) {
         if is_affected { Affected::Yes("provider-upjet-azure does so before v2.1.0") } else { Affected::No };
     let mut pool = Managed { object, layout: &aks::LAYOUT, block: "", copies_count }.pool(false);
     aks::apply_mode(&mut pool, either_side(object, "mode"));
-    add(reader, pool);
+    pool
 }

@@ -1,6 +1,8 @@
-use poolguard_sdk::{Action, Answer, Resource};
+use poolguard_sdk::layout::Edits;
+use poolguard_sdk::{Action, Answer, Pool, Resource};
 
-use super::crossplane::{Affected, Managed, for_provider, is_namespaced};
+use super::crossplane::{self, Affected, Managed, for_provider, is_namespaced};
+use super::crossplane_version;
 use crate::providers::terraform::gke;
 use crate::providers::{Provider, Reader, add};
 
@@ -11,21 +13,35 @@ pub const PROVIDER: Provider = Provider {
     read,
 };
 
-const BEFORE_FIX: &str = "provider-upjet-gcp does so before v1.8.0; the setting `crossplane_gcp_version` settles it";
+const BEFORE_FIX: &str =
+    "provider-upjet-gcp does so before v1.8.0; a `Provider` object or the setting `crossplane_gcp_version` settles it";
 
-const ENFORCED_BEFORE_FIX: &str =
-    "provider-upjet-gcp enforces it before v1.8.0 (the setting `crossplane_gcp_version` settles it)";
+const ENFORCED_BEFORE_FIX: &str = "provider-upjet-gcp enforces it before v1.8.0 (a `Provider` object or the setting `crossplane_gcp_version` settles it)";
+
+/// Before v1.0.0, the machine type and the disk replace the pool.
+const BEFORE_V1: Edits = Edits {
+    rolls: &["version", "node_config[0].image_type"],
+    refused: &["node_config[0].machine_type", "node_config[0].disk_type", "node_config[0].disk_size_gb"],
+    ..gke::EDITS
+};
 
 fn read(object: &Resource, reader: &mut Reader) {
-    let is_affected = if is_namespaced(object) {
-        Answer::No
-    } else if let Some(version) = &reader.settings.crossplane_gcp_version {
-        version.is_below(&[1, 8]).into()
-    } else if object.api.ends_with("/v1beta1") {
-        Answer::Yes
+    let (is_affected, edits) = if is_namespaced(object) {
+        (Answer::No, &gke::EDITS)
     } else {
-        Answer::Unknown
+        match crossplane_version::of(object, reader.settings.crossplane_gcp_version.as_ref()) {
+            Some(version) if version.is_below(&[1]) => (Answer::Yes, &BEFORE_V1),
+            Some(version) => (version.is_below(&[1, 8]).into(), &gke::EDITS),
+            None => (Answer::Unknown, &gke::EDITS),
+        }
     };
+    for mut pool in crossplane::pools(object, edits, |version| Some(declare(version, is_affected))) {
+        gke::LAYOUT.note_lost_zones("spec.forProvider", for_provider(object), &mut pool);
+        add(reader, pool);
+    }
+}
+
+fn declare(object: &Resource, is_affected: Answer) -> Pool {
     let copies_count = match is_affected {
         Answer::Yes => Affected::Yes(BEFORE_FIX),
         Answer::Unknown => Affected::Perhaps(BEFORE_FIX),
@@ -42,5 +58,5 @@ fn read(object: &Resource, reader: &mut Reader) {
     {
         pool.hazards.push(hazard);
     }
-    add(reader, pool);
+    pool
 }

@@ -1,9 +1,7 @@
 //! What every controller's manifest has in common: a declared pool, and perhaps a live one.
 
 use poolguard_sdk::layout::{Autoscaling, Layout};
-use poolguard_sdk::{
-    Action, Answer, Attr, CountAttribute, Edit, Number, Origin, Pool, PoolState, Remedy, Resource, Value,
-};
+use poolguard_sdk::{Action, Answer, Attr, Edit, Number, Origin, Pool, PoolState, Remedy, Resource, Value};
 
 /// The pool that `spec`, found at `prefix`, declares. Its count is taken to be enforced.
 pub fn pool(layout: &Layout, object: &Resource, prefix: &str, spec: Attr) -> Pool {
@@ -69,9 +67,13 @@ pub fn shows_writers(object: &Resource) -> bool {
 }
 
 /// Leaves it undecided whether the count is enforced, for an object that does not [show who wrote it](shows_writers).
-pub fn doubt_writer(count: &mut CountAttribute) {
-    count.exempt = Answer::Unknown;
-    count.doubt = Some(
+pub fn doubt_writer(pool: &mut Pool) {
+    // An object under admission has no file that could be checked in its place.
+    if pool.origin == Origin::Live && !pool.autoscaled().is_no() {
+        pool.update_details(|details| details.needs_source = true);
+    }
+    pool.count.exempt = Answer::Unknown;
+    pool.count.doubt = Some(
         "this live object has no last-applied annotation or `managedFields` to show who set it; \
              check its source file, or get it with `--show-managed-fields`"
             .into(),

@@ -1,7 +1,8 @@
-use poolguard_sdk::layout::{Autoscaling, Layout};
-use poolguard_sdk::{Action, Answer, Attr, Behaviour, Number, Outcome, Resource};
+use poolguard_sdk::layout::{Autoscaling, Edits, Layout};
+use poolguard_sdk::{Action, Answer, Attr, Behaviour, Number, Outcome, Pool, Resource};
 
 use super::declared;
+use super::paired::Controller;
 use crate::providers::{Provider, Reader, add};
 
 pub const PROVIDER: Provider = Provider {
@@ -28,7 +29,43 @@ fn is_autoscaled(group: Attr) -> Answer {
     group.get("iam.withAddonPolicies.autoScaler").flag().or(Answer::Unknown)
 }
 
+/// Nothing reconciles the file, so a change of it does nothing to a group that exists.
+const CONTROLLER: Controller = Controller {
+    edits: &Edits {
+        never_sent: &["instanceType", "instanceTypes", "amiFamily", "volumeSize", "volumeType", "spot"],
+        ..Edits::NONE
+    },
+    survives: |_| Some("eksctl deletes a group only when it is told to"),
+    ..Controller::DEFAULT
+};
+
 fn read(config: &Resource, reader: &mut Reader) {
+    for mut pool in CONTROLLER.pools(config, declare) {
+        if pool.before.is_some() && pool.after.is_some() {
+            leave_alone(&mut pool);
+        }
+        add(reader, pool);
+    }
+}
+
+fn leave_alone(pool: &mut Pool) {
+    // eksctl refuses the whole file for a count outside the bounds, as it does for a new group.
+    if pool.excludes(pool.count.after) {
+        (pool.action, pool.before) = (Action::Create, None);
+        if let Some(after) = &mut pool.after {
+            after.count = pool.count.after;
+        }
+        return;
+    }
+    if pool.action == Action::Update {
+        pool.action = Action::NoOp;
+        // The file may be edited to match a group that was made again by hand.
+        pool.update_details(|details| details.edits.iter_mut().for_each(|edit| edit.certain = false));
+    }
+}
+
+fn declare(config: &Resource) -> Vec<Pool> {
+    let mut pools = Vec::new();
     for list in ["nodeGroups", "managedNodeGroups"] {
         for (index, group) in config.after().get(list).items().enumerate() {
             let path = format!("{list}[{index}]");
@@ -40,7 +77,8 @@ fn read(config: &Resource, reader: &mut Reader) {
                 after.max = after.max.or(after.count).or(after.min);
                 after.count = after.count.or(after.min);
             }
-            add(reader, pool);
+            pools.push(pool);
         }
     }
+    pools
 }

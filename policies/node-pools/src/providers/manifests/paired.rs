@@ -2,16 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use poolguard_sdk::layout::{Edits, Versions};
-use poolguard_sdk::{Action, Answer, Attr, Number, Pool, PoolState, Removal, Resource, Value, path};
+use poolguard_sdk::layout::{Edits, LeftOut, Versions};
+use poolguard_sdk::{Action, Answer, Attr, Effect, Number, Origin, Pool, PoolState, Removal, Resource, Value};
 
 use super::{declared, survival};
 
 /// How a controller treats a change of its objects.
 #[derive(Clone, Copy)]
-pub struct Controller {
-    /// What each edit does.
-    pub edits: &'static Edits,
+pub struct Controller<'a> {
+    /// What each edit does. A controller refuses those that would replace the pool.
+    pub edits: &'a Edits,
     /// Where the table's paths start, in an object that is one pool. Otherwise they start at each pool.
     pub spec: &'static str,
     /// Where a live object shows what the cloud has, in the shape of `spec`.
@@ -24,9 +24,11 @@ pub struct Controller {
     pub dropped_count: Option<u32>,
     /// Its pools take values from related objects, so they can change while their own object does not.
     pub reads_related: bool,
+    /// An object holds one pool, which stays the same pool under a new name.
+    pub has_one_pool: bool,
 }
 
-impl Controller {
+impl Controller<'_> {
     pub const DEFAULT: Self = Self {
         edits: &Edits::NONE,
         spec: "",
@@ -35,6 +37,7 @@ impl Controller {
         survives: |_| None,
         dropped_count: None,
         reads_related: false,
+        has_one_pool: false,
     };
 
     /// The pools of `object`, with what the change does to each.
@@ -43,7 +46,7 @@ impl Controller {
     /// object it gives the live count through [`declared::compare_count`]. Several pools are paired by name.
     pub fn pools(&self, object: &Resource, declare: impl Fn(&Resource) -> Vec<Pool>) -> Vec<Pool> {
         let mut pools = if object.action == Action::Delete { Vec::new() } else { declare(object) };
-        if object.action == Action::Apply {
+        if object.action == Action::Apply || is_written_by_controller(object) {
             return pools;
         }
         if object.is_unchanged() && !self.reads_related {
@@ -52,6 +55,7 @@ impl Controller {
             }
             return pools;
         }
+        let identity = |pool: &Pool| if self.has_one_pool { Default::default() } else { identity(pool) };
         let by_name = |version: Option<Resource>| -> BTreeMap<_, _> {
             version.iter().flat_map(&declare).map(|pool| (identity(&pool), pool)).collect()
         };
@@ -77,14 +81,17 @@ impl Controller {
         };
         // The provider marks a pool that its controller does not update.
         let is_left_alone = pool.action == Action::NoOp;
-        let is_same = old.after == pool.after && old.count.after == pool.count.after;
+        let is_same = pool.before.is_none()
+            && old.before.is_none()
+            && old.after == pool.after
+            && object.after().get(self.prefix(pool)).json() == object.before().get(self.prefix(old)).json();
         set_before(pool, old);
         self.note_shrinking(pool, earlier.unwrap_or(old));
         if is_left_alone {
             pool.action = Action::NoOp;
             return;
         }
-        if is_same && live.is_none() && object.is_unchanged() {
+        if is_same {
             pool.action = Action::NoOp;
         }
         self.record_edits(object, pool, earlier, live);
@@ -107,21 +114,34 @@ impl Controller {
     }
 
     fn record_edits(&self, object: &Resource, pool: &mut Pool, earlier: Option<&Pool>, live: Option<&Pool>) {
-        let prefix = |pool: &Pool| if pool.path.is_empty() { self.spec.into() } else { pool.path.clone() };
-        let live_spec = live.map_or(Attr::ABSENT, |live| object.live().get(&prefix(live)));
+        let live_spec = live.map_or(Attr::ABSENT, |live| object.live().get(self.prefix(live)));
         let below_spec = pool.path.strip_prefix(self.spec).unwrap_or_default();
-        let observed = object.live().optional(self.observed).get(&path::join("", below_spec));
+        let observed = object.live().optional(self.observed).get(below_spec);
         let live_spec = declared::overlay(observed.json(), live_spec.json());
         let mut versions = Versions {
-            earlier: earlier.map_or(Attr::ABSENT, |earlier| object.earlier().get(&prefix(earlier))),
+            earlier: earlier.map_or(Attr::ABSENT, |earlier| object.earlier().get(self.prefix(earlier))),
             live: Attr::new(&live_spec, &Value::Null),
-            new: object.after().get(&prefix(pool)),
+            new: object.after().get(self.prefix(pool)),
         };
         if self.camel_case {
             let Versions { earlier, live, new } = versions;
             versions = Versions { earlier: earlier.camel_case(), live: live.camel_case(), new: new.camel_case() };
         }
-        pool.record_edits(self.edits.find(&prefix(pool), versions), || self.edits.pace.roll(versions.new));
+        let mut table = *self.edits;
+        if object.origin == Origin::Admission {
+            // A controller fills in fields that were left out, and must not be taken for an editor.
+            (table.defaults, table.chosen, table.left_out) = (&[], &[], LeftOut::Computed);
+            versions.live = Attr::ABSENT;
+        }
+        let mut edits = table.find(self.prefix(pool), versions);
+        for edit in edits.iter_mut().filter(|edit| edit.effect == Effect::Replaces) {
+            edit.effect = Effect::Refused;
+        }
+        pool.record_edits(edits, || table.pace.roll(versions.new));
+    }
+
+    fn prefix<'p>(&self, pool: &'p Pool) -> &'p str {
+        if pool.path.is_empty() { self.spec } else { &pool.path }
     }
 
     fn removed(&self, object: &Resource, earlier: &Pool, live: Option<&Pool>) -> Pool {
@@ -143,6 +163,17 @@ impl Controller {
         });
         pool
     }
+}
+
+/// Whether this is an admission request for an object that a controller keeps in line with another.
+/// The change was judged when that other one was edited, and refusing it now would leave it half done.
+fn is_written_by_controller(object: &Resource) -> bool {
+    if object.origin != Origin::Admission || object.action != Action::Update {
+        return false;
+    }
+    let metadata = object.before().get("metadata");
+    metadata.get("ownerReferences").items().any(|owner| owner.get("controller").flag().is_yes())
+        || metadata.get(r#"labels["topology.cluster.x-k8s.io/owned"]"#).is_set().is_yes()
 }
 
 /// What tells a pool from the others of its object: its list and its name.
@@ -176,7 +207,9 @@ fn set_before(pool: &mut Pool, old: &Pool) {
 }
 
 /// A fixed pool is taken to have the size that its file gave it. An autoscaled one may have any.
-fn set_before_from_file(pool: &mut Pool, written: PoolState, count: Number) {
+fn set_before_from_file(pool: &mut Pool, mut written: PoolState, count: Number) {
+    // The count, where there is one, has taken over from any starting size.
+    written.count = count.times(written.zones).or(written.count);
     let size = written.fixed_size();
     let is_same_count = count == pool.count.after;
     declared::compare(pool, PoolState { count: size, ..written }, count);

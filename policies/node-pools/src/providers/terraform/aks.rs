@@ -1,5 +1,5 @@
-use poolguard_sdk::layout::{Autoscaling, ClusterLayout, Layout, Start};
-use poolguard_sdk::{Action, Attr, Behaviour, Hazard, HazardKind, Outcome, Pool, Resource, path};
+use poolguard_sdk::layout::{Autoscaling, ClusterLayout, Edits, Layout, Pace, Start};
+use poolguard_sdk::{Amount, Attr, Behaviour, Drain, Effect, Hazard, HazardKind, Outcome, Pool, Resource, Roll, path};
 
 use crate::providers::{Provider, Reader, add, add_cluster};
 
@@ -22,7 +22,7 @@ pub const LAYOUT: Layout = Layout {
     labels: "node_labels",
     machine_type: "vm_size",
     version: "orchestrator_version",
-    rolled_by: &["orchestrator_version"],
+    edits: &EDITS,
     behaviour: Behaviour {
         count_differs: Outcome::Unverified,
         min_above_live: Outcome::Accepted,
@@ -34,6 +34,18 @@ pub const LAYOUT: Layout = Layout {
 };
 
 pub const DEFAULT_POOL: Layout = Layout {
+    edits: &Edits {
+        replaces: &[
+            "type",
+            "gpu_instance",
+            "gpu_driver",
+            "host_group_id",
+            "capacity_reservation_group_id",
+            "proximity_placement_group_id",
+            "node_public_ip_prefix_id",
+        ],
+        ..EDITS
+    },
     behaviour: Behaviour {
         count_differs: Outcome::Refused,
         count_outside_bounds: Outcome::Refused,
@@ -43,40 +55,98 @@ pub const DEFAULT_POOL: Layout = Layout {
     ..LAYOUT
 };
 
-/// A change to one of these is planned as an update, but done by replacing the pool twice.
-const ROTATED_BY: &[&str] = &[
-    "vm_size",
-    "zones",
-    "max_pods",
-    "os_disk_size_gb",
-    "os_disk_type",
-    "vnet_subnet_id",
-    "pod_subnet_id",
-    "snapshot_id",
-    "kubelet_config",
-    "kubelet_disk_type",
-    "linux_os_config",
-    "fips_enabled",
-    "host_encryption_enabled",
-    "enable_host_encryption",
-    "node_public_ip_enabled",
-    "enable_node_public_ip",
-    "ultra_ssd_enabled",
-    "name",
-    "only_critical_addons_enabled",
-];
+const TEMPORARY_NAME: &str = "temporary_name_for_rotation";
+const UPGRADED_BY: &str = "orchestrator_version";
+
+pub const EDITS: Edits = Edits {
+    // All but the first are planned as an update, and done by a rotation, which replaces the pool twice.
+    rolls: &[
+        UPGRADED_BY,
+        "vm_size",
+        "zones",
+        "max_pods",
+        "os_disk_size_gb",
+        "os_disk_type",
+        "vnet_subnet_id",
+        "pod_subnet_id",
+        "snapshot_id",
+        "kubelet_config",
+        "kubelet_disk_type",
+        "linux_os_config",
+        "fips_enabled",
+        "host_encryption_enabled",
+        "enable_host_encryption",
+        "node_public_ip_enabled",
+        "enable_node_public_ip",
+        "ultra_ssd_enabled",
+        "name",
+        "only_critical_addons_enabled",
+    ],
+    replaces: &[
+        "name",
+        "kubernetes_cluster_id",
+        "os_type",
+        "priority",
+        "eviction_policy",
+        "spot_max_price",
+        "gpu_instance",
+        "gpu_driver",
+        "windows_profile",
+        "host_group_id",
+        "capacity_reservation_group_id",
+        "proximity_placement_group_id",
+        "node_public_ip_prefix_id",
+    ],
+    defaults: &[
+        ("zones", "null"),
+        ("vnet_subnet_id", "null"),
+        ("pod_subnet_id", "null"),
+        ("snapshot_id", "null"),
+        ("kubelet_config", "null"),
+        ("linux_os_config", "null"),
+        ("gpu_instance", "null"),
+        ("host_group_id", "null"),
+        ("capacity_reservation_group_id", "null"),
+        ("proximity_placement_group_id", "null"),
+        ("node_public_ip_prefix_id", "null"),
+        ("fips_enabled", "false"),
+        ("host_encryption_enabled", "false"),
+        ("node_public_ip_enabled", "false"),
+        ("ultra_ssd_enabled", "false"),
+        ("only_critical_addons_enabled", "false"),
+        ("os_type", r#""Linux""#),
+        ("priority", r#""Regular""#),
+        ("spot_max_price", "-1"),
+        ("os_disk_type", r#""Managed""#),
+        ("type", r#""VirtualMachineScaleSets""#),
+    ],
+    pace: Pace {
+        unavailable: &["upgrade_settings[0].max_unavailable"],
+        default_unavailable: Some(Amount::Nodes(0)),
+        surge: &["upgrade_settings[0].max_surge"],
+        default_surge: Some(Amount::Nodes(1)),
+        drain: Drain::Proper,
+        ..Pace::UNKNOWN
+    },
+    resize_drain: Drain::Proper,
+    delete_drain: Drain::Proper,
+    ..Edits::NONE
+};
+
+const CLUSTER_EDITS: Edits = Edits { replaces: &["name", "location", "resource_group_name"], ..Edits::NONE };
 
 fn read(resource: &Resource, reader: &mut Reader) {
     let pools = if resource.kind == "azurerm_kubernetes_cluster" {
+        let predicted = CLUSTER_EDITS.predict(resource, Some(("default_node_pool", DEFAULT_POOL.edits)));
+        let resource = predicted.as_ref().unwrap_or(resource);
         add_cluster(reader, resource, &LAYOUT);
         DEFAULT_POOL.inline_pools(resource, "default_node_pool", &ClusterLayout::by_id(LAYOUT.provider))
     } else {
         vec![LAYOUT.pool(resource)]
     };
     for mut pool in pools {
-        if let Some(hazard) = rotation(resource, &pool) {
-            pool.hazards.push(hazard);
-        }
+        let attributes = resource.after().get(&pool.path);
+        judge_rotation(&mut pool, attributes);
         apply_mode(&mut pool, resource.after().get("mode"));
         add(reader, pool);
     }
@@ -89,21 +159,28 @@ pub fn apply_mode(pool: &mut Pool, mode: Attr) {
     }
 }
 
-fn rotation(resource: &Resource, pool: &Pool) -> Option<Hazard> {
-    if pool.action != Action::Update {
-        return None;
+/// Turns a roll that is no upgrade into a rotation, which is refused without a temporary name.
+pub fn judge_rotation(pool: &mut Pool, attributes: Attr) {
+    if pool.hazard(HazardKind::RollsNodes).is_none() {
+        return;
     }
-    let (before, after) = (resource.before().get(&pool.path), resource.after().get(&pool.path));
-    let cause = ROTATED_BY.iter().find(|name| after.get(name).differs_from(before.get(name)).is_yes())?;
-    let path = path::join(&pool.path, cause);
-    let temporary_name = after.get("temporary_name_for_rotation");
-    Some(if temporary_name.text().is_some() || temporary_name.is_unknown() {
-        let detail = format!("`{cause}` changes, and the provider rotates the pool for that");
+    let upgrade = attributes.written_path(UPGRADED_BY);
+    let edits = pool.details().edits.into_iter();
+    let rotating = edits.filter(|edit| edit.effect == Effect::Rolls && path::leaf(&edit.path) != upgrade);
+    let Some(edit) = rotating.min_by_key(|edit| !edit.certain) else { return };
+    let temporary_name = attributes.get(TEMPORARY_NAME);
+    if temporary_name.text().is_none() && !temporary_name.is_unknown() {
+        let detail = format!("{}, which rotates the pool and needs a temporary name", edit.summary);
+        let name = attributes.written_path(TEMPORARY_NAME);
+        let help = format!("Name the pool that stands in during the rotation: set `{name}` to \"tmppool\".");
+        pool.hazards
+            .push(Hazard { certain: edit.certain, ..Hazard::new(HazardKind::Refused, edit.path, detail, help) });
+    } else if edit.certain {
+        let detail = format!("{}, and the provider rotates the pool for that", edit.summary);
         let help = "A rotation does not cordon or drain nodes. Move sensitive workloads first.";
-        Hazard::new(HazardKind::RollsNodes, path, detail, help)
-    } else {
-        let detail = format!("changing `{cause}` rotates the pool, which needs a temporary name");
-        let help = "Name the pool that stands in during the rotation:\n\ntemporary_name_for_rotation = \"tmppool\"";
-        Hazard::new(HazardKind::Refused, path, detail, help)
-    })
+        pool.hazards.retain(|hazard| hazard.kind != HazardKind::RollsNodes);
+        pool.hazards.push(Hazard::new(HazardKind::RollsNodes, edit.path, detail, help));
+        let roll = Roll { cause: edit.summary, drain: Drain::Skipped, certain: true, ..Roll::default() };
+        pool.update_details(|details| details.roll = Some(roll));
+    }
 }

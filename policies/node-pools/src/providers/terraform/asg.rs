@@ -1,5 +1,5 @@
-use poolguard_sdk::layout::{Autoscaling, Layout, Start};
-use poolguard_sdk::{Answer, Attr, Behaviour, Outcome, Pool, Unrecognised};
+use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Start};
+use poolguard_sdk::{Answer, Attr, Behaviour, Drain, Outcome, Pool, Unrecognised};
 
 use crate::providers::{Provider, Reader, add};
 
@@ -18,6 +18,7 @@ pub const LAYOUT: Layout = Layout {
     autoscaling: Autoscaling::Custom(has_discovery_tag),
     start: Start::Minimum,
     region: "region",
+    edits: &Edits { resize_drain: Drain::Skipped, delete_drain: Drain::Skipped, ..Edits::NONE },
     resize_command: "aws autoscaling set-desired-capacity --auto-scaling-group-name POOL \
                      --desired-capacity COUNT",
     behaviour: Behaviour {
@@ -31,11 +32,12 @@ pub const LAYOUT: Layout = Layout {
 };
 
 /// The autoscaler looks at the key alone, so a value of "false" is still discovered.
+pub fn is_discovery_tag(key: &str) -> bool {
+    key.strip_prefix("k8s.io/cluster-autoscaler/").is_some_and(|name| !name.contains('/'))
+}
+
 fn has_discovery_tag(group: Attr) -> Answer {
-    let is_discovery = |tag: Attr| {
-        let name = tag.get("key").text().and_then(|key| key.strip_prefix("k8s.io/cluster-autoscaler/"));
-        name.is_some_and(|name| !name.contains('/'))
-    };
+    let is_discovery = |tag: Attr| tag.get("key").text().is_some_and(is_discovery_tag);
     let tags = group.get("tag");
     if tags.is_unknown() { Answer::Unknown } else { tags.items().any(is_discovery).into() }
 }

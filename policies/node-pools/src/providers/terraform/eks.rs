@@ -1,5 +1,5 @@
-use poolguard_sdk::layout::{Autoscaling, ClusterLayout, Layout};
-use poolguard_sdk::{Attr, Behaviour, Hazard, HazardKind, Resource, path};
+use poolguard_sdk::layout::{Autoscaling, ClusterLayout, Edits, Layout, Pace};
+use poolguard_sdk::{Amount, Attr, Behaviour, Drain, Hazard, HazardKind, Resource, path};
 
 use crate::providers::{Provider, Reader, add};
 
@@ -24,18 +24,51 @@ pub const LAYOUT: Layout = Layout {
     region: "region",
     machine_type: "instance_types[0]",
     version: "version",
-    rolled_by: &["version", "release_version", TEMPLATE_VERSION],
+    edits: &EDITS,
     resize_command: "aws eks update-nodegroup-config --cluster-name CLUSTER --nodegroup-name POOL \
                      --scaling-config desiredSize=COUNT",
     behaviour: Behaviour { unique_names: true, ..Behaviour::STRICT_BOUNDS },
     ..Layout::DEFAULT
 };
 
+pub const EDITS: Edits = Edits {
+    rolls: &["version", "release_version", TEMPLATE_VERSION],
+    replaces: &[
+        "cluster_name",
+        "node_group_name",
+        "node_group_name_prefix",
+        "node_role_arn",
+        "subnet_ids",
+        "instance_types",
+        "ami_type",
+        "capacity_type",
+        "disk_size",
+        "remote_access",
+        "launch_template",
+    ],
+    defaults: &[("remote_access", "null"), ("launch_template", "null")],
+    chosen: &[("capacity_type", r#""ON_DEMAND""#)],
+    pace: Pace {
+        unavailable: &["update_config[0].max_unavailable"],
+        unavailable_percent: "update_config[0].max_unavailable_percentage",
+        default_unavailable: Some(Amount::Nodes(1)),
+        drain: Drain::Proper,
+        forced_by: "force_update_version",
+        ..Pace::UNKNOWN
+    },
+    resize_drain: Drain::Skipped,
+    delete_drain: Drain::Forced,
+    ..Edits::NONE
+};
+
+const CLUSTER_EDITS: Edits = Edits { replaces: &["name", "role_arn"], ..Edits::NONE };
+
 const CLUSTER: ClusterLayout = ClusterLayout { provider: "eks", identity: "name", region: "region", account: "" };
 
 fn read(resource: &Resource, reader: &mut Reader) {
     if resource.kind == "aws_eks_cluster" {
-        return reader.found.clusters.push(CLUSTER.cluster(resource));
+        let predicted = CLUSTER_EDITS.predict(resource, None);
+        return reader.found.clusters.push(CLUSTER.cluster(predicted.as_ref().unwrap_or(resource)));
     }
     let mut pool = LAYOUT.pool(resource);
     if let Some(hazard) = floating_template("", resource.after()) {

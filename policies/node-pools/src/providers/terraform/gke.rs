@@ -1,6 +1,6 @@
-use poolguard_sdk::layout::{Autoscaling, ClusterLayout, Layout, Start};
+use poolguard_sdk::layout::{Autoscaling, ClusterLayout, Edits, Layout, Pace, Start};
 use poolguard_sdk::{
-    Action, Answer, Attr, Behaviour, Cluster, Hazard, HazardKind, Number, Outcome, Pool, Resource, path,
+    Action, Answer, Attr, Behaviour, Cluster, Drain, Hazard, HazardKind, Number, Outcome, Pool, Resource, path,
 };
 
 use crate::providers::{Provider, Reader, add};
@@ -28,23 +28,106 @@ pub const LAYOUT: Layout = Layout {
     labels: "node_config[0].labels",
     machine_type: "node_config[0].machine_type",
     version: "version",
-    rolled_by: &[
+    edits: &Edits { replaces: REPLACED_BY, ..EDITS },
+    resize_command: "gcloud container clusters resize CLUSTER --node-pool POOL --num-nodes COUNT",
+    behaviour: Behaviour { min_above_live: Outcome::Accepted, unique_names: true, ..Behaviour::DEFAULT },
+    ..Layout::DEFAULT
+};
+
+/// What the controllers that are built on the provider share with it.
+pub const EDITS: Edits = Edits {
+    rolls: &[
         "version",
         "node_config[0].machine_type",
         "node_config[0].disk_type",
         "node_config[0].disk_size_gb",
         "node_config[0].image_type",
     ],
-    resize_command: "gcloud container clusters resize CLUSTER --node-pool POOL --num-nodes COUNT",
-    behaviour: Behaviour { min_above_live: Outcome::Accepted, unique_names: true, ..Behaviour::DEFAULT },
-    ..Layout::DEFAULT
+    replaces: REPLACED_BY.split_at(1).1,
+    defaults: &[
+        ("node_config[0].spot", "false"),
+        ("node_config[0].preemptible", "false"),
+        ("node_config[0].boot_disk_kms_key", "null"),
+        ("node_config[0].sandbox_config", "null"),
+        ("placement_policy", "null"),
+    ],
+    chosen: &[
+        ("node_config[0].service_account", r#""default""#),
+        ("node_config[0].guest_accelerator", "null"),
+        ("node_config[0].local_ssd_count", "0"),
+        ("node_config[0].disk_size_gb", "100"),
+        ("node_config[0].image_type", r#""COS_CONTAINERD""#),
+    ],
+    pace: Pace {
+        unavailable: &["upgrade_settings[0].max_unavailable"],
+        surge: &["upgrade_settings[0].max_surge"],
+        drain: Drain::Proper,
+        ..Pace::UNKNOWN
+    },
+    delete_drain: Drain::Forced,
+    ..Edits::NONE
 };
+
+/// The first is kept apart, since controllers differ on it.
+const REPLACED_BY: &[&str] = &[
+    "initial_node_count",
+    "project",
+    "cluster",
+    "location",
+    "name",
+    "name_prefix",
+    "max_pods_per_node",
+    "placement_policy",
+    "queued_provisioning",
+    "network_config[0].create_pod_range",
+    "network_config[0].pod_range",
+    "network_config[0].pod_ipv4_cidr_block",
+    "network_config[0].subnetwork",
+    "network_config[0].accelerator_network_profile",
+    "network_config[0].additional_node_network_configs",
+    "network_config[0].additional_pod_network_configs",
+    "network_config[0].pod_cidr_overprovision_config",
+    "node_config[0].service_account",
+    "node_config[0].oauth_scopes",
+    "node_config[0].metadata",
+    "node_config[0].spot",
+    "node_config[0].preemptible",
+    "node_config[0].flex_start",
+    "node_config[0].max_run_duration",
+    "node_config[0].guest_accelerator",
+    "node_config[0].min_cpu_platform",
+    "node_config[0].local_ssd_count",
+    "node_config[0].local_ssd_encryption_mode",
+    "node_config[0].local_nvme_ssd_block_config",
+    "node_config[0].ephemeral_storage_local_ssd_config",
+    "node_config[0].secondary_boot_disks",
+    "node_config[0].boot_disk_kms_key",
+    "node_config[0].enable_confidential_storage",
+    "node_config[0].confidential_nodes[0].confidential_instance_type",
+    "node_config[0].shielded_instance_config",
+    "node_config[0].sandbox_config",
+    "node_config[0].reservation_affinity",
+    "node_config[0].node_group",
+    "node_config[0].sole_tenant_config",
+    "node_config[0].advanced_machine_features",
+    "node_config[0].host_maintenance_policy",
+];
+
+const CLUSTER_EDITS: Edits =
+    Edits { replaces: &["name", "location", "project", "network", "subnetwork", "initial_node_count"], ..Edits::NONE };
 
 const CLUSTER: ClusterLayout =
     ClusterLayout { provider: "gke", identity: "name", region: "location", account: "project" };
 
 fn read(resource: &Resource, reader: &mut Reader) {
-    if resource.kind == "google_container_node_pool" {
+    let is_pool = resource.kind == "google_container_node_pool";
+    let predicted = if is_pool {
+        LAYOUT.edits.predict(resource, None)
+    } else {
+        CLUSTER_EDITS.predict(resource, Some(("node_pool", LAYOUT.edits)))
+    };
+    let resource = predicted.as_ref().unwrap_or(resource);
+    if is_pool {
         return add(reader, refine(resource, LAYOUT.pool(resource)));
     }
     let cluster = CLUSTER.cluster(resource);

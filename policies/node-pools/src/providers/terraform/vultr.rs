@@ -1,4 +1,4 @@
-use poolguard_sdk::layout::{Autoscaling, Layout};
+use poolguard_sdk::layout::{Autoscaling, Edits, Layout};
 
 use crate::providers::{Provider, add, add_cluster_with_pools};
 
@@ -22,5 +22,6 @@ const LAYOUT: Layout = Layout {
     name: &["label"],
     cluster: "cluster_id",
     machine_type: "plan",
+    edits: &Edits { never_sent: &["plan", "label"], ..Edits::NONE },
     ..Layout::DEFAULT
 };

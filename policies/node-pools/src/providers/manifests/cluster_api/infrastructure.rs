@@ -1,0 +1,205 @@
+//! The objects that a pool names in `infrastructureRef`: machine templates, and four kinds of machine pool.
+
+use poolguard_sdk::layout::{Autoscaling, Edits, Layout, LeftOut, Pace};
+use poolguard_sdk::{Amount, Answer, Attr, Behaviour, Drain, Outcome, Roll};
+
+use crate::providers::terraform::{aks, asg, eks, gke};
+
+pub const GROUP: &str = "infrastructure.cluster.x-k8s.io";
+
+pub const TEMPLATES: [&str; 3] = ["AWSMachineTemplate", "AzureMachineTemplate", "GCPMachineTemplate"];
+
+/// Below `spec`. A webhook fills in defaults before it compares, so a field that is only added may be no edit.
+pub const TEMPLATE_EDITS: Edits = Edits { refused: &["template.spec"], ..Edits::NONE };
+
+/// What backs a MachinePool.
+pub struct PoolKind {
+    pub kind: &'static str,
+    /// Its bounds, name and machine type.
+    pub layout: Layout,
+    /// What the MachinePool's own edits do, below its `spec`. The kind's own table is in `layout`.
+    pub machine_pool_edits: Edits,
+    /// Whether `replicas` is still enforced while the pool is autoscaled.
+    pub enforces_replicas: bool,
+    /// How a roll goes, given the kind's `spec`, or `None` if rolls are turned off.
+    pub roll: fn(Attr) -> Option<Roll>,
+}
+
+pub const POOL_KINDS: [PoolKind; 4] = [AWS_MANAGED, AWS, AZURE_MANAGED, GCP_MANAGED];
+
+const BASE: Layout = Layout { provider: "cluster-api", name: &[], labels: "", ..Layout::DEFAULT };
+
+const ROLLED_BY_VERSION: Edits = Edits { rolls: &["template.spec.version"], refused: &["clusterName"], ..Edits::NONE };
+
+const AWS_MANAGED_PACE: Pace = Pace {
+    unavailable: &["updateConfig.maxUnavailable"],
+    unavailable_percent: "updateConfig.maxUnavailablePercentage",
+    forced_by: "",
+    ..eks::EDITS.pace
+};
+
+const AWS_MANAGED: PoolKind = PoolKind {
+    kind: "AWSManagedMachinePool",
+    layout: Layout {
+        min: "spec.scaling.minSize",
+        max: "spec.scaling.maxSize",
+        default_bound: None,
+        autoscaling: Autoscaling::RoomBetweenBounds,
+        machine_type: "spec.instanceType",
+        behaviour: Behaviour::STRICT_BOUNDS,
+        edits: &Edits {
+            rolls: &["amiVersion", "awsLaunchTemplate"],
+            refused: &[
+                "eksNodegroupName",
+                "subnetIDs",
+                "roleName",
+                "diskSize",
+                "amiType",
+                "remoteAccess",
+                "capacityType",
+                "availabilityZones",
+                "availabilityZoneSubnetType",
+                "awsLaunchTemplate.name",
+            ],
+            never_sent: &["instanceType"],
+            defaults: &[
+                ("amiType", r#""AL2_x86_64""#),
+                ("capacityType", r#""onDemand""#),
+                ("diskSize", "null"),
+                ("remoteAccess", "null"),
+                ("subnetIDs", "null"),
+                ("availabilityZones", "null"),
+            ],
+            resize_drain: eks::EDITS.resize_drain,
+            delete_drain: eks::EDITS.delete_drain,
+            ..Edits::NONE
+        },
+        ..BASE
+    },
+    machine_pool_edits: ROLLED_BY_VERSION,
+    enforces_replicas: true,
+    roll: |spec| Some(AWS_MANAGED_PACE.roll(spec)),
+};
+
+const AWS: PoolKind = PoolKind {
+    kind: "AWSMachinePool",
+    layout: Layout {
+        min: "spec.minSize",
+        max: "spec.maxSize",
+        autoscaling: Autoscaling::Custom(has_discovery_tag),
+        machine_type: "spec.awsLaunchTemplate.instanceType",
+        behaviour: Behaviour { unique_names: false, ..asg::LAYOUT.behaviour },
+        edits: &Edits {
+            rolls: &["awsLaunchTemplate"],
+            rolls_unexpectedly: &["additionalTags"],
+            left_out: LeftOut::Empty,
+            ..*asg::LAYOUT.edits
+        },
+        ..BASE
+    },
+    machine_pool_edits: Edits {
+        rolls: &["template.spec.bootstrap.configRef.name", "template.spec.bootstrap.dataSecretName"],
+        ..ROLLED_BY_VERSION
+    },
+    enforces_replicas: true,
+    roll: instance_refresh,
+};
+
+fn has_discovery_tag(object: Attr) -> Answer {
+    object.get("spec.additionalTags").entries().any(|(key, _)| asg::is_discovery_tag(key)).into()
+}
+
+fn instance_refresh(spec: Attr) -> Option<Roll> {
+    if spec.get("refreshPreferences.disable").flag().is_yes() {
+        return None;
+    }
+    let healthy = spec.get("refreshPreferences.minHealthyPercentage").number().or(poolguard_sdk::Number::Known(90));
+    let unavailable = healthy.known().map(|healthy| Amount::PercentUp(100_u32.saturating_sub(healthy)));
+    Some(Roll { unavailable, drain: Drain::Skipped, ..Roll::default() })
+}
+
+const AZURE_MANAGED: PoolKind = PoolKind {
+    kind: "AzureManagedMachinePool",
+    layout: Layout {
+        min: "spec.scaling.minSize",
+        max: "spec.scaling.maxSize",
+        autoscaling: Autoscaling::Block("spec.scaling"),
+        machine_type: "spec.sku",
+        behaviour: Behaviour { min_above_live: Outcome::Accepted, ..Behaviour::DEFAULT },
+        edits: &Edits {
+            refused: &[
+                "name",
+                "sku",
+                "osType",
+                "osDiskSizeGB",
+                "osDiskType",
+                "subnetName",
+                "availabilityZones",
+                "maxPods",
+                "scaleSetPriority",
+                "enableFIPS",
+                "enableEncryptionAtHost",
+                "enableUltraSSD",
+                "enableNodePublicIP",
+                "nodePublicIPPrefixID",
+                "kubeletConfig",
+                "kubeletDiskType",
+                "linuxOSConfig",
+            ],
+            defaults: &[
+                ("osType", r#""Linux""#),
+                ("osDiskType", r#""Managed""#),
+                ("availabilityZones", "null"),
+                ("kubeletConfig", "null"),
+                ("linuxOSConfig", "null"),
+            ],
+            resize_drain: aks::EDITS.resize_drain,
+            delete_drain: aks::EDITS.delete_drain,
+            ..Edits::NONE
+        },
+        ..BASE
+    },
+    machine_pool_edits: ROLLED_BY_VERSION,
+    enforces_replicas: false,
+    roll: |_| Some(aks::EDITS.pace.roll(Attr::ABSENT)),
+};
+
+const GCP_MANAGED: PoolKind = PoolKind {
+    kind: "GCPManagedMachinePool",
+    layout: Layout {
+        min: "spec.scaling.minCount",
+        max: "spec.scaling.maxCount",
+        // It is on unless it is turned off, even with no `scaling` block.
+        autoscaling: Autoscaling::Custom(|object| {
+            (object.get("spec.scaling.enableAutoscaling").json() != false).into()
+        }),
+        machine_type: "spec.machineType",
+        behaviour: Behaviour { min_above_live: Outcome::Accepted, ..Behaviour::DEFAULT },
+        edits: &Edits {
+            rolls: &["imageType"],
+            refused: &[
+                "nodePoolName",
+                "machineType",
+                "instanceType",
+                "diskSizeGb",
+                "diskType",
+                "localSsdCount",
+                "management",
+                "maxPodsPerNode",
+                "nodeSecurity",
+                "preemptible",
+                "spot",
+                "nodeNetwork.createPodRange",
+                "nodeNetwork.podRangeName",
+                "nodeNetwork.podRangeCidrBlock",
+            ],
+            defaults: &[("preemptible", "false"), ("spot", "false"), ("machineType", "null"), ("diskSizeGb", "null")],
+            delete_drain: gke::EDITS.delete_drain,
+            ..Edits::NONE
+        },
+        ..BASE
+    },
+    machine_pool_edits: ROLLED_BY_VERSION,
+    enforces_replicas: false,
+    roll: |_| Some(gke::EDITS.pace.roll(Attr::ABSENT)),
+};
