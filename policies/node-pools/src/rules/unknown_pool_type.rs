@@ -21,5 +21,6 @@ fn check(context: &Context) -> Vec<Finding> {
     };
     // The host reports those that stand for unread source.
     let others = context.inventory.unrecognised.iter().filter(|resource| !resource.type_.starts_with("poolguard/"));
-    others.map(report).collect()
+    let compositions = context.resources.iter().filter(|resource| resource.kind == inline_templates::COMPOSITION);
+    others.map(report).chain(compositions.filter_map(inline_templates::not_checked)).collect()
 }
