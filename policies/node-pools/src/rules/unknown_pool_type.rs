@@ -1,8 +1,9 @@
 use poolguard_sdk::{Finding, Severity, Unrecognised};
 
 use super::{Context, Rule};
+use crate::providers::inline_templates;
 
-pub const RULE: Rule = Rule::for_inputs("unknown-pool-type", Severity::Note, &[], check)
+pub const RULE: Rule = Rule::for_inputs("unknown-pool-type", Severity::Note, &[inline_templates::COMPOSITION], check)
     .summary("A resource looks like a node pool, and no provider reads it.")
     .docs(
         r#"No rule was run on this resource. A policy can add a provider for its type, and then every rule
@@ -20,5 +21,6 @@ fn check(context: &Context) -> Vec<Finding> {
     };
     // The host reports those that stand for unread source.
     let others = context.inventory.unrecognised.iter().filter(|resource| !resource.type_.starts_with("poolguard/"));
-    others.map(report).collect()
+    let compositions = context.resources.iter().filter(|resource| resource.kind == inline_templates::COMPOSITION);
+    others.map(report).chain(compositions.filter_map(inline_templates::not_checked)).collect()
 }
