@@ -7,6 +7,7 @@ use crate::inputs::kubernetes::admission;
 use crate::inputs::reader::{Origin, Reader, Reading};
 use crate::inputs::search::{self, Search};
 use crate::inputs::text::change::Resolution;
+use crate::inputs::text::checkout::Checkout;
 use crate::model::input::{Entry, Gap, Scope, Verdict};
 use crate::model::parallel;
 use crate::{
@@ -68,6 +69,11 @@ impl Engine {
         self.inner.providers()
     }
 
+    /// Whether a policy is given whole documents, as Rego is. A check then takes more memory.
+    pub fn reads_documents(&self) -> bool {
+        self.inner.wanted.documents || self.inner.answers_queries()
+    }
+
     /// What loading had to say. Each report repeats it.
     pub fn notices(&self) -> &[Message] {
         &self.inner.notices
@@ -85,7 +91,16 @@ impl Engine {
 
     /// Checks the inputs, and works out the edits that are safe to make. No file is written yet.
     pub fn fix(&self, inputs: Vec<Input>) -> Fixes {
-        let (report, Resolution { mut changes, mut verdicts }) = self.run(inputs, Goal::Fix, &|_, _| {});
+        let mut checkout = Checkout::default();
+        for input in &inputs {
+            checkout.add(&input.file.path);
+            if let Some(source) = &input.file.source {
+                checkout.add(source);
+            }
+        }
+        let (report, mut resolution) = self.run(inputs, Goal::Fix, &|_, _| {});
+        resolution.drop_unsafe_writes(&checkout, &report);
+        let Resolution { mut changes, mut verdicts } = resolution;
         verdicts.sort_unstable_by_key(|(position, _)| *position);
         changes.sort_by(|a, b| a.path.cmp(&b.path));
         let (mut fixed, mut advice) = (Vec::new(), Vec::new());

@@ -30,6 +30,7 @@ pub use engine::{PolicyTest, Query};
 pub use formats::{Format, Style, escape};
 pub use inputs::search::Input;
 pub use inputs::text::change::FileChange;
+pub use inputs::text::patch::NoPatch;
 pub use inputs::text::shell_word;
 pub use model::{
     Blame, Count, Error, FailOn, Finding, Level, Limits, Location, Message, Owner, Pool, Provider, Report, Rule,

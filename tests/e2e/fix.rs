@@ -137,3 +137,109 @@ fn only_the_users_own_files_are_edited() {
     dir.write("pool.yaml", PINNED).run("fix - < pool.yaml").succeeds().says("it was not read from a file");
     dir.run("fix - < plan.json").succeeds().says("changed: 1 file(s)");
 }
+
+#[test]
+fn a_hard_link_is_not_split() {
+    let dir = Dir::new();
+    dir.write("pool.yaml", PINNED).sh("ln pool.yaml other && poolguard fix pool.yaml").succeeds().says("hard links");
+    assert_eq!(dir.read("pool.yaml"), PINNED);
+}
+
+#[test]
+fn a_link_is_followed_only_within_the_checkout() {
+    for (setup, input, is_edited) in [
+        ("ln -s ../../out/main.tf repo/stack", "repo", false),
+        ("ln -s ../../out/main.tf repo/stack", "repo/stack/plan.json", false),
+        ("ln -s ../../out/main.tf repo/stack && mkdir repo/.git", ".", false),
+        ("ln -s ../../out/main.tf repo/stack && mkdir .git out/.git", "repo", false),
+        ("ln -s ../../out/main.tf repo/stack && mkdir .git", "repo/stack/plan.json", true),
+        ("mv repo/stack/plan.json out && ln -s ../out repo/chosen", "repo/chosen/plan.json", true),
+    ] {
+        let dir = Dir::with_plan();
+        dir.sh(&format!("mkdir -p repo/stack out && mv main.tf out && mv plan.json repo/stack && {setup}")).succeeds();
+        let run = dir.run(&format!("fix {input}")).succeeds();
+        assert_eq!(dir.read("out/main.tf").contains("ignore_changes"), is_edited, "{setup}: {run:?}");
+        assert_eq!(run.stderr.contains("leads out of the checkout"), !is_edited, "{setup}: {run:?}");
+    }
+}
+
+#[test]
+fn a_module_behind_a_link_out_of_the_checkout_stays_advice() {
+    for target in ["out/pool", "out/wrapper"] {
+        let dir = Dir::with_plan();
+        dir.sh(&format!("mkdir -p repo/.git out/pool && mv main.tf out/pool && ln -s ../{target} repo/linked"))
+            .succeeds();
+        dir.write("out/wrapper/main.tf", "module \"pool\" {\n  source = \"../pool\"\n}\n");
+        dir.write("repo/main.tf", "module \"pool\" {\n  source = \"./linked\"\n}\n");
+        dir.run("fix repo").succeeds().says("leads out of the checkout").says("changed: 0");
+    }
+}
+
+#[test]
+fn a_failed_write_leaves_its_file_and_says_what_was_written() {
+    let dir = Dir::new();
+    let large = PINNED.replace("web", "large") + &"# padding\n".repeat(1 << 20);
+    dir.write("repo/a.yaml", PINNED).write("repo/b.yaml", &large).write("repo/c.yaml", PINNED);
+    let run = dir.sh("trap '' XFSZ; ulimit -f 8192; poolguard fix repo").refuses("error: repo/b.yaml");
+    run.says("wrote: repo/a.yaml")
+        .says("wrote: repo/c.yaml")
+        .says("not fixed: count-not-ignored on MachineDeployment/large")
+        .omits("\nfixed: count-not-ignored on MachineDeployment/large")
+        .says("changed: 2 file(s)");
+    assert!(dir.read("repo/b.yaml") == large);
+}
+
+#[test]
+fn a_patch_shows_no_line_that_may_hold_a_secret() {
+    let is_withheld = |dir: &Dir, input: &str| {
+        let run = dir.run(&format!("fix --diff {input}")).succeeds().says("may hold secrets").omits("CANARY");
+        assert_eq!(run.stdout, "");
+    };
+    for manifest in [
+        PINNED.replace("replicas: 3", "replicas: 3 # CANARY"),
+        PINNED.replace("\n  replicas: 3\n  clusterName: east", " {replicas: 3, clusterName: CANARY}"),
+    ] {
+        is_withheld(Dir::new().write("pool.yaml", manifest), "pool.yaml");
+    }
+    let with_list = |rest: &str| {
+        let dir = Dir::with_plan();
+        let lifecycle = format!("  lifecycle {{\n    ignore_changes = [tags]{rest}\n  }}\n  scaling_config");
+        dir.replace("main.tf", "  scaling_config", &lifecycle);
+        dir
+    };
+    is_withheld(&with_list(" # CANARY"), "plan.json");
+    with_list("").run("fix --diff plan.json").says(&format!("+    ignore_changes = [tags, {IGNORE}]"));
+}
+
+#[test]
+fn a_patch_of_json_source_only_adds_lines() {
+    let dir = Dir::with_plan();
+    let block =
+        serde_json::json!({"scaling_config": {"desired_size": 2, "min_size": 2, "max_size": 10}, "z": "CANARY"});
+    let source = serde_json::json!({"resource": {"aws_eks_node_group": {"workers": block}}});
+    let run = dir.write("main.tf.json", format!("{source:#}")).sh("rm main.tf && poolguard fix --diff plan.json");
+    run.succeeds().says("\"ignore_changes\"").omits("CANARY");
+}
+
+#[test]
+fn a_file_that_no_patch_can_change_is_named() {
+    let dir = Dir::new();
+    let utf16: Vec<_> = format!("\u{feff}{PINNED}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    dir.write("wide.yaml", utf16).run("fix --diff wide.yaml").succeeds().says("wide.yaml: the edit").omits("@@");
+    let run = dir.write("pool.yaml", PINNED).sh("mkdir in && cd in && poolguard fix --diff ../pool.yaml");
+    run.succeeds().says("../pool.yaml: the edit").omits("@@");
+}
+
+#[test]
+fn a_moved_placeholder_keeps_its_spelling() {
+    for count in ["${DESIRED}", "\"${DESIRED}\""] {
+        let dir = Dir::new();
+        let head = "apiVersion: eks.aws.upbound.io/v1beta2\nkind: NodeGroup\nmetadata:\n  name: a\nspec:\n";
+        let sizes = format!("      desiredSize: {count}\n      minSize: 1\n      maxSize: 9\n");
+        dir.write("pool.yaml", format!("{head}  forProvider:\n    scalingConfig:\n{sizes}"))
+            .run("fix pool.yaml")
+            .succeeds();
+        let moved = format!("  initProvider:\n    scalingConfig:\n      desiredSize: {count}\n");
+        assert!(dir.read("pool.yaml").contains(&moved), "{}", dir.read("pool.yaml"));
+    }
+}

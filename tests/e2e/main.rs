@@ -8,6 +8,7 @@ mod docs;
 mod fix;
 mod formats;
 mod inputs;
+mod json_manifests;
 mod library;
 mod masking;
 mod mock_registry;

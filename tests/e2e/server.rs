@@ -101,3 +101,25 @@ fn slow_clients_are_cut_off() {
     assert_eq!(read_answer(slow).0, 408);
     assert_eq!(silent.read(&mut [0]).unwrap(), 0, "a client that sends nothing gets no answer");
 }
+
+#[test]
+fn a_body_is_limited_by_what_it_becomes() {
+    let dir = Dir::with_request();
+    let server = Server::start(&dir, "--max-body-mib 8");
+    let status = |input: Value| {
+        let body = gzip(json!({"input": input}).to_string().as_bytes());
+        server.request("POST", ALLOW, "Content-Encoding: gzip\r\n", &body).0
+    };
+    let holding = |values: Value| json!({"apiVersion": "v1", "kind": "ConfigMap", "values": values});
+    assert_eq!(status(holding(vec![json!({"a": 0}); 200_000].into())), 413);
+    assert_eq!(status(holding(vec![0; 3_000_000].into())), 413);
+    assert_eq!(status(holding(vec![0; 100_000].into())), 200);
+
+    let mut plan = dir.read_json("plan.json");
+    let mut other = plan["resource_changes"][0].clone();
+    other["type"] = "aws_instance".into();
+    let room = (8 << 20) - plan.to_string().len() - 100;
+    let copies = vec![other.clone(); room / (other.to_string().len() + 1)];
+    plan["resource_changes"].as_array_mut().unwrap().extend(copies);
+    assert_eq!(status(plan), 200, "a plan of the largest size goes through");
+}

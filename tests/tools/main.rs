@@ -8,6 +8,7 @@ mod fix;
 mod formats;
 mod installed;
 mod packaging;
+mod patches;
 mod registry;
 mod rego;
 mod server;

@@ -1,6 +1,7 @@
 //! `poolguard serve`: OPA's Data API and a Kubernetes admission webhook, on one engine.
 
 mod data_api;
+mod footprint;
 mod listener;
 mod records;
 mod service;

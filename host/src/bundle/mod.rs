@@ -129,20 +129,18 @@ impl Bundle {
     }
 
     fn unpack(origin: String, path: &Path, artifact: Artifact, key: Option<&String>) -> Result<Self, Error> {
-        let fault = |message| Error::bundle(&origin, message);
-        key.map(|key| signature::verify(&artifact, key)).transpose().map_err(fault)?;
+        if let Some(key) = key {
+            signature::verify(&artifact, key).map_err(|cause| Error::bundle(&origin, cause))?;
+        }
         let signed_by = artifact.signature.as_deref().map(signature::key_id);
         let digest = Some(artifact.digest());
         let bundle = if archive::is_archive(&artifact.bytes) {
-            Self::new(
-                origin.clone(),
-                None,
-                archive::unpack(&artifact.bytes).map_err(|error| fault(error.to_string()))?,
-            )?
+            let files = archive::unpack(&artifact.bytes).map_err(|cause| Error::bundle(&origin, cause))?;
+            Self::new(origin, None, files)?
         } else if has_extension(path, &["rego", "wasm"]) || artifact.is_wasm() {
             Self::of_one_file(origin, has_extension(path, &["rego"]), artifact.bytes)
         } else {
-            return Err(fault("not a WebAssembly component, a `.rego` file or a bundle archive".into()));
+            return Err(Error::bundle(origin, "not a WebAssembly component, a `.rego` file or a bundle archive"));
         };
         Ok(Self { digest, signed_by, is_verified: key.is_some(), ..bundle })
     }

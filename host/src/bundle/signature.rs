@@ -56,24 +56,40 @@ pub fn key_id(signature: &[u8]) -> String {
     })
 }
 
-/// A written key is never quoted, since it may be the secret one by mistake.
-fn public_key(key: &str) -> Result<PublicKey, String> {
-    let parse = |text: &str| PublicKey::from_base64(text.trim().lines().last()?).ok();
-    if is_written_key(key) {
-        return parse(key).ok_or("the key that was given is not a minisign public key".into());
-    }
-    let text =
-        Text::read(Path::new(key)).map_err(|error| format!("`{key}` is no public key, and as a file: {error}"))?;
-    parse(&text).ok_or_else(|| format!("`{key}` is not a minisign public key"))
+/// Why an artifact is not taken as signed. A written key is never quoted, since it may be the secret one by mistake.
+#[derive(Debug, thiserror::Error)]
+pub enum Unverified {
+    #[error("the key that was given is not a minisign public key")]
+    BadKey,
+    #[error("`{0}` is no public key, and as a file: {1}")]
+    UnreadableKeyFile(String, std::io::Error),
+    #[error("`{0}` is not a minisign public key")]
+    BadKeyFile(String),
+    #[error("a public key is configured, and it has no signature")]
+    Unsigned,
+    #[error("its signature is not a minisign signature")]
+    BadSignature,
+    #[error("its signature is by another key than the configured one")]
+    OtherKey,
+    #[error("its signature does not match: it was altered after it was signed")]
+    Altered,
 }
 
-pub fn verify(artifact: &Artifact, key: &str) -> Result<(), String> {
-    let key = public_key(key)?;
-    let signature = artifact.signature.as_deref().ok_or("a public key is configured, and it has no signature")?;
-    let signature = parse(signature).ok_or("its signature is not a minisign signature")?;
-    if signature.keynum() != key.keynum() {
-        return Err("its signature is by another key than the configured one".into());
+fn public_key(key: &str) -> Result<PublicKey, Unverified> {
+    let parse = |text: &str| PublicKey::from_base64(text.trim().lines().last()?).ok();
+    if is_written_key(key) {
+        return parse(key).ok_or(Unverified::BadKey);
     }
-    let verified = minisign::verify(&key, &signature, Cursor::new(&artifact.bytes), true, false, true);
-    verified.map_err(|_| "its signature does not match: it was altered after it was signed".into())
+    let text = Text::read(Path::new(key)).map_err(|error| Unverified::UnreadableKeyFile(key.into(), error))?;
+    parse(&text).ok_or_else(|| Unverified::BadKeyFile(key.into()))
+}
+
+pub fn verify(artifact: &Artifact, key: &str) -> Result<(), Unverified> {
+    let key = public_key(key)?;
+    let signature = artifact.signature.as_deref().ok_or(Unverified::Unsigned)?;
+    let signature = parse(signature).ok_or(Unverified::BadSignature)?;
+    if signature.keynum() != key.keynum() {
+        return Err(Unverified::OtherKey);
+    }
+    minisign::verify(&key, &signature, Cursor::new(&artifact.bytes), true, false, true).map_err(|_| Unverified::Altered)
 }

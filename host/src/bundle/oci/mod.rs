@@ -26,6 +26,27 @@ const WASM_LAYER: &str = "application/wasm";
 /// How OPA bundles are pushed.
 const OPA_LAYER: &str = "application/vnd.oci.image.layer.v1.tar+gzip";
 
+/// Why a reference gives no artifact.
+#[derive(Debug, thiserror::Error)]
+enum NotPulled {
+    #[error("it is not an OCI image manifest")]
+    NoManifest,
+    #[error("it is neither a bundle nor a Wasm artifact")]
+    OtherArtifact,
+    #[error("it has several layers of one kind")]
+    SeveralLayers,
+    #[error("{}", disk::too_large(MAX_BYTES))]
+    TooLarge,
+    #[error("the pull failed: {0}")]
+    Pull(Failure),
+    #[error("the cached copy does not match its digest, and the pull failed: {0}")]
+    DamagedCache(Failure),
+    #[error(transparent)]
+    Registry(#[from] Failure),
+    #[error(transparent)]
+    Unverified(#[from] signature::Unverified),
+}
+
 fn parse(written: &str) -> Result<Reference, Error> {
     let rest = written.strip_prefix("oci://").unwrap_or(written);
     if rest.rsplit_once('@').is_some_and(|(_, after)| after.contains('/')) {
@@ -114,28 +135,7 @@ fn download(
     if let Some(pin) = pin.filter(|_| reference.digest().is_none()) {
         reference = reference.clone_with_digest(pin);
     }
-    let mut source = Source { reference, config, registry: None };
-    let mut read = || {
-        let manifest = source.get(source.reference.digest().map(String::from).as_deref(), Registry::manifest)?;
-        let parsed: OciImageManifest =
-            serde_json::from_slice(&manifest).map_err(|_| "it is not an OCI image manifest")?;
-        let mut layer = |kinds: &[&str]| {
-            let layers: Vec<_> =
-                parsed.layers.iter().filter(|layer| kinds.contains(&layer.media_type.as_str())).collect();
-            match layers[..] {
-                [] => Ok(None),
-                [layer] if layer.size as u64 > MAX_BYTES => Err(disk::too_large(MAX_BYTES).to_string()),
-                [layer] => source.get(Some(&layer.digest), |registry| registry.blob(layer)).map(Some),
-                _ => Err("it has several layers of one kind".into()),
-            }
-        };
-        let bytes =
-            layer(&[BUNDLE_LAYER, WASM_LAYER, OPA_LAYER])?.ok_or("it is neither a bundle nor a Wasm artifact")?;
-        let artifact = Artifact { bytes, signature: layer(&[SIGNATURE_LAYER])? };
-        key.map(|key| signature::verify(&artifact, key)).transpose()?;
-        Ok::<_, String>((digest(&manifest), artifact))
-    };
-    read().map_err(|cause| Error::bundle(written, cause))
+    Source { reference, config, registry: None }.artifact(key).map_err(|cause| Error::bundle(written, cause))
 }
 
 /// The cache, and behind it the registry, which is not contacted until it is needed.
@@ -146,6 +146,29 @@ struct Source<'a> {
 }
 
 impl Source<'_> {
+    fn artifact(&mut self, key: Option<&String>) -> Result<(String, Artifact), NotPulled> {
+        let pinned = self.reference.digest().map(String::from);
+        let manifest = self.get(pinned.as_deref(), Registry::manifest)?;
+        let parsed = serde_json::from_slice(&manifest).map_err(|_| NotPulled::NoManifest)?;
+        let bytes = self.layer(&parsed, &[BUNDLE_LAYER, WASM_LAYER, OPA_LAYER])?.ok_or(NotPulled::OtherArtifact)?;
+        let artifact = Artifact { bytes, signature: self.layer(&parsed, &[SIGNATURE_LAYER])? };
+        if let Some(key) = key {
+            signature::verify(&artifact, key)?;
+        }
+        Ok((digest(&manifest), artifact))
+    }
+
+    fn layer(&mut self, manifest: &OciImageManifest, kinds: &[&str]) -> Result<Option<Vec<u8>>, NotPulled> {
+        let layers: Vec<_> =
+            manifest.layers.iter().filter(|layer| kinds.contains(&layer.media_type.as_str())).collect();
+        match layers[..] {
+            [] => Ok(None),
+            [layer] if layer.size as u64 > MAX_BYTES => Err(NotPulled::TooLarge),
+            [layer] => self.get(Some(&layer.digest), |registry| registry.blob(layer)).map(Some),
+            _ => Err(NotPulled::SeveralLayers),
+        }
+    }
+
     fn entry(&self, digest: &str) -> Option<PathBuf> {
         let hash = digest.strip_prefix("sha256:").filter(|hash| hash.bytes().all(|byte| byte.is_ascii_hexdigit()))?;
         Some(self.config.cache.as_ref()?.join("blobs").join(hash))
@@ -155,7 +178,7 @@ impl Source<'_> {
         &mut self,
         wanted: Option<&str>,
         pull: impl FnOnce(&Registry) -> Result<Vec<u8>, Failure>,
-    ) -> Result<Vec<u8>, String> {
+    ) -> Result<Vec<u8>, NotPulled> {
         let is_wanted = |bytes: &Vec<u8>| wanted.is_none_or(|wanted| wanted == digest(bytes));
         let cached = wanted.and_then(|wanted| disk::read(&self.entry(wanted)?, MAX_BYTES).ok());
         let is_damaged = cached.as_ref().is_some_and(|cached| !is_wanted(cached));
@@ -164,15 +187,17 @@ impl Source<'_> {
         }
         let registry = match self.registry.take() {
             Some(registry) => registry,
-            None => Registry::new(&self.reference, self.config).map_err(|cause| cause.to_string())?,
+            None => Registry::new(&self.reference, self.config)?,
         };
-        let damage = if is_damaged { "the cached copy does not match its digest, and " } else { "" };
-        let pulled =
-            pull(self.registry.insert(registry)).map_err(|cause| format!("{damage}the pull failed: {cause}"))?;
+        let failed = if is_damaged { NotPulled::DamagedCache } else { NotPulled::Pull };
+        let pulled = pull(self.registry.insert(registry)).map_err(failed)?;
         if !is_wanted(&pulled) {
-            return Err(Failure::WrongDigest.to_string());
+            return Err(Failure::WrongDigest.into());
         }
-        self.entry(&digest(&pulled)).and_then(|entry| disk::write_atomically(&entry, &pulled).ok());
+        if let Some(entry) = self.entry(&digest(&pulled)) {
+            // A cache that cannot be written only costs another pull.
+            disk::write_atomically(&entry, &pulled).ok();
+        }
         Ok(pulled)
     }
 }

@@ -1,30 +1,42 @@
 //! Reads a file of YAML or JSON documents, and finds the Kubernetes objects in them.
 //!
 //! Trees are dropped as they are read, since they take ten times the text's memory. The few that
-//! findings point into are parsed again.
+//! findings point into are parsed again. Of JSON, only an outline is built, for one item of a list at a time.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use super::mask::{self, Json};
+use crate::inputs::text::raw_json::{self, Token};
 use crate::inputs::text::secrets::Secrets;
-use crate::inputs::text::tree::{self, Kind, Node, Syntax, SyntaxError};
+use crate::inputs::text::tree::{self, Kind, Node, Paths, Syntax, SyntaxError};
 use crate::inputs::text::{Span, Text, waivers};
 use crate::model::attribute::Step;
 use crate::model::input::Wanted;
 use crate::model::parallel;
 use crate::model::waiver::Comment;
 
-/// YAML is parsed side by side in parts of about this size.
+/// A file is read side by side in parts of about this size.
 const PART_BYTES: usize = 256 << 10;
 /// It holds one waiver on each line.
 const WAIVER_ANNOTATION: &str = "poolguard/ignore";
 
+/// The maps whose entries identify an object and hold its waivers.
+static OUTLINE: LazyLock<Paths> = LazyLock::new(|| {
+    let mut paths = Paths::default();
+    paths.add(&[Step::Key("metadata".into()), Step::Key("annotations".into())]);
+    paths
+});
+
+/// The `apiVersion` and item kind of a typed list, such as `NodeGroupList`.
+type ItemType<'a> = Option<(&'a str, &'a str)>;
+
 /// Where a value is written: the text of the document that holds it, and the path within that.
-#[derive(Clone)]
+/// In JSON, an item of a list can be parsed by itself, so it is its own document.
+#[derive(Clone, PartialEq)]
 pub struct Site {
     pub document: Span,
     pub path: Vec<Step<'static>>,
@@ -88,16 +100,12 @@ pub struct Documents {
 
 impl Documents {
     pub fn read(text: &Text, syntax: Syntax, wanted: &Wanted) -> Result<Self, SyntaxError> {
-        let read_part = |part: Span| {
-            let mut reader = Reader { text, wanted, is_wanted: FxHashMap::default(), found: Self::default() };
-            let comments = tree::parse(text, syntax, part, |document| reader.root(&document.root, document.span))?;
-            reader.found.comments = waivers::in_comments(text, &comments);
-            Ok::<_, SyntaxError>(reader.found)
-        };
-        let mut all = Self { syntax, ..Self::default() };
-        for part in parallel::map(tree::split(text, syntax, PART_BYTES), read_part) {
-            all.append(part?);
+        let mut reader = Reader::new(text, syntax, wanted);
+        match syntax {
+            Syntax::Yaml => reader.yaml()?,
+            Syntax::Json => reader.json()?,
         }
+        let mut all = reader.found;
         if !all.secrets.is_empty() {
             for object in &all.objects {
                 all.secrets.exempt(object.kind.rsplit('/').chain(object.address.split('/')));
@@ -129,32 +137,102 @@ struct Reader<'a> {
     found: Documents,
 }
 
-impl Reader<'_> {
-    fn root(&mut self, root: &Node, span: Span) {
+impl<'a> Reader<'a> {
+    fn new(text: &'a Text, syntax: Syntax, wanted: &'a Wanted) -> Self {
+        Self { text, wanted, is_wanted: FxHashMap::default(), found: Documents { syntax, ..Documents::default() } }
+    }
+
+    fn is_json(&self) -> bool {
+        self.found.syntax == Syntax::Json
+    }
+
+    /// Gives each part to a reader of its own, and takes what they find in order.
+    fn side_by_side<T: Send>(
+        &mut self,
+        parts: Vec<T>,
+        read: impl Fn(&mut Self, T) -> Result<(), SyntaxError> + Sync,
+    ) -> Result<(), SyntaxError> {
+        let (text, syntax, wanted) = (self.text, self.found.syntax, self.wanted);
+        let read_part = |part| {
+            let mut reader = Self::new(text, syntax, wanted);
+            read(&mut reader, part).map(|()| reader.found)
+        };
+        for found in parallel::map(parts, read_part) {
+            self.found.append(found?);
+        }
+        Ok(())
+    }
+
+    fn yaml(&mut self) -> Result<(), SyntaxError> {
+        self.side_by_side(tree::split_yaml(self.text, PART_BYTES), |reader, part| {
+            let mut outcome = Ok(());
+            let comments = tree::parse(reader.text, Syntax::Yaml, part, |document| {
+                if outcome.is_ok() {
+                    outcome = reader.yaml_root(&document.root, document.span);
+                }
+            })?;
+            reader.found.comments = waivers::in_comments(reader.text, &comments);
+            outcome
+        })
+    }
+
+    fn yaml_root(&mut self, root: &Node, span: Span) -> Result<(), SyntaxError> {
         let Kind::List(items) = &root.kind else {
             return self.document(root, Site { document: span, path: Vec::new() });
         };
         for (index, item) in items.iter().enumerate() {
-            self.document(item, Site { document: span.clone(), path: vec![Step::Index(index)] });
+            self.document(item, Site { document: span.clone(), path: vec![Step::Index(index)] })?;
         }
+        Ok(())
     }
 
-    fn document(&mut self, node: &Node, site: Site) {
+    fn json(&mut self) -> Result<(), SyntaxError> {
+        let mut documents = Vec::new();
+        for value in raw_json::values(self.text) {
+            let value = value?;
+            tree::check_json(value)?;
+            if value.starts_with('[') {
+                documents.extend(raw_json::items(value));
+            } else {
+                documents.push(value);
+            }
+        }
+        self.each_outline(&documents, Self::document)
+    }
+
+    /// Gives the outline of each JSON value to `read`.
+    fn each_outline(
+        &mut self,
+        values: &[&str],
+        read: impl Fn(&mut Self, &Node, Site) -> Result<(), SyntaxError> + Sync,
+    ) -> Result<(), SyntaxError> {
+        let bytes: usize = values.iter().map(|value| value.len()).sum();
+        let per_part = values.len() / (bytes / PART_BYTES + 1) + 1;
+        self.side_by_side(values.chunks(per_part).collect(), |reader, part| {
+            for value in part {
+                let node = tree::outline_json(reader.text, value, &OUTLINE)?;
+                read(reader, &node, Site { document: node.span.clone(), path: Vec::new() })?;
+            }
+            Ok(())
+        })
+    }
+
+    fn document(&mut self, node: &Node, site: Site) -> Result<(), SyntaxError> {
         if node.is_null() {
-            return;
+            return Ok(());
         }
         self.found.count += 1;
         self.found.holds_collection |= !node.is_scalar();
         let first = self.found.objects.len();
-        self.objects(node, &site, None);
+        self.objects(node, &site, None)?;
         if self.wanted.documents {
-            let json = Json::of(node, "", &mut self.found.secrets);
+            let json = self.json_of(node, "")?;
             self.found.whole.push(Document { site, json, objects: first..self.found.objects.len() });
         }
+        Ok(())
     }
 
-    /// `list` is the `apiVersion` and item kind of the typed list, such as `NodeGroupList`, that holds `node`.
-    fn objects(&mut self, node: &Node, site: &Site, list: Option<(&str, &str)>) {
+    fn objects(&mut self, node: &Node, site: &Site, list: ItemType) -> Result<(), SyntaxError> {
         let field = |key| node.get(key).and_then(Node::as_str);
         let line = || self.text.position(node.span.start).line;
         let Some((api, kind)) = field("apiVersion").zip(field("kind")).or(list) else {
@@ -170,16 +248,26 @@ impl Reader<'_> {
         match (kind.strip_suffix("List"), node.get("items")) {
             (Some(item_kind), Some(items)) if items.is_null() || matches!(items.kind, Kind::List(_)) => {
                 let typed = if item_kind.is_empty() { None } else { Some((api, item_kind)) };
-                for (index, item) in items.items().iter().enumerate() {
-                    let path = [&site.path[..], &[Step::Key("items".into()), Step::Index(index)]].concat();
-                    self.objects(item, &Site { document: site.document.clone(), path }, typed);
-                }
+                self.items(items, site, typed)
             }
             _ => self.object(node, site, api, kind),
         }
     }
 
-    fn object(&mut self, node: &Node, site: &Site, api: &str, kind: &str) {
+    fn items(&mut self, items: &Node, list: &Site, typed: ItemType) -> Result<(), SyntaxError> {
+        if self.is_json() {
+            let text = self.text;
+            let items: Vec<_> = raw_json::items(&text[items.span.clone()]).collect();
+            return self.each_outline(&items, |reader, item, site| reader.objects(item, &site, typed));
+        }
+        for (index, item) in items.items().iter().enumerate() {
+            let path = [&list.path[..], &[Step::Key("items".into()), Step::Index(index)]].concat();
+            self.objects(item, &Site { document: list.document.clone(), path }, typed)?;
+        }
+        Ok(())
+    }
+
+    fn object(&mut self, node: &Node, site: &Site, api: &str, kind: &str) -> Result<(), SyntaxError> {
         let metadata = |key| node.get("metadata")?.get(key);
         let name = metadata("name").or(metadata("generateName")).and_then(Node::as_text).unwrap_or_default();
         let address = match metadata("namespace").and_then(Node::as_text) {
@@ -192,17 +280,19 @@ impl Reader<'_> {
         };
         let mut content = None;
         if self.is_wanted(&typed) {
-            let is_live = [node.get("status"), metadata("resourceVersion")].into_iter().flatten().any(says_something);
-            let json = Json::of(node, kind, &mut self.found.secrets);
+            let from_cluster = [node.get("status"), metadata("resourceVersion")];
+            let is_live = from_cluster.into_iter().flatten().any(|node| self.says_something(node));
+            let json = self.json_of(node, kind)?;
             content = Some(Box::new(Content { api: api.into(), json, is_live }));
         } else {
-            self.learn_secrets(node, kind);
+            self.learn_secrets(node, kind)?;
         }
         let waivers = match metadata("annotations").and_then(|annotations| annotations.entry(WAIVER_ANNOTATION)) {
             Some(annotation) => self.waivers(annotation.value.as_str().unwrap_or_default(), annotation.key_span.start),
             None => Box::default(),
         };
         self.found.objects.push(Object { site: site.clone(), kind: typed, address, content, waivers });
+        Ok(())
     }
 
     fn is_wanted(&mut self, typed: &str) -> bool {
@@ -219,9 +309,42 @@ impl Reader<'_> {
         lines.into_iter().map(|line| waivers::comment(self.text, offset, line)).collect()
     }
 
-    fn learn_secrets(&mut self, node: &Node, kind: &str) {
-        if kind == mask::SECRET || self.text[node.span.clone()].contains(mask::SECRET) {
-            Json::of(node, kind, &mut self.found.secrets);
+    fn json_of(&mut self, node: &Node, kind: &str) -> Result<Json, SyntaxError> {
+        if !self.is_json() {
+            return Ok(Json::of(node.to_value(), kind, &mut self.found.secrets));
+        }
+        let written = &self.text[node.span.clone()];
+        match Json::as_written(written, kind) {
+            Some(json) => Ok(json),
+            None => Ok(Json::of(raw_json::parse(written)?, kind, &mut self.found.secrets)),
+        }
+    }
+
+    fn learn_secrets(&mut self, node: &Node, kind: &str) -> Result<(), SyntaxError> {
+        let written = &self.text[node.span.clone()];
+        let may_hold_one =
+            if self.is_json() { mask::json_may_hold_secret(written) } else { written.contains(mask::SECRET) };
+        if kind == mask::SECRET || may_hold_one {
+            self.json_of(node, kind)?;
+        }
+        Ok(())
+    }
+
+    /// Generators write a `status` of empty maps and zeros into files that no cluster has seen.
+    fn says_something(&self, node: &Node) -> bool {
+        let is_set = |value: &Value| !matches!(value, Value::Null | Value::Bool(false)) && *value != 0;
+        if self.is_json() {
+            return raw_json::tokens(&self.text[node.span.clone()]).any(|token| match token {
+                Token::String(text) => text != r#""""#,
+                Token::Literal(text) => raw_json::parse(text).is_ok_and(|value| is_set(&value)),
+                _ => false,
+            });
+        }
+        match &node.kind {
+            Kind::String(text) => !text.is_empty(),
+            Kind::Literal(value) => is_set(value),
+            Kind::List(items) => items.iter().any(|item| self.says_something(item)),
+            Kind::Map(entries) => entries.iter().any(|entry| self.says_something(&entry.value)),
         }
     }
 }
@@ -245,14 +368,4 @@ fn missing_key(document: &Node) -> Option<&'static str> {
 fn repeated_key(object: &Node) -> Option<&'static str> {
     let count = |key| object.entries().iter().filter(|entry| entry.key == key && !entry.value.is_shared).count();
     ["kind", "spec"].into_iter().find(|key| count(*key) > 1)
-}
-
-/// Generators write a `status` of empty maps and zeros into files that no cluster has seen.
-fn says_something(node: &Node) -> bool {
-    match &node.kind {
-        Kind::String(text) => !text.is_empty(),
-        Kind::Literal(value) => !matches!(value, Value::Null | Value::Bool(false)) && *value != 0,
-        Kind::List(items) => items.iter().any(says_something),
-        Kind::Map(entries) => entries.iter().any(|entry| says_something(&entry.value)),
-    }
 }

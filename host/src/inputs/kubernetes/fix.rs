@@ -1,20 +1,21 @@
-//! Edits manifests as text, and keeps an edit only if the result means exactly what was asked.
+//! Decides which edits of manifests are safe, and gathers them by file.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-use rustc_hash::FxHashMap;
-use serde_json::Value;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::documents::Site;
 use super::manifests::Manifests;
+use super::mask::SECRET_KEYS;
+use super::rewrite::{self, Write};
 use crate::inputs::reader::Origin;
-use crate::inputs::text::change::{NOT_UTF8, Resolution, identity};
-use crate::inputs::text::editor::{Editor, nest};
+use crate::inputs::text::change::{NotFixed, Resolution, identity};
+use crate::inputs::text::patch::Showable;
 use crate::inputs::text::secrets::{Secrets, holds_placeholder};
-use crate::inputs::text::tree::{self, Node, Syntax};
-use crate::inputs::text::{self as text, Text, lock};
+use crate::inputs::text::tree::{self, Kind, Node, Syntax};
+use crate::inputs::text::{self as text, Span, Text, lock};
 use crate::model::attribute::{self, Step};
 use crate::model::input::{Offer, Ticket};
 use crate::model::wit::Edit;
@@ -42,11 +43,8 @@ struct Change {
     secrets: Arc<Secrets>,
     syntax: Syntax,
     site: Site,
-    writes: Result<Vec<Write>, &'static str>,
+    writes: Result<Vec<Write>, NotFixed>,
 }
-
-/// A path from the document's root, and its new value or none.
-type Write = (Vec<Step<'static>>, Option<Value>);
 
 impl Change {
     fn new(documents: &Manifests, id: u32, edits: &[Edit]) -> Self {
@@ -55,15 +53,15 @@ impl Change {
             site.path.iter().cloned().chain(attribute::parse(path).into_iter().map(Step::into_owned)).collect()
         };
         let write = |edit: &Edit| match edit {
-            _ if documents.origin != Origin::Disk => Err("it was not read from a file"),
-            _ if documents.text.is_lossy => Err(NOT_UTF8),
+            _ if documents.origin != Origin::Disk => Err(NotFixed::NotAFile),
+            _ if documents.text.is_lossy => Err(NotFixed::NotUtf8),
             Edit::RemoveField(path) => Ok((from_root(path), None)),
-            Edit::SetField(field) if holds_placeholder(&field.json) => Err("the value to write is masked"),
+            Edit::SetField(field) if holds_placeholder(&field.json) => Err(NotFixed::MaskedValue),
             Edit::SetField(field) => Ok((
                 from_root(&field.path),
-                Some(serde_json::from_str(&field.json).map_err(|_| "the policy's value is not JSON")?),
+                Some(serde_json::from_str(&field.json).map_err(|_| NotFixed::InvalidValue)?),
             )),
-            _ => Err("the policy's edit is one for Terraform source"),
+            _ => Err(NotFixed::EditForSource),
         };
         let writes = edits.iter().map(write).collect();
         Self {
@@ -86,111 +84,81 @@ impl Change {
     }
 }
 
-fn resolve(proposals: Vec<(usize, Change)>, resolution: &mut Resolution) {
-    let mut files = BTreeMap::<PathBuf, BTreeMap<usize, Vec<&(usize, Change)>>>::new();
+/// A finding's position in the report, and its edits.
+type Proposal = (usize, Change);
+
+fn resolve(proposals: Vec<Proposal>, resolution: &mut Resolution) {
+    // By file, and then by where the document starts.
+    let mut files = BTreeMap::<PathBuf, BTreeMap<usize, Vec<&Proposal>>>::new();
     for group in proposals.chunk_by(|a, b| Arc::ptr_eq(&a.1.text, &b.1.text)) {
         let documents = files.entry(identity(&group[0].1.text.path)).or_default();
-        group.iter().for_each(|proposal| documents.entry(proposal.1.site.document.start).or_default().push(proposal));
+        for proposal in group {
+            documents.entry(proposal.1.site.document.start).or_default().push(proposal);
+        }
     }
     for documents in files.into_values() {
-        let edits = documents.values().filter_map(|proposals| {
-            let span = proposals[0].1.site.document.clone();
-            Some((span, fix_document(proposals, &mut resolution.verdicts)?))
-        });
-        let edits = edits.collect();
-        if let Some((_, Change { text, secrets, .. })) = documents.values().flatten().next() {
-            resolution.rewrite(text, text::splice(text, edits), Arc::clone(secrets));
+        let Some((_, Change { text, secrets, .. })) = documents.values().flatten().next() else { continue };
+        let (mut splices, earlier_verdicts) = (Vec::new(), resolution.verdicts.len());
+        let mut showable = Showable { spans: Vec::new(), secrets: Arc::clone(secrets) };
+        for proposals in documents.values() {
+            if let Some(fixed) = fix_document(proposals, resolution, &mut showable.spans) {
+                splices.push((proposals[0].1.site.document.clone(), fixed));
+            }
         }
+        let fixed = resolution.verdicts[earlier_verdicts..].iter().filter(|(_, verdict)| verdict.is_ok());
+        let findings = fixed.map(|(finding, _)| *finding).collect();
+        resolution.rewrite(text, text::splice(text, splices), findings, showable);
     }
 }
 
 /// Tries all the edits, since all users of an anchor may want the same; then those that pass none.
-fn fix_document(
-    proposals: &[&(usize, Change)],
-    verdicts: &mut Vec<(usize, Result<(), &'static str>)>,
-) -> Option<String> {
+fn fix_document(proposals: &[&Proposal], resolution: &mut Resolution, showable: &mut Vec<Span>) -> Option<String> {
     let Change { text, syntax, site, .. } = &proposals[0].1;
-    let attempt = |changes: &mut dyn Iterator<Item = &Change>| apply(&text[site.document.clone()], *syntax, changes);
+    let Ok(root) = tree::parse_one(text, *syntax, site.document.clone()) else {
+        resolution.verdicts.extend(proposals.iter().map(|(finding, _)| (*finding, Err(NotFixed::WouldNotParse))));
+        return None;
+    };
+    let document = &text[site.document.clone()];
     let changes = || proposals.iter().map(|(_, change)| change);
-    let whole = attempt(&mut changes());
-    let root = whole.is_none().then(|| tree::parse_one(text, *syntax, site.document.clone()).ok()).flatten();
-    let is_left_out = |change: &Change| root.as_ref().is_some_and(|root| change.passes_an_anchor(root));
-    let fixed = whole.or_else(|| attempt(&mut changes().filter(|change| !is_left_out(change))));
-    verdicts.extend(proposals.iter().map(|(finding, change)| {
-        let verdict = match &change.writes {
-            Err(reason) => Err(*reason),
-            _ if is_left_out(change) => Err("other users of a YAML anchor do not want this edit"),
-            _ if fixed.is_none() => Err("the edit would change more of the document than it should"),
+    let mut fixed = rewrite::apply(document, *syntax, changes().flat_map(Change::writes));
+    let spares_anchors = fixed.is_err();
+    if spares_anchors {
+        let unshared = changes().filter(|change| !change.passes_an_anchor(&root));
+        fixed = rewrite::apply(document, *syntax, unshared.flat_map(Change::writes));
+    }
+    for (finding, change) in proposals.iter().copied() {
+        let verdict = match (&change.writes, &fixed) {
+            (Err(reason), _) => Err(*reason),
+            _ if spares_anchors && change.passes_an_anchor(&root) => Err(NotFixed::SharedAnchor),
+            (_, Err(reason)) => Err(*reason),
             _ => Ok(()),
         };
-        (*finding, verdict)
-    }));
-    fixed
+        resolution.verdicts.push((*finding, verdict));
+    }
+    add_showable(&root, changes().flat_map(Change::writes), showable);
+    fixed.ok()
 }
 
-/// Each round makes one edit in every object and parses again, so that edits cannot overlap.
-fn apply(document: &str, syntax: Syntax, changes: &mut dyn Iterator<Item = &Change>) -> Option<String> {
-    let mut by_object = BTreeMap::<_, Vec<&Write>>::new();
-    for change in changes {
-        let writes = by_object.entry(attribute::format(&change.site.path)).or_default();
-        let new: Vec<_> = change.writes().iter().filter(|write| !writes.contains(write)).collect();
-        writes.extend(new);
-    }
-    let mut text = Text::new(Path::new(""), document.into());
-    let (mut expected, comments) = meaning(&text, syntax)?;
-    for round in 0..by_object.values().map(Vec::len).max()? {
-        let (root, editor) = (
-            tree::parse_one(&text, syntax, 0..text.len()).ok()?,
-            Editor { text: &text, is_json: syntax == Syntax::Json },
-        );
-        let mut splices = Vec::new();
-        for (path, value) in by_object.values().filter_map(|writes| writes.get(round)) {
-            write(&mut expected, path, value.as_ref())?;
-            if root.at(path).map(Node::to_value) != *value {
-                splices.push(
-                    value
-                        .as_ref()
-                        .map_or_else(|| editor.remove(&root, path), |value| editor.set(&root, path, value))?,
-                );
+/// A patch may show the keys on the way to an edit, the value that it replaces, and the numbers and booleans beside it.
+fn add_showable<'a>(root: &Node, writes: impl Iterator<Item = &'a Write>, spans: &mut Vec<Span>) {
+    let mut seen_parents = FxHashSet::default();
+    for (path, _) in writes {
+        if path.iter().any(|step| SECRET_KEYS.contains(&step.as_key().as_ref())) {
+            continue;
+        }
+        let (mut parent, mut node) = (root, Some(root));
+        for step in path {
+            let Some(reached) = node else { break };
+            spans.extend(reached.entry(&step.as_key()).map(|entry| entry.key_span.clone()));
+            (parent, node) = (reached, reached.child(step));
+        }
+        if let Some(old) = node {
+            spans.extend(old.items().iter().chain([old]).filter(|value| value.is_scalar()).map(Node::written));
+        }
+        if seen_parents.insert(parent.span.clone()) {
+            for entry in parent.entries().iter().filter(|entry| matches!(entry.value.kind, Kind::Literal(_))) {
+                spans.extend([entry.key_span.clone(), entry.value.written()]);
             }
         }
-        splices.sort_by_key(|(span, _)| span.start);
-        splices.dedup();
-        text = Text::new(Path::new(""), text::splice(&text, splices).into());
     }
-    (meaning(&text, syntax)? == (expected, comments)).then(|| text.to_string())
-}
-
-/// A document's value and its comments.
-fn meaning(text: &Text, syntax: Syntax) -> Option<(Value, Vec<String>)> {
-    let mut values = Vec::new();
-    let comments = tree::parse(text, syntax, 0..text.len(), |document| values.push(document.root.to_value())).ok()?;
-    let [value] = values.try_into().ok()?;
-    Some((value, comments.into_iter().map(|span| text[span].into()).collect()))
-}
-
-fn write(target: &mut Value, path: &[Step], value: Option<&Value>) -> Option<()> {
-    let (step, rest) = path.split_first()?;
-    match (target, step, value) {
-        (Value::Object(entries), _, None) if rest.is_empty() => _ = entries.remove(step.as_key().as_ref()),
-        (Value::Array(items), Step::Index(index), None) if rest.is_empty() && *index < items.len() => {
-            drop(items.remove(*index))
-        }
-        (Value::Array(items), Step::Index(index), _) if *index < items.len() => {
-            write_within(&mut items[*index], rest, value)?
-        }
-        (Value::Object(entries), Step::Key(key), _) => {
-            write_within(entries.entry(key.as_ref()).or_insert(Value::Null), rest, value)?
-        }
-        _ => return None,
-    }
-    Some(())
-}
-
-fn write_within(target: &mut Value, path: &[Step], value: Option<&Value>) -> Option<()> {
-    if !path.is_empty() && !target.is_null() && target.as_array().is_none_or(|items| !items.is_empty()) {
-        return write(target, path, value);
-    }
-    *target = nest(path, value?)?;
-    Some(())
 }

@@ -6,16 +6,14 @@ use rustc_hash::FxHashMap;
 
 use super::documents::Site;
 use super::manifests::Manifests;
+use super::mask::SECRET_KEYS;
 use crate::inputs::text::place::{comments_in, location};
-use crate::inputs::text::tree::{self, Kind, Node};
+use crate::inputs::text::tree::{self, Kind, Node, Paths, Syntax, SyntaxError};
 use crate::inputs::text::{Span, line_end, line_start};
 use crate::model::Location;
 use crate::model::attribute::{self, Step};
 use crate::model::input::{Place, Spot};
 use crate::model::waiver::Comment;
-
-/// Keys under which a Secret, or a copy of one, holds its values.
-const SECRET_KEYS: [&str; 3] = ["data", "stringData", "kubectl.kubernetes.io/last-applied-configuration"];
 
 pub fn places(file: &Manifests, spots: &[Spot]) -> Vec<Place> {
     let mut places: Vec<_> = spots.iter().map(|_| Place::default()).collect();
@@ -24,7 +22,8 @@ pub fn places(file: &Manifests, spots: &[Spot]) -> Vec<Place> {
     sites.sort_by_key(|(_, site)| site.document.start);
     // Each document is parsed once, and only one tree is held at a time.
     for group in sites.chunk_by(|a, b| a.1.document == b.1.document) {
-        let Ok(root) = tree::parse_one(&file.text, file.syntax, group[0].1.document.clone()) else { continue };
+        let paths = group.iter().map(|(at, _)| spots[*at].path);
+        let Ok(root) = tree_for(file, group[0].1.document.clone(), paths) else { continue };
         let mut scopes = Scopes { file, outside_lists: FxHashMap::default() };
         for (at, site) in group {
             let (spot, path) = (&spots[*at], attribute::parse(spots[*at].path));
@@ -37,6 +36,22 @@ pub fn places(file: &Manifests, spots: &[Spot]) -> Vec<Place> {
         }
     }
     places
+}
+
+/// A tree of the document that has at least what is on `paths`.
+fn tree_for<'a, 'p>(
+    file: &'a Manifests,
+    document: Span,
+    paths: impl Iterator<Item = &'p str>,
+) -> Result<Node<'a>, SyntaxError> {
+    if file.syntax == Syntax::Yaml {
+        return tree::parse_one(&file.text, file.syntax, document);
+    }
+    let mut needed = Paths::default();
+    for path in paths {
+        needed.add(&attribute::parse(path));
+    }
+    tree::outline_json(&file.text, &file.text[document], &needed)
 }
 
 fn site_of<'a>(file: &'a Manifests, spot: &Spot) -> Option<&'a Site> {

@@ -101,7 +101,7 @@ impl Parsed for Manifests {
         let document = self.documents.get(id as usize)?;
         // A `List` holds objects, and is none of them.
         let first = self.objects[document.objects.clone()].first();
-        if first.is_some_and(|object| object.site.path == document.site.path) {
+        if first.is_some_and(|object| object.site == document.site) {
             return Some(Subject { resource: Some(document.objects.start as u32), document: None });
         }
         Some(Subject { resource: None, document: Some(id) })

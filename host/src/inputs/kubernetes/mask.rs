@@ -2,11 +2,14 @@
 
 use serde_json::Value;
 
+use crate::inputs::text::raw_json::{self, Token};
 use crate::inputs::text::secrets::{PLACEHOLDER, Secrets};
-use crate::inputs::text::tree::Node;
 use crate::model::input::View;
 
 pub const SECRET: &str = "Secret";
+const SECRET_LIST: &str = "SecretList";
+/// Keys under which a Secret, or a copy of one, holds its values.
+pub const SECRET_KEYS: [&str; 3] = ["data", "stringData", "kubectl.kubernetes.io/last-applied-configuration"];
 const LAST_APPLIED: &str = "/metadata/annotations/kubectl.kubernetes.io~1last-applied-configuration";
 
 /// An object or a document as JSON text.
@@ -17,11 +20,21 @@ pub struct Json {
 }
 
 impl Json {
-    /// `kind` is the one that the node has, or inherits from its list. Its secrets are added to `secrets`.
-    pub fn of(node: &Node, kind: &str, secrets: &mut Secrets) -> Self {
-        let mut value = node.to_value();
-        let has_secret = mask(&mut value, kind == SECRET, secrets);
-        Self { masked: value.to_string(), unmasked: has_secret.then(|| node.to_value().to_string()) }
+    /// `kind` is the one that the value has, or inherits from its list. Its secrets are added to `secrets`.
+    pub fn of(mut value: Value, kind: &str, secrets: &mut Secrets) -> Self {
+        let whole = value.to_string();
+        if !mask(&mut value, kind == SECRET, secrets) {
+            return Self { masked: whole, unmasked: None };
+        }
+        Self { masked: value.to_string(), unmasked: Some(whole) }
+    }
+
+    /// The same from JSON text, with no tree, if nothing in it has to be masked or dropped.
+    pub fn as_written(json: &str, kind: &str) -> Option<Self> {
+        if kind == SECRET || json_may_hold_secret(json) {
+            return None;
+        }
+        Some(Self { masked: raw_json::compact(json)?, unmasked: None })
     }
 
     pub fn view(&self, view: View, secrets: &Secrets) -> String {
@@ -38,10 +51,21 @@ impl Json {
     }
 }
 
+pub fn json_may_hold_secret(json: &str) -> bool {
+    // An escape could spell the word.
+    if !json.contains("\"Secret") && !json.contains("\\u00") {
+        return false;
+    }
+    raw_json::tokens(json).any(|token| match token {
+        Token::String(text) => raw_json::string(text).is_some_and(|text| text == SECRET || text == SECRET_LIST),
+        _ => false,
+    })
+}
+
 /// Masks every Secret in `document`, templates and lists included. Returns whether there was one.
 fn mask(document: &mut Value, is_secret: bool, secrets: &mut Secrets) -> bool {
     // The API server leaves `kind` out of the items of a typed list.
-    let holds_secrets = document["kind"] == "SecretList" || is_secret && document.is_array();
+    let holds_secrets = document["kind"] == SECRET_LIST || is_secret && document.is_array();
     let mut has_secret = false;
     if is_secret || document["kind"] == SECRET {
         for pointer in ["/data", "/stringData", LAST_APPLIED] {

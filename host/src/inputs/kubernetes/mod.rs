@@ -7,6 +7,7 @@ mod kustomize;
 mod locate;
 mod manifests;
 mod mask;
+mod rewrite;
 mod unparsed;
 
 use std::path::{Path, PathBuf};

@@ -23,7 +23,19 @@ pub fn read(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     read_limited(&file, file.metadata()?.len(), limit)
 }
 
-/// Readers see the old content or the new, never a part. Links, owner and mode are kept.
+/// Whether the file has several hard links. Replacing it would leave the others with the old content.
+#[cfg(unix)]
+pub fn has_other_names(path: &Path) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    fs::metadata(path).is_ok_and(|file| file.nlink() > 1)
+}
+
+#[cfg(not(unix))]
+pub fn has_other_names(_: &Path) -> bool {
+    false
+}
+
+/// Readers see the old content or the new, never a part. Symbolic links, owner and mode are kept.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let path = path.canonicalize().or_else(|_| path::absolute(path))?;
     let directory = path.parent().unwrap_or(&path);

@@ -1,5 +1,6 @@
 //! The text of edits to YAML and JSON, in the layout that is already there.
 
+use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
 use super::tree::{self, Kind, Node};
@@ -11,6 +12,8 @@ pub type Splice = (Span, String);
 pub struct Editor<'a> {
     pub text: &'a str,
     pub is_json: bool,
+    /// Strings that the user wrote with no quotes. Quotes would make text of a placeholder for a number.
+    pub unquoted: &'a FxHashSet<String>,
 }
 
 /// `value`, inside the maps and lists that `path` leads through.
@@ -26,6 +29,13 @@ fn members(node: &Node) -> Vec<Span> {
     let entries =
         node.entries().iter().map(|entry| entry.key_span.start..entry.value.written().end.max(entry.key_span.end));
     entries.chain(node.items().iter().map(Node::written)).filter(|span| node.span.contains(&span.start)).collect()
+}
+
+/// Whether YAML reads `text` as this string when it has no quotes.
+fn is_word(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_alphabetic())
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || "-_./".contains(c))
+        && tree::yaml_literal(text).is_none()
 }
 
 impl Editor<'_> {
@@ -46,19 +56,19 @@ impl Editor<'_> {
         let (members, value) = (members(node), nest(rest, value)?);
         let anchor = members.last().map_or(node.span.start, |last| last.start);
         let is_one_line = node.is_flow && !self.text[node.span.start..anchor].contains(['\n', '\r']);
-        let indent = match node.is_flow {
+        let indent = if is_one_line {
             // Finding the line's start would cost the whole of a minified file.
-            true if is_one_line => String::new(),
-            true => indentation(self.text, anchor).into(),
-            false => " ".repeat(anchor - line_start(self.text, anchor)),
+            String::new()
+        } else if node.is_flow {
+            indentation(self.text, anchor).into()
+        } else {
+            " ".repeat(anchor - line_start(self.text, anchor))
         };
-        let entry = match node.is_flow {
-            true => format!(
-                "{}: {}",
-                self.scalar(&key.as_ref().into()),
-                self.flow(&value, (!is_one_line).then_some(&indent))
-            ),
-            false => self.block(&json!({key.as_ref(): value}), &indent),
+        let entry = if node.is_flow {
+            let value = self.flow(&value, if is_one_line { None } else { Some(&indent) });
+            format!("{}: {value}", self.scalar(&key.as_ref().into()))
+        } else {
+            self.block(&json!({key.as_ref(): value}), &indent)
         };
         let on_next_line = || format!("{}{indent}{entry}", newline(self.text));
         let insert = |at: usize, text| Some((at..at, text));
@@ -68,6 +78,8 @@ impl Editor<'_> {
             }
             (_, None) if node.is_flow => insert(node.span.start + 1, entry),
             (_, Some(last)) if is_one_line => insert(last.end, format!(", {entry}")),
+            // After the last entry it would add a comma to the user's line, which a patch would have to show.
+            (_, Some(_)) if self.is_json => insert(members[0].start, format!("{entry},{}{indent}", newline(self.text))),
             (_, Some(last)) if node.is_flow => insert(last.end, format!(",{}", on_next_line())),
             _ => insert(line_end(self.text, self.end_of(node.span.clone())), on_next_line()),
         }
@@ -117,12 +129,10 @@ impl Editor<'_> {
     }
 
     fn scalar(&self, value: &Value) -> String {
-        let is_word = |text: &&str| {
-            text.starts_with(|c: char| c.is_ascii_alphabetic())
-                && text.chars().all(|c| c.is_ascii_alphanumeric() || "-_./".contains(c))
-                && tree::yaml_literal(text).is_none()
-        };
-        value.as_str().filter(|_| !self.is_json).filter(is_word).map_or_else(|| value.to_string(), String::from)
+        match value {
+            Value::String(text) if !self.is_json && (is_word(text) || self.unquoted.contains(text)) => text.clone(),
+            _ => value.to_string(),
+        }
     }
 
     /// With an `indent`, JSON is spread over lines.
@@ -150,9 +160,13 @@ impl Editor<'_> {
             value.as_object().is_some_and(|entries| !entries.is_empty())
                 || value.as_array().is_some_and(|items| items.iter().any(Value::is_object))
         };
-        let entry = |(key, value): (&String, _)| match is_nested(value) {
-            true => format!("{}:{newline}{inner}{}", self.scalar(&key.as_str().into()), self.block(value, &inner)),
-            false => format!("{}: {}", self.scalar(&key.as_str().into()), self.flow(value, None)),
+        let entry = |(key, value): (&String, _)| {
+            let key = self.scalar(&key.as_str().into());
+            if is_nested(value) {
+                format!("{key}:{newline}{inner}{}", self.block(value, &inner))
+            } else {
+                format!("{key}: {}", self.flow(value, None))
+            }
         };
         let members: Vec<_> = match value {
             Value::Object(entries) if is_nested(value) => entries.iter().map(entry).collect(),

@@ -2,9 +2,10 @@
 
 mod bytes;
 pub mod change;
+pub mod checkout;
 pub mod disk;
 pub mod editor;
-mod patch;
+pub mod patch;
 pub mod place;
 pub mod raw_json;
 pub mod secrets;

@@ -76,19 +76,89 @@ pub fn string_values(json: &str) -> impl Iterator<Item = Span> {
     std::iter::from_fn(move || {
         loop {
             let start = at + bytes[at..].iter().position(|byte| *byte == b'"')?;
-            at = start + 1;
-            loop {
-                at += memchr::memchr2(b'"', b'\\', bytes.get(at..)?)? + 1;
-                if bytes[at - 1] == b'"' {
-                    break;
-                }
-                at += 1;
-            }
+            at = string_end(bytes, start)?;
             if !bytes[at..].trim_ascii_start().starts_with(b":") {
                 return Some(start..at);
             }
         }
     })
+}
+
+/// A piece of JSON as it is written. Keys and strings have their quotes.
+pub enum Token<'a> {
+    Open(&'a str),
+    Close(&'a str),
+    Separator(&'a str),
+    Key(&'a str),
+    String(&'a str),
+    /// Null, a boolean or a number.
+    Literal(&'a str),
+}
+
+/// The tokens of valid JSON.
+pub fn tokens(json: &str) -> impl Iterator<Item = Token<'_>> {
+    let mut rest = json.trim_ascii_start();
+    std::iter::from_fn(move || {
+        let bytes = rest.as_bytes();
+        let first = *bytes.first()?;
+        let length = match first {
+            b'"' => string_end(bytes, 0)?,
+            b'{' | b'[' | b'}' | b']' | b',' | b':' => 1,
+            _ => bytes.iter().take_while(|byte| !matches!(byte, b',' | b'}' | b']' | ..=b' ')).count(),
+        };
+        let text = &rest[..length];
+        rest = rest[length..].trim_ascii_start();
+        Some(match first {
+            b'{' | b'[' => Token::Open(text),
+            b'}' | b']' => Token::Close(text),
+            b',' | b':' => Token::Separator(text),
+            b'"' if rest.starts_with(':') => Token::Key(text),
+            b'"' => Token::String(text),
+            _ => Token::Literal(text),
+        })
+    })
+}
+
+/// Where the string whose opening quote is at `start` ends.
+fn string_end(bytes: &[u8], start: usize) -> Option<usize> {
+    let mut at = start + 1;
+    loop {
+        at += memchr::memchr2(b'"', b'\\', bytes.get(at..)?)? + 1;
+        if bytes[at - 1] == b'"' {
+            return Some(at);
+        }
+        at += 1;
+    }
+}
+
+/// Valid JSON without its white space. It is nothing if an object repeats a key, since parsers differ on those.
+pub fn compact(json: &str) -> Option<String> {
+    let mut compact = String::new();
+    // The keys of all the open objects, and where each object's own start among them.
+    let (mut keys, mut starts) = (Vec::new(), Vec::new());
+    for token in tokens(json) {
+        compact += match token {
+            Token::Open(text) => {
+                starts.push(keys.len());
+                text
+            }
+            Token::Key(text) => {
+                keys.push(string(text)?);
+                text
+            }
+            Token::Close(text) => {
+                let start = starts.pop()?;
+                keys[start..].sort_unstable();
+                if keys[start..].windows(2).any(|pair| pair[0] == pair[1]) {
+                    return None;
+                }
+                keys.truncate(start);
+                text
+            }
+            Token::Separator(text) | Token::String(text) | Token::Literal(text) => text,
+        };
+    }
+    Some(compact)
 }
 
 /// A syntax or shape error, in words that quote nothing from the input.

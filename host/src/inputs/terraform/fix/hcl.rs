@@ -2,12 +2,17 @@
 
 use hcl_edit::Span as _;
 use hcl_edit::expr::Array;
+use rustc_hash::FxHashSet;
 use serde_json::Value;
 
 use crate::inputs::terraform::source::{Block, Expr};
 use crate::inputs::text::editor::{Editor, Splice};
 use crate::inputs::text::{Span, indentation, line_end, line_start, newline, tree};
 use crate::model::attribute::{self, Step};
+
+/// Terraform's own words on the lines that an edit of `ignore_changes` may touch.
+const KEYWORDS: [&str; 6] =
+    ["lifecycle", "ignore_changes", "create_before_destroy", "prevent_destroy", "true", "false"];
 
 /// The steps of `text`, if it is a static reference and nothing else.
 pub fn reference(text: &str) -> Option<Vec<Step<'static>>> {
@@ -38,10 +43,9 @@ pub fn ignore(block: &Block, paths: &[&str]) -> Option<Vec<Splice>> {
         .and_then(|inner| inner.strip_prefix(indentation(text, block.span.start)));
     let step = step.filter(|step| !step.is_empty()).unwrap_or("  ");
     match (block.lifecycle(), block.ignore_changes()) {
-        (Some(lifecycle), Some(_)) => {
-            let span = lifecycle.body.as_ref()?.named("ignore_changes").first()?.span.clone();
-            let written = hcl_edit::parser::parse_body(&text[span.clone()]).ok()?;
-            add_to_list(text, span.start, written.attributes().next()?.value.as_array()?, paths)
+        (Some(_), Some(_)) => {
+            let (base, list) = written_list(block)?;
+            add_to_list(text, base, &list, paths)
         }
         (Some(lifecycle), _) => Some(vec![add_to_block(text, lifecycle.span.clone(), step, &[attribute])?]),
         _ => {
@@ -49,6 +53,14 @@ pub fn ignore(block: &Block, paths: &[&str]) -> Option<Vec<Splice>> {
             Some(vec![add_to_block(text, block.header.end..block.span.end, step, &lines)?])
         }
     }
+}
+
+/// The block's `ignore_changes`, and the offset that its spans count from.
+fn written_list(block: &Block) -> Option<(usize, Array)> {
+    let span = block.lifecycle()?.body.as_ref()?.named("ignore_changes").first()?.span.clone();
+    let written = hcl_edit::parser::parse_body(&block.file.text[span.clone()]).ok()?;
+    let list = written.attributes().next()?.value.as_array()?.clone();
+    Some((span.start, list))
 }
 
 /// The list's spans count from `base`.
@@ -93,9 +105,33 @@ fn add_to_block(text: &str, span: Span, step: &str, lines: &[String]) -> Option<
 fn ignore_in_json(block: &Block, paths: &[&str]) -> Option<Splice> {
     let text: &str = &block.file.text;
     let root = tree::parse_json(text, &text[block.span.clone()]).ok()?;
-    let in_list = root.get("lifecycle").is_some_and(|lifecycle| !lifecycle.items().is_empty());
-    let path = attribute::parse(if in_list { "lifecycle[0].ignore_changes" } else { "lifecycle.ignore_changes" });
+    let path = path_of_list(&root);
     let kept = root.at(&path).map_or(&[][..], |list| list.items()).iter().map(tree::Node::to_value);
     let list: Value = kept.chain(paths.iter().map(|path| Value::from(*path))).collect();
-    Editor { text, is_json: true }.set(&root, &path, &list)
+    Editor { text, is_json: true, unquoted: &FxHashSet::default() }.set(&root, &path, &list)
+}
+
+/// What a patch may show of a block: its header, the paths that it ignores, and keywords.
+pub fn showable(block: &Block) -> Vec<Span> {
+    let (text, base): (&str, _) = (&block.file.text, block.span.start);
+    let written = &text[block.span.clone()];
+    let keywords = KEYWORDS.iter().flat_map(|keyword| written.match_indices(keyword));
+    let mut spans: Vec<_> = keywords.map(|(at, keyword)| base + at..base + at + keyword.len()).collect();
+    if !block.file.is_json {
+        spans.push(block.header.clone());
+        if let Some((base, list)) = written_list(block) {
+            spans.extend(list.iter().filter_map(|path| path.span()).map(|span| base + span.start..base + span.end));
+        }
+    } else if let Ok(root) = tree::parse_json(text, written)
+        && let Some(list) = root.at(&path_of_list(&root))
+    {
+        spans.extend(list.items().iter().map(tree::Node::written));
+    }
+    spans
+}
+
+/// Where `ignore_changes` is, or belongs, in a block that is written as JSON.
+fn path_of_list(block: &tree::Node) -> Vec<Step<'static>> {
+    let in_list = block.get("lifecycle").is_some_and(|lifecycle| !lifecycle.items().is_empty());
+    attribute::parse(if in_list { "lifecycle[0].ignore_changes" } else { "lifecycle.ignore_changes" })
 }

@@ -12,7 +12,8 @@ use super::address;
 use super::declaration::Declaration;
 use super::plan::Plan;
 use super::source::{Block, Expr};
-use crate::inputs::text::change::{NOT_UTF8, Resolution, identity};
+use crate::inputs::text::change::{NotFixed, Resolution, identity};
+use crate::inputs::text::patch::Showable;
 use crate::inputs::text::{self as text, Span, Text, lock, raw_json};
 use crate::model::input::{Offer, Ticket};
 use crate::model::wit::{Action, Edit};
@@ -24,7 +25,7 @@ pub struct Offers(Arc<Mutex<Offered>>);
 
 #[derive(Default)]
 struct Offered {
-    changes: Vec<(Ticket, Result<Vec<Change>, &'static str>)>,
+    changes: Vec<(Ticket, Result<Vec<Change>, NotFixed>)>,
     /// A block once for each of its instances.
     instances: Vec<BlockId>,
 }
@@ -47,7 +48,7 @@ impl Offers {
     ) {
         let change = |id, edit: &Edit| match edit {
             Edit::IgnoreChanges(path) => Change::ignore(declaration(id), (name.into(), id), path)?.if_writable(),
-            _ => Err("the policy's edit is not one for Terraform source with no plan"),
+            _ => Err(NotFixed::EditNeedsPlan),
         };
         let changes = |offer: &Offer| offer.edits.iter().map(|edit| change(offer.resource, edit)).collect();
         let blocks = resources.iter().filter_map(|id| declaration(*id)?.editable());
@@ -64,7 +65,7 @@ impl Offers {
         if report.errors.is_empty() {
             resolve(proposals, instances, resolution);
         } else {
-            let reason = "an input could not be checked, and it may share this source";
+            let reason = NotFixed::UncheckedInput;
             resolution.verdicts.extend(proposals.iter().map(|(finding, _)| (*finding, Err(reason))));
         }
     }
@@ -103,56 +104,54 @@ fn block_of_lasting(plan: &Plan, id: u32) -> Option<BlockId> {
     Some(block_id(plan.declaration(id)?.editable()?.ignoring_layer()))
 }
 
-const DOWNLOADED: &str = "it is in a downloaded module";
-const NO_SOURCE: &str = "its source is not at hand; give it with `--source`";
-
 impl Change {
-    fn new(plan: &Plan, id: u32, edit: &Edit) -> Result<Self, &'static str> {
+    fn new(plan: &Plan, id: u32, edit: &Edit) -> Result<Self, NotFixed> {
         let change = match edit {
             Edit::IgnoreChanges(path) => Self::ignore(plan.declaration(id), (plan.text().path.clone(), id), path)?,
             Edit::MovedFrom(from) => Self::moved(plan, id, from)?,
-            Edit::SetField(_) | Edit::RemoveField(_) => return Err("the policy's edit is one for a manifest"),
+            Edit::SetField(_) | Edit::RemoveField(_) => return Err(NotFixed::EditForManifest),
         };
         change.if_writable()
     }
 
-    fn if_writable(self) -> Result<Self, &'static str> {
+    fn if_writable(self) -> Result<Self, NotFixed> {
         match self.file() {
-            Some(file) if file.is_lossy => Err(NOT_UTF8),
-            Some(file) if is_downloaded(&file.path) => Err(DOWNLOADED),
+            Some(file) if file.is_lossy => Err(NotFixed::NotUtf8),
+            Some(file) if is_downloaded(&file.path) => Err(NotFixed::Downloaded),
             _ => Ok(self),
         }
     }
 
-    fn ignore(declaration: Option<&Declaration>, instance: (PathBuf, u32), path: &str) -> Result<Self, &'static str> {
-        let declaration = declaration.ok_or(NO_SOURCE)?;
+    fn ignore(declaration: Option<&Declaration>, instance: (PathBuf, u32), path: &str) -> Result<Self, NotFixed> {
+        let declaration = declaration.ok_or(NotFixed::NoSource)?;
         if declaration.remote_module.is_some() {
-            return Err(DOWNLOADED);
+            return Err(NotFixed::Downloaded);
         }
-        let (resource, steps) = (declaration.editable().ok_or(NO_SOURCE)?, attribute::parse(path));
+        let (resource, steps) = (declaration.editable().ok_or(NotFixed::NoSource)?, attribute::parse(path));
         if resource.ignores(&steps) {
             return Ok(Self::Done);
         }
         let path = attribute::format(&steps).replace("${", "$${").replace("%{", "%%{");
-        hcl::reference(&path).ok_or("the policy's attribute path is not valid")?;
+        hcl::reference(&path).ok_or(NotFixed::InvalidPath)?;
         let block = Arc::clone(resource.ignoring_layer());
         Ok(Self::Ignore { id: block_id(&block), block, path, instance })
     }
 
-    fn moved(plan: &Plan, id: u32, from: &str) -> Result<Self, &'static str> {
-        let (to, declaration) = (&plan.entry(id).ok_or(NO_SOURCE)?.address, plan.declaration(id).ok_or(NO_SOURCE)?);
-        let outermost = declaration.calls.first().or(declaration.editable()).ok_or(NO_SOURCE)?.primary();
-        let root = plan.source().root_module().ok_or(NO_SOURCE)?;
+    fn moved(plan: &Plan, id: u32, from: &str) -> Result<Self, NotFixed> {
+        let (to, declaration) =
+            (&plan.entry(id).ok_or(NotFixed::NoSource)?.address, plan.declaration(id).ok_or(NotFixed::NoSource)?);
+        let outermost = declaration.calls.first().or(declaration.editable()).ok_or(NotFixed::NoSource)?.primary();
+        let root = plan.source().root_module().ok_or(NotFixed::NoSource)?;
         let ends = [hcl::reference(from), hcl::reference(to)];
         if ends.contains(&None) {
-            return Err("the policy's address is not valid");
+            return Err(NotFixed::InvalidAddress);
         }
-        for block in plan.source().blocks(&root, "moved").ok_or(NO_SOURCE)? {
+        for block in plan.source().blocks(&root, "moved").ok_or(NotFixed::NoSource)? {
             let written = ["from", "to"].map(|end| block.body().attribute(end).and_then(Expr::steps));
             match (written[0] == ends[0], written[1] == ends[1]) {
                 (true, true) => return Ok(Self::Done),
                 (false, false) => {}
-                _ => return Err("another `moved` block already names one of the two addresses"),
+                _ => return Err(NotFixed::AlreadyMoved),
             }
         }
         if !from.ends_with(']')
@@ -160,14 +159,13 @@ impl Change {
             && address::without_keys(from) != address::without_keys(to)
             && plan.declares(from)
         {
-            return Err("the old resource is still declared, so Terraform would refuse the move");
+            return Err(NotFixed::StillDeclared);
         }
-        let file = match outermost.file.is_json {
-            false => Arc::clone(&outermost.file.text),
-            true => {
-                let path = root.directory.join("moved.tf");
-                Arc::new(Text::read(&path).unwrap_or_else(|_| Text::new(&path, Vec::new())))
-            }
+        let file = if outermost.file.is_json {
+            let path = root.directory.join("moved.tf");
+            Arc::new(Text::read(&path).unwrap_or_else(|_| Text::new(&path, Vec::new())))
+        } else {
+            Arc::clone(&outermost.file.text)
         };
         Ok(Self::Moved { file, from: from.into(), to: to.to_string() })
     }
@@ -195,7 +193,9 @@ impl FileEdits<'_> {
             edits.extend(hcl::ignore(block, &paths.iter().copied().collect::<Vec<_>>())?);
         }
         let mut after = text::splice(self.text, edits);
-        self.moves.iter().for_each(|(from, to)| hcl::append_moved(&mut after, from, to));
+        for (from, to) in &self.moves {
+            hcl::append_moved(&mut after, from, to);
+        }
         let is_json = self.ignores.values().any(|(block, _)| block.file.is_json);
         let parses =
             if is_json { raw_json::parse(&after).is_ok() } else { hcl_edit::parser::parse_body(&after).is_ok() };
@@ -203,34 +203,36 @@ impl FileEdits<'_> {
     }
 }
 
-fn resolve(
-    proposals: Vec<(usize, Result<Vec<Change>, &'static str>)>,
-    blocks: Vec<BlockId>,
-    resolution: &mut Resolution,
-) {
+fn resolve(proposals: Vec<(usize, Result<Vec<Change>, NotFixed>)>, blocks: Vec<BlockId>, resolution: &mut Resolution) {
     let mut instances = FxHashMap::<_, usize>::default();
-    blocks.iter().for_each(|block| *instances.entry(block).or_default() += 1);
+    for block in &blocks {
+        *instances.entry(block).or_default() += 1;
+    }
     let (mut wanting, mut sources) = (FxHashMap::<_, BTreeSet<_>>::default(), FxHashMap::<_, BTreeSet<_>>::default());
     for change in proposals.iter().flat_map(|(_, changes)| changes.iter().flatten()) {
         match change {
-            Change::Ignore { id, path, instance, .. } => _ = wanting.entry((id, path)).or_default().insert(instance),
-            Change::Moved { file, from, to } => _ = sources.entry((&file.path, to)).or_default().insert(from),
+            Change::Ignore { id, path, instance, .. } => {
+                wanting.entry((id, path)).or_default().insert(instance);
+            }
+            Change::Moved { file, from, to } => {
+                sources.entry((&file.path, to)).or_default().insert(from);
+            }
             Change::Done => {}
         }
     }
     let is_safe = |change: &Change| match change {
         Change::Ignore { id, path, .. } if instances.get(id) != Some(&wanting[&(id, path)].len()) => {
-            Err("other instances of its block do not want this edit")
+            Err(NotFixed::SharedBlock)
         }
-        Change::Moved { file, to, .. } if sources[&(&file.path, to)].len() > 1 => {
-            Err("several pools would move to this address")
-        }
+        Change::Moved { file, to, .. } if sources[&(&file.path, to)].len() > 1 => Err(NotFixed::AmbiguousMove),
         _ => Ok(()),
     };
     let mut files = BTreeMap::<PathBuf, (FileEdits, Vec<usize>)>::new();
     for (finding, changes) in &proposals {
-        let verdict =
-            changes.as_ref().map_err(|reason| *reason).and_then(|changes| changes.iter().try_for_each(is_safe));
+        let verdict = match changes {
+            Ok(changes) => changes.iter().try_for_each(is_safe),
+            Err(reason) => Err(*reason),
+        };
         for change in changes.iter().flatten().filter(|_| verdict.is_ok()) {
             let Some(text) = change.file() else { continue };
             let fresh = || (FileEdits { text, ignores: BTreeMap::new(), moves: BTreeSet::new() }, Vec::new());
@@ -238,20 +240,26 @@ fn resolve(
             verdicts.push(resolution.verdicts.len());
             match change {
                 Change::Ignore { block, id, path, .. } => {
-                    _ = edits.ignores.entry(id.1).or_insert((block, BTreeSet::new())).1.insert(path);
+                    let (_, paths) = edits.ignores.entry(id.1).or_insert((block, BTreeSet::new()));
+                    paths.insert(path);
                 }
-                Change::Moved { from, to, .. } => _ = edits.moves.insert((from, to)),
+                Change::Moved { from, to, .. } => {
+                    edits.moves.insert((from, to));
+                }
                 Change::Done => {}
             }
         }
         resolution.verdicts.push((*finding, verdict));
     }
     for (edits, verdicts) in files.into_values() {
-        match edits.apply() {
-            Some(after) => resolution.rewrite(edits.text, after, Arc::default()),
-            None => verdicts
-                .iter()
-                .for_each(|at| resolution.verdicts[*at].1 = Err("the file would not parse after the edit")),
-        }
+        let Some(after) = edits.apply() else {
+            for at in verdicts {
+                resolution.verdicts[at].1 = Err(NotFixed::WouldNotParse);
+            }
+            continue;
+        };
+        let findings = verdicts.iter().map(|at| resolution.verdicts[*at].0).collect();
+        let spans = edits.ignores.values().flat_map(|(block, _)| hcl::showable(block)).collect();
+        resolution.rewrite(edits.text, after, findings, Showable { spans, ..Showable::default() });
     }
 }

@@ -1,29 +1,103 @@
-//! JSON as a tree.
+//! JSON as a tree, whole or only along some paths. A tree takes up to fifty times the memory of its text.
+
+use rustc_hash::FxHashMap;
 
 use super::{Entry, Kind, MAX_DEPTH, Node, SyntaxError};
-use crate::inputs::text::{raw_json, span_of};
+use crate::inputs::text::raw_json::{self, Token};
+use crate::inputs::text::span_of;
+use crate::model::attribute::Step;
+
+/// A number with fewer digits and no exponent is never out of range.
+const SAFE_DIGITS: usize = 300;
+
+/// The parts of a document that a reader will look into.
+#[derive(Default)]
+pub struct Paths(FxHashMap<String, Paths>);
+
+impl Paths {
+    pub fn add(&mut self, path: &[Step]) {
+        let mut level = self;
+        for step in path {
+            level = level.0.entry(step.as_key().into()).or_default();
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Detail<'a> {
+    Whole,
+    Along(&'a Paths),
+    /// A map or a list is left empty.
+    Nothing,
+}
+
+impl Detail<'_> {
+    fn of_child(self, key: &str) -> Self {
+        match self {
+            Self::Along(paths) => paths.0.get(key).map_or(Self::Nothing, Self::Along),
+            other => other,
+        }
+    }
+}
+
+/// Finds what JSON's grammar allows and a policy could not read. `json` is one valid value.
+pub fn check(json: &str) -> Result<(), SyntaxError> {
+    let mut depth = 0;
+    for token in raw_json::tokens(json) {
+        match token {
+            Token::Close(_) => depth -= 1,
+            _ if depth >= MAX_DEPTH => return Err(SyntaxError::TooDeep),
+            Token::Open(_) => depth += 1,
+            Token::Key(text) | Token::String(text) => {
+                raw_json::string(text).ok_or(SyntaxError::BrokenEscape)?;
+            }
+            Token::Literal(text) if may_be_out_of_range(text) => {
+                raw_json::parse(text)?;
+            }
+            Token::Literal(_) | Token::Separator(_) => {}
+        }
+    }
+    Ok(())
+}
+
+fn may_be_out_of_range(literal: &str) -> bool {
+    !literal.starts_with(['t', 'f']) && (literal.len() > SAFE_DIGITS || literal.contains(['e', 'E']))
+}
 
 /// The tree of `json`, which is one valid value and a slice of `text`.
 pub fn parse<'a>(text: &str, json: &'a str) -> Result<Node<'a>, SyntaxError> {
-    node(text, json, 0)
+    check(json)?;
+    node(text, json, Detail::Whole)
 }
 
-fn node<'a>(text: &str, json: &'a str, depth: usize) -> Result<Node<'a>, SyntaxError> {
-    if depth >= MAX_DEPTH {
-        return Err(SyntaxError::TooDeep);
-    }
+/// Like [`parse`], for checked JSON. Maps that no path reaches are left empty, as are lists that none leads into.
+pub fn outline<'a>(text: &str, json: &'a str, paths: &Paths) -> Result<Node<'a>, SyntaxError> {
+    node(text, json, Detail::Along(paths))
+}
+
+fn node<'a>(text: &str, json: &'a str, detail: Detail) -> Result<Node<'a>, SyntaxError> {
     let string = |json| raw_json::string(json).ok_or(SyntaxError::BrokenEscape);
-    let kind = match json.as_bytes().first() {
-        Some(b'{') => {
-            let entry = |(key, value)| {
-                Ok(Entry { key: string(key)?, key_span: span_of(text, key), value: node(text, value, depth + 1)? })
-            };
-            Kind::Map(raw_json::entries(json).map(entry).collect::<Result<_, SyntaxError>>()?)
+    let kind = match (json.as_bytes().first(), detail) {
+        (Some(b'{'), Detail::Nothing) => Kind::Map(Vec::new()),
+        (Some(b'{'), _) => {
+            let mut entries = Vec::new();
+            for (quoted, value) in raw_json::entries(json) {
+                let key = string(quoted)?;
+                let value = node(text, value, detail.of_child(&key))?;
+                entries.push(Entry { key, key_span: span_of(text, quoted), value });
+            }
+            Kind::Map(entries)
         }
-        Some(b'[') => {
-            Kind::List(raw_json::items(json).map(|item| node(text, item, depth + 1)).collect::<Result<_, _>>()?)
+        (Some(b'['), Detail::Nothing) => Kind::List(Vec::new()),
+        (Some(b'['), Detail::Along(paths)) if paths.0.is_empty() => Kind::List(Vec::new()),
+        (Some(b'['), _) => {
+            let mut items = Vec::new();
+            for (index, item) in raw_json::items(json).enumerate() {
+                items.push(node(text, item, detail.of_child(&index.to_string()))?);
+            }
+            Kind::List(items)
         }
-        Some(b'"') => Kind::String(string(json)?),
+        (Some(b'"'), _) => Kind::String(string(json)?),
         _ => Kind::Literal(raw_json::parse(json)?),
     };
     Ok(Node::new(span_of(text, json), kind, true))

@@ -7,8 +7,9 @@ use std::borrow::Cow;
 
 use serde_json::Value;
 
-pub use json::parse as parse_json;
+pub use json::{Paths, check as check_json, outline as outline_json, parse as parse_json};
 pub use yaml::literal as yaml_literal;
+pub use yaml::split as split_yaml;
 
 use super::raw_json::{self, JsonError};
 use super::{Span, Text, span_of};
@@ -36,14 +37,6 @@ pub enum SyntaxError {
     BrokenEscape,
     #[error("{fault} at line {line} column {column}")]
     Yaml { fault: yaml::Fault, line: usize, column: usize },
-}
-
-/// Cuts a file into parts of at least `size` bytes that can be parsed side by side.
-pub fn split(text: &str, syntax: Syntax, size: usize) -> Vec<Span> {
-    match syntax {
-        Syntax::Json => vec![span_of(text, text)],
-        Syntax::Yaml => yaml::split(text, size),
-    }
 }
 
 pub struct Document<'a> {
