@@ -25,7 +25,7 @@ fn a_large_list_gives_what_yaml_gives_and_is_fixed_in_place() {
     let dir = Dir::new();
     dir.write("list.json", &list).write("list.yaml", format!("# YAML\n{list}"));
     let (from_json, from_yaml) = (dir.report("list.json"), dir.report("list.yaml"));
-    assert_eq!(rules(&from_json).len(), 58);
+    assert_eq!(rules(&from_json).len(), 59);
     assert_eq!(placeless_findings(&from_json), placeless_findings(&from_yaml));
     for finding in from_json["findings"].as_array().unwrap() {
         let line = finding["location"]["line"].as_u64().unwrap() as usize;

@@ -112,6 +112,7 @@ fn a_body_is_limited_by_what_it_becomes() {
     };
     let holding = |values: Value| json!({"apiVersion": "v1", "kind": "ConfigMap", "values": values});
     assert_eq!(status(holding(vec![json!({"a": 0}); 200_000].into())), 413);
+    assert_eq!(status(holding(vec![json!({}); 300_000].into())), 413);
     assert_eq!(status(holding(vec![0; 3_000_000].into())), 413);
     assert_eq!(status(holding(vec![0; 100_000].into())), 200);
 

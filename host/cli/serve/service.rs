@@ -22,7 +22,7 @@ const QUEUE_TIMEOUT: Duration = Duration::from_secs(30);
 /// How many bodies of the largest size fit in memory at once.
 const BODIES: usize = 4;
 /// All running checks may take this many times the largest body, which leaves room for a real plan of that size.
-const CHECK_MEMORY_FACTOR: usize = 24;
+const CHECK_MEMORY_FACTOR: usize = 32;
 const MIN_CHECK_MEMORY: usize = 128 << 20;
 /// Bodies pile up behind a check that waits for memory, so it does not wait long.
 const MEMORY_TIMEOUT: Duration = Duration::from_secs(5);
@@ -126,7 +126,6 @@ impl Service {
         let start = Instant::now();
         let deadline = |received: usize| (start + BODY_TIMEOUT + Duration::from_secs(received as u64 >> 20)).into();
         let too_slow = |_| Failure(StatusCode::REQUEST_TIMEOUT, "the body arrives too slowly".into());
-        let reads_documents = self.engine.borrow().reads_documents();
 
         let (mut chunks, mut footprint) = (body.into_data_stream(), Footprint::default());
         let (mut bytes, mut body_memory) = (Vec::new(), reserve(0)?);
@@ -136,14 +135,16 @@ impl Service {
                 return Err(Failure::too_large(format!("the body is larger than {} MiB", self.max_body >> 20)));
             }
             footprint.add(&chunk);
-            if footprint.kib(reads_documents) > self.max_check_kib {
+            if footprint.kib() > self.max_check_kib {
                 let limit = self.max_check_kib >> 10;
                 return Err(Failure::too_large(format!("the body has too many values to check within {limit} MiB")));
             }
             bytes.extend_from_slice(&chunk);
             body_memory.merge(reserve((bytes.len() >> 10) - body_memory.num_permits())?);
         }
-        Ok(Received { bytes, body_memory, check_kib: footprint.kib(reads_documents) })
+        // Rego builds a tree of its own, beside the one that the other policies read.
+        let trees = if self.engine.borrow().reads_documents() { 2 } else { 1 };
+        Ok(Received { bytes, body_memory, check_kib: self.max_check_kib.min(footprint.kib() * trees) })
     }
 }
 

@@ -26,13 +26,13 @@ pub fn apply<'a>(document: &str, syntax: Syntax, writes: impl Iterator<Item = &'
     for (path, value) in &pending {
         write(&mut expected, path, value.as_ref()).ok_or(NotFixed::ChangesTooMuch)?;
     }
-    let (mut rounds, mut unquoted) = (0, FxHashSet::default());
+    let mut rounds = 0;
     while !pending.is_empty() {
         rounds += 1;
         if rounds > MAX_ROUNDS {
             return Err(NotFixed::TooManyEdits);
         }
-        let edited = round(&text, syntax, &mut pending, &mut unquoted).ok_or(NotFixed::ChangesTooMuch)?;
+        let edited = round(&text, syntax, &mut pending).ok_or(NotFixed::ChangesTooMuch)?;
         text = Text::new(Path::new(""), edited.into());
     }
     if meaning(&text, syntax) != Some((expected, comments)) {
@@ -42,15 +42,9 @@ pub fn apply<'a>(document: &str, syntax: Syntax, writes: impl Iterator<Item = &'
 }
 
 /// Makes some of the `pending` writes, and leaves the others there.
-fn round(text: &Text, syntax: Syntax, pending: &mut Vec<&Write>, unquoted: &mut FxHashSet<String>) -> Option<String> {
+fn round(text: &Text, syntax: Syntax, pending: &mut Vec<&Write>) -> Option<String> {
     let root = tree::parse_one(text, syntax, 0..text.len()).ok()?;
-    // A value that moves keeps its spelling.
-    for old in pending.iter().filter_map(|(path, _)| root.at(path)) {
-        if old.as_str() == Some(&text[old.span.clone()]) {
-            unquoted.insert(text[old.span.clone()].into());
-        }
-    }
-    let editor = Editor { text, is_json: syntax == Syntax::Json, unquoted };
+    let editor = Editor { text, is_json: syntax == Syntax::Json };
     let (mut claims, mut splices) = (Claims::default(), Vec::new());
     for write in std::mem::take(pending) {
         let (path, value) = write;

@@ -1,6 +1,5 @@
 //! The text of edits to YAML and JSON, in the layout that is already there.
 
-use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
 use super::tree::{self, Kind, Node};
@@ -12,8 +11,6 @@ pub type Splice = (Span, String);
 pub struct Editor<'a> {
     pub text: &'a str,
     pub is_json: bool,
-    /// Strings that the user wrote with no quotes. Quotes would make text of a placeholder for a number.
-    pub unquoted: &'a FxHashSet<String>,
 }
 
 /// `value`, inside the maps and lists that `path` leads through.
@@ -130,7 +127,7 @@ impl Editor<'_> {
 
     fn scalar(&self, value: &Value) -> String {
         match value {
-            Value::String(text) if !self.is_json && (is_word(text) || self.unquoted.contains(text)) => text.clone(),
+            Value::String(text) if !self.is_json && is_word(text) => text.clone(),
             _ => value.to_string(),
         }
     }

@@ -2,7 +2,6 @@
 
 use hcl_edit::Span as _;
 use hcl_edit::expr::Array;
-use rustc_hash::FxHashSet;
 use serde_json::Value;
 
 use crate::inputs::terraform::source::{Block, Expr};
@@ -108,7 +107,7 @@ fn ignore_in_json(block: &Block, paths: &[&str]) -> Option<Splice> {
     let path = path_of_list(&root);
     let kept = root.at(&path).map_or(&[][..], |list| list.items()).iter().map(tree::Node::to_value);
     let list: Value = kept.chain(paths.iter().map(|path| Value::from(*path))).collect();
-    Editor { text, is_json: true, unquoted: &FxHashSet::default() }.set(&root, &path, &list)
+    Editor { text, is_json: true }.set(&root, &path, &list)
 }
 
 /// What a patch may show of a block: its header, the paths that it ignores, and keywords.
