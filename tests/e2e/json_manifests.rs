@@ -67,3 +67,9 @@ fn a_secret_is_found_anywhere_however_it_is_spelt() {
         dir.run("check a.json -p p.rego").exits(1).says("(sensitive)").omits("CANARY");
     }
 }
+
+#[test]
+fn a_list_of_millions_is_refused() {
+    let list = format!(r#"{{"apiVersion": "v1", "kind": "PodList", "items": [{}0]}}"#, "0,".repeat(2_000_000));
+    Dir::new().write("a.json", list).run("check a.json").refuses("limit of 2000000 items");
+}

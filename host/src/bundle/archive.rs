@@ -50,17 +50,23 @@ fn read_entries(archive: &mut tar::Archive<impl Read>) -> io::Result<Files> {
         // OPA writes each path with a leading slash.
         let parts: Vec<_> = written.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
         let path = parts.join("/");
+        if count >= MAX_FILES {
+            return Err(io::Error::other(format!("it passes the limit of {MAX_FILES} files")));
+        }
+        if parts.contains(&"..") || written.contains(['\\', ':']) {
+            return refuse("leads outside the bundle");
+        }
+        if entry.size() > MAX_BYTES {
+            return Err(disk::too_large(MAX_BYTES));
+        }
         match entry.header().entry_type() {
-            _ if count >= MAX_FILES => {
-                return Err(io::Error::other(format!("it passes the limit of {MAX_FILES} files")));
-            }
-            _ if parts.contains(&"..") || written.contains(['\\', ':']) => return refuse("leads outside the bundle"),
-            _ if entry.size() > MAX_BYTES => return Err(disk::too_large(MAX_BYTES)),
             EntryType::Directory | EntryType::XGlobalHeader => {}
             EntryType::Regular if !seen.insert(path.clone()) => return refuse("occurs twice"),
             // macOS's tar adds a `._NAME` for each file.
             EntryType::Regular if !is_part(&path) || parts.last().is_some_and(|name| name.starts_with("._")) => {}
-            EntryType::Regular => _ = files.insert(path, disk::read_limited(entry, 0, MAX_BYTES)?),
+            EntryType::Regular => {
+                files.insert(path, disk::read_limited(entry, 0, MAX_BYTES)?);
+            }
             _ => return refuse("is a link or a special file"),
         }
     }

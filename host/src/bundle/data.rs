@@ -31,7 +31,9 @@ pub fn merge(data: &mut Map<String, Value>, over: Map<String, Value>) {
     for (key, value) in over {
         match (data.get_mut(&key), value) {
             (Some(Value::Object(under)), Value::Object(over)) => merge(under, over),
-            (_, value) => _ = data.insert(key, value),
+            (_, value) => {
+                data.insert(key, value);
+            }
         }
     }
 }

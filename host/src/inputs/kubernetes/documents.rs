@@ -206,6 +206,9 @@ impl<'a> Reader<'a> {
         values: &[&str],
         read: impl Fn(&mut Self, &Node, Site) -> Result<(), SyntaxError> + Sync,
     ) -> Result<(), SyntaxError> {
+        if values.len() > tree::MAX_ITEMS {
+            return Err(SyntaxError::TooManyItems);
+        }
         let bytes: usize = values.iter().map(|value| value.len()).sum();
         let per_part = values.len() / (bytes / PART_BYTES + 1) + 1;
         self.side_by_side(values.chunks(per_part).collect(), |reader, part| {

@@ -79,9 +79,15 @@ fn mask(document: &mut Value, is_secret: bool, secrets: &mut Secrets) -> bool {
         }
     }
     match document {
-        Value::Array(items) => items.iter_mut().for_each(|item| has_secret |= mask(item, holds_secrets, secrets)),
+        Value::Array(items) => {
+            for item in items {
+                has_secret |= mask(item, holds_secrets, secrets);
+            }
+        }
         Value::Object(entries) => {
-            entries.values_mut().for_each(|item| has_secret |= mask(item, holds_secrets, secrets))
+            for item in entries.values_mut() {
+                has_secret |= mask(item, holds_secrets, secrets);
+            }
         }
         _ => {}
     }

@@ -17,6 +17,8 @@ use crate::model::attribute::Step;
 
 /// How deep a document may be nested. Policies can parse this much.
 const MAX_DEPTH: usize = 120;
+/// How many documents or objects one JSON list may hold. Each takes memory, however short its text.
+pub const MAX_ITEMS: usize = 2_000_000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Syntax {
@@ -31,6 +33,8 @@ pub enum SyntaxError {
     Empty,
     #[error("nested deeper than the limit of {MAX_DEPTH} levels")]
     TooDeep,
+    #[error("a list has more than the limit of {MAX_ITEMS} items")]
+    TooManyItems,
     #[error(transparent)]
     Json(#[from] JsonError),
     #[error("not valid JSON: a string has a broken `\\u` escape")]
@@ -68,7 +72,9 @@ pub fn parse<'a>(
 /// The first document in `part` of `text`.
 pub fn parse_one(text: &Text, syntax: Syntax, part: Span) -> Result<Node<'_>, SyntaxError> {
     let mut first = None;
-    parse(text, syntax, part, |document| first = first.take().or(Some(document.root)))?;
+    parse(text, syntax, part, |document| {
+        first.get_or_insert(document.root);
+    })?;
     first.ok_or(SyntaxError::Empty)
 }
 

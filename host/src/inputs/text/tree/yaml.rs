@@ -9,6 +9,8 @@ use serde_json::Value;
 use super::{Document, Entry, Kind, MAX_DEPTH, Node};
 use crate::inputs::text::Span;
 
+/// A document is held as one tree, at about a hundred bytes for each node.
+const MAX_NODES: usize = 20_000_000;
 /// What aliases may add to a stream, in nodes: this many, and one more for each byte of it.
 const FREE_ALIAS_NODES: usize = 200_000;
 /// A string counts as one more node for each of this many bytes.
@@ -26,6 +28,8 @@ pub enum Fault {
     Invalid(String),
     #[error("nested deeper than the limit of {MAX_DEPTH} levels")]
     TooDeep,
+    #[error("a document has more than the limit of {MAX_NODES} values; give a dump this large as JSON")]
+    TooManyValues,
     #[error("the YAML is cut off")]
     CutOff,
     #[error("its aliases expand past the limit")]
@@ -83,6 +87,7 @@ pub fn parse<'a>(text: &'a str, part: Span, mut visit: impl FnMut(Document<'a>))
         let end = if text[marker.clone()].starts_with("...") { marker.end } else { marker.start };
         visit(Document { root, span: start..end });
         reader.anchors.clear();
+        reader.nodes = 0;
         start = end;
     }
 }
@@ -169,6 +174,9 @@ impl<'a> Reader<'a> {
     fn node(&mut self, token: Token<'a>, span: Span, depth: usize) -> Result<Node<'a>, Error> {
         if depth >= MAX_DEPTH {
             return Err(error(&span, Fault::TooDeep));
+        }
+        if self.nodes >= MAX_NODES {
+            return Err(error(&span, Fault::TooManyValues));
         }
         let earlier_nodes = self.nodes;
         self.nodes += 1;
@@ -271,7 +279,9 @@ fn merge_sources<'a>(value: Node<'a>, key: &Span) -> Result<Vec<Vec<Entry<'a>>>,
     let maps = if let Kind::List(maps) = value.kind { maps } else { vec![value] };
     let entries = |map: Node<'a>| match map.kind {
         Kind::Map(mut entries) => {
-            entries.iter_mut().for_each(|entry| entry.value.is_shared = true);
+            for entry in &mut entries {
+                entry.value.is_shared = true;
+            }
             Ok(entries)
         }
         _ => Err(error(key, Fault::BadMerge)),
