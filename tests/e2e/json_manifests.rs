@@ -32,7 +32,9 @@ fn a_large_list_gives_what_yaml_gives_and_is_fixed_in_place() {
         assert_eq!(list.lines().nth(line - 1).unwrap().trim(), r#""replicas": 3"#);
     }
     dir.run("fix list.json").succeeds();
-    assert!(rules(&dir.report("list.json")).is_empty());
+    let left = dir.report("list.json");
+    assert_eq!(rules(&left).len(), 1, "{left}");
+    assert_eq!(left["findings"][0]["address"], "MachineDeployment/p1", "only a live object is not edited");
     assert_eq!(dir.read_json("list.json")["items"][1], other);
 }
 
