@@ -19,7 +19,7 @@ fn a_large_list_gives_what_yaml_gives_and_is_fixed_in_place() {
     let other = json!({"apiVersion": "v1", "kind": "ConfigMap", "data": {"text": "\"x\\".repeat(4000)}});
     let mut items: Vec<_> = (0..60).flat_map(|n| [pool(&format!("p{n}")), other.clone()]).collect();
     items[2]["status"] = json!({"replicas": 3});
-    items[4]["status"] = json!({"replicas": 0, "phase": "", "conditions": [{}]});
+    items[4]["status"] = json!({"observedGeneration": 0, "phase": "", "conditions": [{}]});
     items[6]["metadata"]["annotations"]["poolguard/ignore"] = "count-not-ignored known".into();
     let list = format!("{:#}", json!({"apiVersion": "v1", "kind": "List", "items": items}));
     let dir = Dir::new();

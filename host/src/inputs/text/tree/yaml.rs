@@ -126,7 +126,7 @@ fn error(span: &Span, fault: Fault) -> Error {
 
 fn syntax_error(cause: &ScanError, base: usize) -> Error {
     let fault = match cause.kind() {
-        ErrorKind::RecursionLimitExceeded { .. } => Fault::TooDeep,
+        ErrorKind::RecursionLimitExceeded => Fault::TooDeep,
         _ => Fault::Invalid(cause.info()),
     };
     Error { offset: base + cause.marker().byte_offset().unwrap_or_default(), fault }
