@@ -8,6 +8,7 @@ mod locate;
 mod manifests;
 mod mask;
 mod render;
+mod rewrite;
 mod unparsed;
 
 use std::path::{Path, PathBuf};
