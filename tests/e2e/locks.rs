@@ -26,9 +26,9 @@ fn a_locked_rule_fires_unless_its_stand_in_fails_the_run() {
 }
 
 #[test]
-fn an_empty_status_makes_no_live_object() {
+fn a_status_alone_makes_no_live_object() {
     let dir = Dir::new();
-    for status in ["{}", "null", "{replicas: 0, conditions: []}"] {
+    for status in ["{}", "null", "{replicas: 0, conditions: []}", "{replicas: 3}"] {
         dir.lock(&["count-not-ignored"]).write("pool.yaml", format!("{PINNED}status: {status}\n"));
         dir.run("check pool.yaml -p org").exits(1).says("error[count-not-ignored]");
     }

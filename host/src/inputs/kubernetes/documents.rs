@@ -58,6 +58,8 @@ pub struct Content {
     pub json: Json,
     /// It was read back from a cluster.
     pub is_live: bool,
+    /// It has the `uid` and `resourceVersion` that an API server gives. With made-up ones it cannot be applied.
+    pub is_stamped: bool,
 }
 
 /// What a policy is given as one document. As in conftest, each item of a top-level list is one.
@@ -112,6 +114,13 @@ impl Documents {
             }
         }
         Ok(all)
+    }
+
+    /// Anyone can write a `status`, and an apply ignores it, so it must not take a file from a locked rule.
+    pub fn count_only_stamped_as_live(&mut self) {
+        for content in self.objects.iter_mut().filter_map(|object| object.content.as_mut()) {
+            content.is_live = content.is_stamped;
+        }
     }
 
     fn append(&mut self, mut next: Self) {
@@ -285,8 +294,10 @@ impl<'a> Reader<'a> {
         if self.is_wanted(&typed) {
             let from_cluster = [node.get("status"), metadata("resourceVersion")];
             let is_live = from_cluster.into_iter().flatten().any(|node| self.says_something(node));
+            let has = |key| metadata(key).is_some_and(|node| self.says_something(node));
+            let is_stamped = has("uid") && has("resourceVersion");
             let json = self.json_of(node, kind)?;
-            content = Some(Box::new(Content { api: api.into(), json, is_live }));
+            content = Some(Box::new(Content { api: api.into(), json, is_live, is_stamped }));
         } else {
             self.learn_secrets(node, kind)?;
         }

@@ -30,13 +30,15 @@ const YAML: [&str; 2] = ["yaml", "yml"];
 
 struct Kubernetes<'a> {
     wanted: &'a Wanted,
+    has_locks: bool,
     /// The files that kustomizations apply as patches.
     patches: FxHashSet<PathBuf>,
     offers: fix::Offers,
 }
 
 pub fn reader<'a>(run: &Reading<'a>) -> Box<dyn Reader + 'a> {
-    Box::new(Kubernetes { wanted: run.wanted, patches: FxHashSet::default(), offers: fix::Offers::default() })
+    let Reading { wanted, has_locks, .. } = *run;
+    Box::new(Kubernetes { wanted, has_locks, patches: FxHashSet::default(), offers: fix::Offers::default() })
 }
 
 impl Reader for Kubernetes<'_> {
@@ -113,6 +115,9 @@ impl Kubernetes<'_> {
                 None | Some(Flaw::NoManifest { .. }) => Opinion::None,
                 Some(flaw) => Opinion::Guess(broken(flaw)),
             };
+        }
+        if self.has_locks {
+            documents.count_only_stamped_as_live();
         }
         let input = Verdict::Input(Arc::new(Manifests::new(file, text, documents, flaw, &self.offers)));
         if is_all_manifests { Opinion::Certain(input) } else { Opinion::Guess(input) }

@@ -77,7 +77,7 @@ fn has_action(code: &str, is_json: bool) -> bool {
 /// Whether the text names a type that a policy reads, or has one in a document that parses by itself.
 pub fn may_hold_wanted_type(text: &Text, wanted: &Wanted) -> bool {
     names_wanted_type(text, wanted)
-        || tree::split(text, Syntax::Yaml, 1).into_iter().any(|part| parses_to_wanted_type(text, part, wanted))
+        || tree::split_yaml(text, 1).into_iter().any(|part| parses_to_wanted_type(text, part, wanted))
 }
 
 /// Whether its first line is one of a manifest, or a wanted object comes before its first fault.
