@@ -136,6 +136,9 @@ impl Kubernetes<'_> {
                 Some(flaw) => Opinion::Guess(broken(flaw)),
             };
         }
+        if self.run.has_locks {
+            documents.count_only_stamped_as_live();
+        }
         let input = Verdict::Input(Arc::new(Manifests::new(file, text, documents, flaw, &self.offers)));
         if is_all_manifests { Opinion::Certain(input) } else { Opinion::Guess(input) }
     }
