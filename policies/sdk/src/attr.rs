@@ -9,6 +9,8 @@ const MASKED: &str = "(sensitive)";
 const MASKED_CHANGED: &str = "(sensitive, changed)";
 /// What Terraform source leaves unknown in the earlier version, and in the new one if that is unchanged.
 const UNKNOWN: &str = "(unknown)";
+/// Stands for a value that is known only after the apply, in JSON that has no mirror to say so.
+const UNKNOWN_CHANGED: &str = "(unknown, may change)";
 
 /// A place in a resource's attributes. It need not exist.
 ///
@@ -34,6 +36,26 @@ impl<'a> Attr<'a> {
     /// A value to write into a document for "set, but not known".
     pub fn placeholder() -> Value {
         MASKED.into()
+    }
+
+    /// A value to write into a document for "not known, and it may have changed".
+    pub fn changed_unknown() -> Value {
+        UNKNOWN_CHANGED.into()
+    }
+
+    /// A copy of the JSON here that reads the same on its own, unknown values included.
+    pub fn to_json(self) -> Value {
+        if *self.unknown == true {
+            return Self::changed_unknown();
+        }
+        if !self.has_unknown_part() || self.is_unknown() {
+            return self.value.clone();
+        }
+        if self.value.is_array() {
+            return self.items().map(Self::to_json).collect();
+        }
+        let keys = self.entries().map(|(key, _)| key).chain(self.unknown_keys());
+        keys.map(|key| (key, self.entry(key).to_json())).collect()
     }
 
     /// Reads Terraform's `node_count` as `nodeCount`, as the controllers built on it spell it.
@@ -104,7 +126,8 @@ impl<'a> Attr<'a> {
 
     /// Whether the value is masked, or known only after the apply.
     pub fn is_unknown(self) -> bool {
-        *self.unknown == true || matches!(self.value.as_str(), Some(MASKED | MASKED_CHANGED | UNKNOWN))
+        *self.unknown == true
+            || matches!(self.value.as_str(), Some(MASKED | MASKED_CHANGED | UNKNOWN | UNKNOWN_CHANGED))
     }
 
     /// Whether the value, or any part of it, is known only after the apply.
@@ -195,7 +218,7 @@ impl<'a> Attr<'a> {
     /// Whether this planned value differs from `before`. Null and a zero value count as equal,
     /// since providers store one for the other.
     pub fn differs_from(self, before: Attr) -> Answer {
-        if *self.unknown == true {
+        if *self.unknown == true || self.value == UNKNOWN_CHANGED {
             return Answer::Unknown;
         }
         // A masked value that changes arrives as `MASKED_CHANGED`.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Action, Hazard, HazardKind, Number, Pool, PoolState, Remedy};
+use crate::{Action, Concern, Hazard, HazardKind, Number, Pool, PoolState, Remedy};
 
 /// The entry of a pool's `properties` that holds its [`Details`] as JSON.
 const PROPERTY: &str = "details";
@@ -21,6 +21,12 @@ pub struct Details {
     /// The pool has no count, and is taken to have nodes because it existed before.
     #[serde(skip_serializing_if = "is_default")]
     pub assumed_nodes: bool,
+    /// What is risky in its standing configuration.
+    #[serde(skip_serializing_if = "is_default")]
+    pub concerns: Vec<Concern>,
+    /// How to avoid a replacement, where creating the successor first would not do.
+    #[serde(skip_serializing_if = "is_default")]
+    pub replacement_help: Option<String>,
     /// The edits that do more, or less, than an update in place.
     #[serde(skip_serializing_if = "is_default")]
     pub edits: Vec<EditedAttribute>,

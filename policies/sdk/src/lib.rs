@@ -22,8 +22,10 @@
 mod attr;
 #[cfg(target_arch = "wasm32")]
 mod component;
+mod concern;
 mod details;
 mod finding;
+mod holder;
 pub mod layout;
 mod number;
 pub mod path;
@@ -48,7 +50,9 @@ pub use bindings::poolguard::policy::types::{
     Action, Answer, Behaviour, Cluster, ClusterRef, CountAttribute, Edit, Field, Finding, Hazard, HazardKind,
     Inventory, ModuleCall, Number, Origin, Outcome, Pool, PoolPaths, PoolState, Remedy, Severity, Unrecognised,
 };
+pub use concern::{Concern, ConcernKind};
 pub use details::{Amount, Details, Drain, EditedAttribute, Effect, Reach, Removal, Roll};
+pub use holder::Holder;
 #[doc(hidden)]
 pub use policy::Exported;
 pub use policy::{NoSettings, Policy, Provider, Reader};

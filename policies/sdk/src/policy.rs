@@ -38,9 +38,12 @@ pub struct Provider<S: 'static = NoSettings> {
 impl<S> Provider<S> {
     /// Whether `resource` is of one of its types.
     pub fn claims(&self, resource: &Resource) -> bool {
-        self.types
-            .iter()
-            .any(|kind| *kind == resource.kind || kind.contains('*') && WildMatch::new(kind).matches(&resource.kind))
+        self.claims_type(&resource.kind)
+    }
+
+    /// Whether `kind` is one of its types.
+    pub fn claims_type(&self, kind: &str) -> bool {
+        self.types.iter().any(|own| *own == kind || own.contains('*') && WildMatch::new(own).matches(kind))
     }
 }
 

@@ -68,15 +68,22 @@ impl Resource {
 
     /// `path` in this resource, as a finding or a hazard on another resource points at it.
     pub fn path_from_outside(&self, path: &str) -> String {
-        path::join(&format!("@{}", self.id), path)
+        path::join(&format!("@{}", self.id), &self.path_in_holder(path))
     }
 
-    /// A file may leave the namespace to the tool that applies it.
-    fn may_be_in(&self, namespace: Option<&str>) -> bool {
+    /// Whether it is in this namespace, or leaves that to the tool that applies it.
+    pub fn may_be_in(&self, namespace: Option<&str>) -> bool {
         self.namespace().zip(namespace).is_none_or(|(own, wanted)| own == wanted)
     }
 
-    fn rings(&self, kind: &str, filter: Option<(&str, &str)>) -> impl Iterator<Item = Vec<Self>> {
+    /// The resources of type `kind` in groups that are equally near, the nearest first, deleted ones included.
+    pub fn rings(&self, kind: &str, filter: Option<(&str, &str)>) -> impl Iterator<Item = Vec<Self>> {
+        let held = self.holder.map(|holder| (holder.neighbours)(self, kind, filter));
+        held.into_iter().filter(|held| !held.is_empty()).chain(self.rings_of_files(kind, filter))
+    }
+
+    /// Like [`rings`](Self::rings), without the objects that other resources hold.
+    pub fn rings_of_files(&self, kind: &str, filter: Option<(&str, &str)>) -> impl Iterator<Item = Vec<Self>> {
         let filter = filter.map(|(path, value)| related::Filter { path: path.into(), value: value.into() });
         (0..).map_while(move |ring| {
             // A native unit test has no host to ask.

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use serde_json::Value;
 
 use crate::bindings::poolguard::policy::{source, types};
-use crate::{Action, Answer, Attr, ModuleCall, Origin};
+use crate::{Action, Answer, Attr, Holder, ModuleCall, Origin};
 
 /// A managed resource of a plan, or one Kubernetes object.
 #[derive(Debug)]
@@ -34,6 +34,7 @@ pub struct Resource {
     pub importing: bool,
     /// Set when it is declared in a module that the user cannot edit.
     pub remote_module: Option<ModuleCall>,
+    pub(crate) holder: Option<Holder>,
     version: Version,
     // Equal values are shared, which saves parsing them twice.
     before: Shared,
@@ -75,6 +76,7 @@ impl Resource {
             None => (None, None),
         };
         Ok(Self {
+            holder: None,
             version: Version::New,
             before,
             after,
@@ -128,6 +130,7 @@ impl Resource {
             previous_address: None,
             importing: false,
             remote_module: None,
+            holder: self.holder,
             version,
             before: None,
             after: Some(object),

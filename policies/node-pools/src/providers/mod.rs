@@ -6,6 +6,7 @@ mod unrecognised;
 
 mod manifests {
     pub mod ack;
+    pub mod argo_cd;
     pub mod azure_service_operator;
     pub mod cluster_api;
     pub mod composition;
@@ -15,10 +16,17 @@ mod manifests {
     pub mod crossplane_azure;
     pub mod crossplane_gcp;
     pub mod crossplane_version;
-    mod declared;
+    pub mod declared;
     pub mod eksctl;
+    pub mod gardener;
+    pub mod hypershift;
     pub mod inline_templates;
+    pub mod karpenter;
+    pub mod kops;
+    pub mod openshift;
     mod paired;
+    pub mod rancher;
+    mod recreation;
     mod survival;
 }
 
@@ -30,6 +38,7 @@ mod terraform {
     pub mod eks;
     pub mod exoscale;
     pub mod gke;
+    pub mod held;
     pub mod ionos;
     pub mod linode;
     pub mod oci;
@@ -40,7 +49,7 @@ mod terraform {
 }
 
 use poolguard_sdk::layout::{ClusterLayout, Layout};
-use poolguard_sdk::{Pool, Resource};
+use poolguard_sdk::{Hazard, Pool, Resource};
 
 use crate::settings::Settings;
 pub use manifests::inline_templates;
@@ -72,13 +81,41 @@ pub const ALL: &[Provider] = &[
     manifests::eksctl::PROVIDER,
     manifests::ack::PROVIDER,
     manifests::azure_service_operator::PROVIDER,
+    manifests::karpenter::PROVIDER,
+    manifests::kops::PROVIDER,
+    manifests::openshift::PROVIDER,
+    manifests::hypershift::PROVIDER,
+    manifests::gardener::PROVIDER,
+    manifests::rancher::PROVIDER,
+    terraform::held::PROVIDER,
     unread_source::PROVIDER,
     // Last, since its patterns also match the types above.
     unrecognised::PROVIDER,
 ];
 
 /// The types that providers look up beside their own. They are not pools, so no provider claims them.
-pub const RELATIONS: &[&str] = &[manifests::cluster_api::CLASS, manifests::crossplane_version::PROVIDER_OBJECT];
+pub const RELATIONS: &[&str] = &[
+    manifests::cluster_api::CLASS,
+    manifests::crossplane_version::PROVIDER_OBJECT,
+    manifests::openshift::AUTOSCALER,
+    manifests::rancher::MACHINE_CONFIGS,
+    manifests::argo_cd::APPLICATION,
+    manifests::argo_cd::APPLICATION_SET,
+];
+
+/// The types that choose the image of a pool's nodes, or hold an object that does.
+pub const IMAGE_TYPES: &[&str] =
+    &[manifests::karpenter::EC2_CLASS, terraform::held::KUBERNETES, terraform::held::KUBECTL];
+
+/// What makes a resource of [`IMAGE_TYPES`] follow the latest image.
+pub fn floating_image(resource: &Resource) -> Option<Hazard> {
+    if resource.kind == manifests::karpenter::EC2_CLASS {
+        return manifests::karpenter::floating_image(resource);
+    }
+    let class = terraform::held::object_of(resource, |kind| kind == manifests::karpenter::EC2_CLASS)?;
+    let hazard = manifests::karpenter::floating_image(&class)?;
+    Some(Hazard { path: class.path_in_holder(&hazard.path), ..hazard })
+}
 
 /// Records a pool, with what the settings and the public modules say about it.
 fn add(reader: &mut Reader, mut pool: Pool) {

@@ -5,7 +5,9 @@ mod autoscaler_reverted;
 mod autoscaling_off_shrinks;
 mod cluster_replace;
 mod count_not_ignored;
+mod disruption_uncapped;
 mod edit_has_no_effect;
+mod floating_image;
 mod floating_launch_template;
 mod ignore_too_broad;
 mod inert_bounds;
@@ -15,9 +17,11 @@ mod invalid_bounds;
 mod late_init_count;
 mod max_below_live;
 mod min_above_live;
+mod no_headroom;
 mod pool_address_moved;
 mod pool_destroy;
 mod pool_shrinks;
+mod recreated_on_sync;
 mod replace_capacity_gap;
 mod replace_destroys_first;
 mod replace_name_collision;
@@ -51,11 +55,15 @@ pub const ALL: &[Rule] = &[
     cluster_replace::RULE,
     pool_destroy::RULE,
     pool_address_moved::RULE,
+    recreated_on_sync::RULE,
     apply_will_fail::RULE,
     edit_has_no_effect::RULE,
     update_rolls_nodes::RULE,
     pool_shrinks::RULE,
     version_downgrade::RULE,
     floating_launch_template::RULE,
+    disruption_uncapped::RULE,
+    floating_image::RULE,
+    no_headroom::RULE,
     unknown_pool_type::RULE,
 ];

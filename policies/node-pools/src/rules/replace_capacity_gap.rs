@@ -35,6 +35,10 @@ fn check(pool: &Pool, _: &Context) -> Option<Finding> {
         return None;
     }
     let (Some(live), Some(planned)) = (fewest_before(pool), pool.planned().known()) else {
+        // A pool with no count starts empty and grows on demand, so there is no gap to measure.
+        if pool.details().assumed_nodes {
+            return None;
+        }
         let message = format!("the replacement may start with less than is live: {}", live_to_planned(pool));
         return Some(pool.finding(message).at(&pool.paths.start).severity(Severity::Note));
     };

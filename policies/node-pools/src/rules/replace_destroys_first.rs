@@ -37,6 +37,8 @@ fn check(pool: &Pool, _: &Context) -> Option<Finding> {
     let lost = if has_nodes.is_yes() { nodes_before(pool) } else { "any nodes that it has".into() };
     let help = if pool.remote_module.is_some() {
         format!("Add a pool under a new name{}, and remove this one in a later apply.", on_module_call(pool))
+    } else if let Some(help) = pool.details().replacement_help {
+        help
     } else {
         let renamed = if pool.behaviour.unique_names { ", under a new or generated name" } else { "" };
         format!("Create the successor first{renamed}:\n\nlifecycle {{\n  create_before_destroy = true\n}}")

@@ -1,6 +1,6 @@
 //! Phrases that several rules use.
 
-use poolguard_sdk::{Answer, CountAttribute, Finding, Hazard, HazardKind, Number, Pool, Severity, path};
+use poolguard_sdk::{Answer, ConcernKind, CountAttribute, Finding, Hazard, HazardKind, Number, Pool, Severity, path};
 
 use super::facts::fewest_before;
 
@@ -99,6 +99,13 @@ pub fn report(pool: &Pool, hazard: &Hazard, consequence: &str) -> Finding {
         Some(_) => finding.help(format!("Change the inputs{}. {}", on_module_call(pool), hazard.remedy.help)),
         None => finding.remedy(&hazard.remedy),
     }
+}
+
+/// The finding for a concern that the provider found, with `consequence` after its detail.
+pub fn concern(pool: &Pool, kind: ConcernKind, consequence: &str) -> Option<Finding> {
+    let concern = pool.concern(kind)?;
+    let finding = pool.finding(format!("{}{consequence}", concern.detail)).at(&concern.path).help(concern.help);
+    Some(if concern.certain { finding } else { finding.severity(Severity::Note) })
 }
 
 /// The note for a count that may or may not be enforced.

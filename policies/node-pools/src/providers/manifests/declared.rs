@@ -13,12 +13,34 @@ pub fn pool(layout: &Layout, object: &Resource, prefix: &str, spec: Attr) -> Poo
     }
     state.count = layout.starting_size(state.count, state.min, state.max);
     pool.after = Some(state);
-    pool.count.configured = spec.get(layout.count).is_set();
-    pool.count.after = spec.get(layout.count).number();
+    pool.count.configured = spec.optional(layout.count).is_set();
+    pool.count.after = spec.optional(layout.count).number();
     if let Some(hazard) = layout.inert_bounds(prefix, spec, |path| spec.get(path).is_set()) {
         pool.hazards.push(hazard);
     }
     pool
+}
+
+/// The pools in the list at `list` of a cluster's object, whose attributes are `root`.
+pub fn listed_pools(layout: &Layout, cluster: &Resource, root: Attr, list: &str) -> Vec<Pool> {
+    let mut pools = Vec::new();
+    for (index, entry) in root.get(list).items().enumerate() {
+        let path = format!("{list}[{index}]");
+        let mut pool = Pool { path: path.clone(), ..pool(layout, cluster, &path, entry) };
+        if let Some(state) = &mut pool.after {
+            state.cluster.name = cluster.name().or(root.get("name").text()).map(String::from);
+        }
+        pools.push(pool);
+    }
+    pools
+}
+
+/// Says that the tool which applies a pool leaves its count alone once it runs.
+pub fn exempt_count(pool: &mut Pool) {
+    (pool.count.exempt, pool.count.changes) = (Answer::Yes, Answer::No);
+    if let (Some(before), Some(after)) = (&pool.before, &mut pool.after) {
+        after.count = before.count;
+    }
 }
 
 /// Turns a declared pool into an update of the `live` one, whose count attribute holds `count`.

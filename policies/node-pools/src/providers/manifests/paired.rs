@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use poolguard_sdk::layout::{Edits, LeftOut, Versions};
 use poolguard_sdk::{Action, Answer, Attr, Effect, Number, Origin, Pool, PoolState, Removal, Resource, Value};
 
-use super::{declared, survival};
+use super::{argo_cd, declared, recreation, survival};
 
 /// How a controller treats a change of its objects.
 #[derive(Clone, Copy)]
@@ -46,6 +46,9 @@ impl Controller<'_> {
     /// object it gives the live count through [`declared::compare_count`]. Several pools are paired by name.
     pub fn pools(&self, object: &Resource, declare: impl Fn(&Resource) -> Vec<Pool>) -> Vec<Pool> {
         let mut pools = if object.action == Action::Delete { Vec::new() } else { declare(object) };
+        for pool in &mut pools {
+            self.follow_applier(object, pool);
+        }
         if object.action == Action::Apply || is_written_by_controller(object) {
             return pools;
         }
@@ -70,6 +73,19 @@ impl Controller<'_> {
             pools.push(self.removed(object, &pool, live.get(&name)));
         }
         pools
+    }
+
+    /// Adds what Helm, Argo CD or Flux does when it applies the object.
+    fn follow_applier(&self, object: &Resource, pool: &mut Pool) {
+        if argo_cd::ignores_count(object, pool) {
+            declared::exempt_count(pool);
+        }
+        if let Some(concern) = recreation::is_recreated(object.after())
+            && !object.is_held()
+            && (self.survives)(object.after()).is_none()
+        {
+            pool.add_concern(concern);
+        }
     }
 
     fn update(&self, object: &Resource, pool: &mut Pool, earlier: Option<&Pool>, live: Option<&Pool>) {

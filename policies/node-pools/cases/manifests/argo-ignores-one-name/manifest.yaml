@@ -1,0 +1,45 @@
+apiVersion: machine.openshift.io/v1beta1
+kind: MachineSet
+metadata:
+  name: a
+  namespace: openshift-machine-api
+spec:
+  replicas: 3
+---
+apiVersion: autoscaling.openshift.io/v1beta1
+kind: MachineAutoscaler
+metadata:
+  name: a
+  namespace: openshift-machine-api
+spec:
+  minReplicas: 1
+  maxReplicas: 9
+  scaleTargetRef: {apiVersion: machine.openshift.io/v1beta1, kind: MachineSet, name: a}
+---
+apiVersion: machine.openshift.io/v1beta1
+kind: MachineSet
+metadata:
+  name: b
+  namespace: openshift-machine-api
+spec:
+  replicas: 3
+---
+apiVersion: autoscaling.openshift.io/v1beta1
+kind: MachineAutoscaler
+metadata:
+  name: b
+  namespace: openshift-machine-api
+spec:
+  minReplicas: 1
+  maxReplicas: 9
+  scaleTargetRef: {apiVersion: machine.openshift.io/v1beta1, kind: MachineSet, name: b}
+---
+apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata:
+  name: machines
+spec:
+  ignoreDifferences:
+    - {group: machine.openshift.io, kind: MachineSet, name: a, jqPathExpressions: [.spec.replicas]}
+  syncPolicy:
+    syncOptions: [RespectIgnoreDifferences=true]

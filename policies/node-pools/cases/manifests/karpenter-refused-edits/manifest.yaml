@@ -1,0 +1,37 @@
+apiVersion: karpenter.sh/v1
+kind: NodePool
+metadata:
+  name: a
+spec:
+  template:
+    spec:
+      nodeClassRef: {group: karpenter.k8s.aws, kind: EC2NodeClass, name: base}
+      requirements:
+        - {key: kubernetes.io/arch, operator: In, values: [amd64]}
+  replicas: 2
+---
+apiVersion: karpenter.sh/v1
+kind: NodePool
+metadata:
+  name: b
+spec:
+  template:
+    spec:
+      nodeClassRef: {group: karpenter.k8s.aws, kind: EC2NodeClass, name: base}
+      requirements:
+        - {key: kubernetes.io/arch, operator: In, values: [amd64]}
+  replicas: 2
+  weight: 10
+---
+apiVersion: karpenter.sh/v1
+kind: NodePool
+metadata:
+  name: c
+spec:
+  template:
+    spec:
+      nodeClassRef: {group: karpenter.k8s.aws, kind: EC2NodeClass, name: base}
+      requirements:
+        - {key: kubernetes.io/arch, operator: In, values: [amd64]}
+  disruption:
+    budgets: [{nodes: "1", schedule: "@daily"}]
