@@ -41,7 +41,8 @@ impl Comparison {
             return None;
         }
         let mut default = listed_value(table.defaults, path);
-        if old.is_set().is_no() {
+        // What a live object leaves out says nothing about what the cloud chose.
+        if old.is_set().is_no() && self != Self::WhatIsWritten {
             default = default.or_else(|| listed_value(table.chosen, path));
         }
         let fallback = default.as_ref().map_or(Attr::ABSENT, |value| old.with_value(value));

@@ -285,8 +285,9 @@ impl Layout {
 
     /// The first change from `before` to `after` that recycles every node.
     pub fn rolling_update(&self, prefix: &str, before: Attr, after: Attr) -> Option<Hazard> {
-        let edits = self.table().find(prefix, Versions { earlier: before, live: Attr::ABSENT, new: after });
         // A status may leave a field out, which says nothing about it.
+        let table = Edits { defaults: &[], chosen: &[], ..self.table() };
+        let edits = table.find(prefix, Versions { earlier: before, live: Attr::ABSENT, new: after });
         edits.iter().find(|edit| edit.effect == Effect::Rolls && edit.certain).map(EditedAttribute::rolling_hazard)
     }
 }

@@ -38,16 +38,6 @@ status:
   replicas: 6
 ---
 apiVersion: cluster.x-k8s.io/v1beta2
-kind: MachineDeployment
-metadata:
-  name: max-only
-  annotations:
-    cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size: '9'
-spec:
-  clusterName: wren
-  replicas: 2
----
-apiVersion: cluster.x-k8s.io/v1beta2
 kind: ClusterClass
 metadata:
   name: scaled

@@ -165,6 +165,10 @@ impl Controller<'_> {
         set_before(&mut pool, live.unwrap_or(earlier));
         (pool.count.configured, pool.count.changes) = (Answer::No, Answer::No);
         pool.origin = object.origin;
+        // Another pool may have taken its place in the list.
+        if let Some((list, _)) = earlier.path.rsplit_once('[') {
+            pool.path = list.into();
+        }
         let mut survives = None;
         for version in [object.earlier(), object.live()].into_iter().filter(|version| version.is_set().is_yes()) {
             survives = survives.or((self.survives)(version));

@@ -1,7 +1,7 @@
 //! The objects that a pool names in `infrastructureRef`: machine templates, and four kinds of machine pool.
 
 use poolguard_sdk::layout::{Autoscaling, Edits, Layout, LeftOut, Pace};
-use poolguard_sdk::{Amount, Answer, Attr, Behaviour, Drain, Outcome, Roll};
+use poolguard_sdk::{Amount, Answer, Attr, Behaviour, Drain, Number, Outcome, Roll};
 
 use crate::providers::terraform::{aks, asg, eks, gke};
 
@@ -9,8 +9,20 @@ pub const GROUP: &str = "infrastructure.cluster.x-k8s.io";
 
 pub const TEMPLATES: [&str; 3] = ["AWSMachineTemplate", "AzureMachineTemplate", "GCPMachineTemplate"];
 
-/// Below `spec`. A webhook fills in defaults before it compares, so a field that is only added may be no edit.
-pub const TEMPLATE_EDITS: Edits = Edits { refused: &["template.spec"], ..Edits::NONE };
+/// Below `spec`. The webhook fills in defaults before it compares.
+pub const TEMPLATE_EDITS: Edits = Edits {
+    refused: &["template.spec"],
+    left_out: LeftOut::Empty,
+    defaults: &[
+        ("template.spec.instanceMetadataOptions.httpEndpoint", r#""enabled""#),
+        ("template.spec.instanceMetadataOptions.httpPutResponseHopLimit", "1"),
+        ("template.spec.instanceMetadataOptions.httpTokens", r#""optional""#),
+        ("template.spec.instanceMetadataOptions.instanceMetadataTags", r#""disabled""#),
+        ("template.spec.identity", r#""None""#),
+        ("template.spec.osDisk.cachingType", r#""None""#),
+    ],
+    ..Edits::NONE
+};
 
 /// What backs a MachinePool.
 pub struct PoolKind {
@@ -68,6 +80,8 @@ const AWS_MANAGED: PoolKind = PoolKind {
                 ("diskSize", "null"),
                 ("remoteAccess", "null"),
                 ("subnetIDs", "null"),
+                ("instanceType", "null"),
+                ("awsLaunchTemplate.name", "null"),
                 ("availabilityZones", "null"),
             ],
             resize_drain: eks::EDITS.resize_drain,
@@ -113,7 +127,7 @@ fn instance_refresh(spec: Attr) -> Option<Roll> {
     if spec.get("refreshPreferences.disable").flag().is_yes() {
         return None;
     }
-    let healthy = spec.get("refreshPreferences.minHealthyPercentage").number().or(poolguard_sdk::Number::Known(90));
+    let healthy = spec.get("refreshPreferences.minHealthyPercentage").number().or(Number::Known(90));
     let unavailable = healthy.known().map(|healthy| Amount::PercentUp(100_u32.saturating_sub(healthy)));
     Some(Roll { unavailable, drain: Drain::Skipped, ..Roll::default() })
 }

@@ -4,8 +4,8 @@ mod topology;
 
 use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Pace, Start};
 use poolguard_sdk::{
-    Action, Amount, Answer, Attr, Behaviour, Drain, Edit, Hazard, HazardKind, Number, Outcome, Pool, Related, Resource,
-    json, path,
+    Action, Amount, Answer, Attr, Behaviour, Drain, Edit, Hazard, HazardKind, Number, Origin, Outcome, Pool, Related,
+    Resource, json, path,
 };
 pub use topology::CLASS;
 
@@ -172,7 +172,8 @@ fn with_template(object: &Resource, mut pools: Vec<Pool>) -> Vec<Pool> {
 
 /// An edited machine template stands for the machines that use it, where no compared pool names it.
 fn template_alone(template: &Resource) -> Option<Pool> {
-    if template.action != Action::Update || template.is_unchanged() {
+    // The topology controller tries out edits in dry runs, which admission must let through.
+    if template.action != Action::Update || template.origin == Origin::Admission || template.is_unchanged() {
         return None;
     }
     let edits = TEMPLATE_EDITS.find("spec", template.versions("spec"));

@@ -1,0 +1,26 @@
+apiVersion: containerservice.azure.com/v1api20240901
+kind: ManagedClustersAgentPool
+metadata: {name: resized}
+spec:
+  owner: {name: wren}
+  count: 3
+  vmSize: Standard_D2s_v5
+  orchestratorVersion: 1.33.2
+---
+apiVersion: containerservice.azure.com/v1api20240901
+kind: ManagedClustersAgentPool
+metadata: {name: parked}
+spec:
+  owner: {name: wren}
+  count: 3
+  vmSize: Standard_D2s_v5
+  orchestratorVersion: 1.33.2
+---
+apiVersion: containerservice.azure.com/v1api20240901
+kind: ManagedClustersAgentPool
+metadata: {name: removed}
+spec:
+  owner: {name: wren}
+  count: 3
+  vmSize: Standard_D2s_v5
+  orchestratorVersion: 1.33.2
