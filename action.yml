@@ -4,6 +4,15 @@ inputs:
   paths:
     description: Plans, manifests or directories, one on each line
     default: .
+  base:
+    description: The earlier version, as a Git revision or a path. A revision needs a checkout with fetch-depth 0
+    default: ""
+  live:
+    description: Dumps of one cluster, one on each line
+    default: ""
+  render:
+    description: Whether to run kustomize, helm and terraform get where needed, true or false
+    default: "false"
   policies:
     description: Policies or bundles to load, one on each line
     default: ""
@@ -34,6 +43,9 @@ runs:
     - shell: bash
       env:
         PATHS: ${{ inputs.paths }}
+        BASE: ${{ inputs.base }}
+        LIVE: ${{ inputs.live }}
+        RENDER: ${{ inputs.render }}
         POLICIES: ${{ inputs.policies }}
         FAIL_ON: ${{ inputs.fail-on }}
         SARIF: ${{ inputs.sarif }}
@@ -41,6 +53,13 @@ runs:
         arguments=(--format text --format github --format "markdown=$GITHUB_STEP_SUMMARY")
         [[ -z $FAIL_ON ]] || arguments+=("--fail-on=$FAIL_ON")
         [[ -z $SARIF ]] || arguments+=(--format "sarif=$SARIF")
+        [[ -z $BASE ]] || arguments+=("--base=$BASE")
+        case ${RENDER:-false} in
+          true) arguments+=(--render) ;;
+          false) ;;
+          *) echo "error: render must be true or false" >&2; exit 2 ;;
+        esac
+        while IFS= read -r dump; do [[ -z $dump ]] || arguments+=("--live=$dump"); done <<< "$LIVE"
         while IFS= read -r policy; do [[ -z $policy ]] || arguments+=("--policy=$policy"); done <<< "$POLICIES"
         arguments+=(--)
         while IFS= read -r path; do [[ -z $path ]] || arguments+=("$path"); done <<< "$PATHS"

@@ -4,6 +4,7 @@
 mod authoring;
 mod bundles;
 mod cases;
+mod changes;
 mod docs;
 mod fix;
 mod formats;

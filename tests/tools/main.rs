@@ -6,10 +6,12 @@ mod bundles;
 mod docs;
 mod fix;
 mod formats;
+mod git;
 mod installed;
 mod packaging;
 mod registry;
 mod rego;
+mod render;
 mod server;
 #[path = "../support/mod.rs"]
 mod support;

@@ -1,6 +1,6 @@
 //! Reads what the inputs of a run are compared with: earlier versions, and dumps of a cluster.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::Engine;
 use super::run::{conclude, survey};
@@ -8,7 +8,7 @@ use crate::Input;
 use crate::engine::{Named, Outcome, Outside};
 use crate::inputs::reader::broken;
 use crate::inputs::search::{self, Base, Search};
-use crate::model::input::{Entry, Gap, Naming, RESERVED_TYPES, Reach, Scope, Verdict};
+use crate::model::input::{Entry, Gap, Reach, Scope, Verdict};
 use crate::model::{Cause, parallel};
 
 #[derive(Debug, thiserror::Error)]
@@ -19,8 +19,6 @@ enum Uncompared {
     Plan,
     #[error("this is no dump of a cluster; make one with `kubectl get ... -o json`")]
     NoDump,
-    #[error("the earlier version of `{0}` is not installed, so it was not compared; `--render` installs it")]
-    Module(String),
 }
 
 impl Engine {
@@ -122,25 +120,4 @@ pub fn comparable(base: Vec<Entry>, current: &[Outcome], gaps: &mut Vec<Entry>) 
         }
     }
     earlier
-}
-
-/// The resources of a module that only the current version has on disk would all seem new.
-pub fn uncompared_modules(base: &[Named], current: &[Named]) -> Vec<Entry> {
-    let current: FxHashMap<_, _> = current.iter().map(|named| (&named.name, &named.input)).collect();
-    let mut gaps = Vec::new();
-    for Named { name, input } in base.iter().filter(|old| old.input.reach() == Reach::WholeStack) {
-        let Some(today) = current.get(name) else { continue };
-        let stand_ins = input.types().filter(|(_, kind)| kind.starts_with(RESERVED_TYPES));
-        let mut missing: FxHashSet<_> = stand_ins.filter_map(|(id, _)| input.address(id)).collect();
-        let resources = today.types().filter(|(_, kind)| !kind.starts_with(RESERVED_TYPES));
-        for address in resources.filter_map(|(id, _)| today.address(id)) {
-            let mut modules = address.match_indices('.').map(|(end, _)| &address[..end]);
-            if let Some(module) = modules.find(|module| missing.remove(module)) {
-                let verdict =
-                    Verdict::NotChecked(Gap::Unrendered(Uncompared::Module(module.into()).into(), Vec::new()));
-                gaps.push(Entry { name: name.clone(), naming: Naming::Lasting, scope: Scope::AllRules, verdict });
-            }
-        }
-    }
-    gaps
 }

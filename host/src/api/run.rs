@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rustc_hash::FxHashSet;
 
 use super::Engine;
-use super::earlier::{comparable, to_pair, uncompared_modules};
+use super::earlier::{comparable, to_pair};
 use crate::engine::{Earlier, Goal, Outcome, Run};
 use crate::inputs::reader::{Reader, Reading};
 use crate::inputs::search::{self, Base, Role, Search};
@@ -61,16 +61,13 @@ impl Engine {
         });
         all.extend(parallel::map(conclude(&mut search, &readers), read));
         let (current, mut outcomes): (Vec<_>, Vec<_>) = all.into_iter().unzip();
-        let current: Vec<_> = current.into_iter().flatten().collect();
 
         if !bases.is_empty() {
             let mut base = comparable(base_entries, &outcomes, &mut gaps);
-            gaps.extend(uncompared_modules(&base, &current));
             let mut unchanged: FxHashSet<_> = bases.iter().flat_map(Base::unchanged).collect();
-            base.extend(current.iter().filter(|named| unchanged.remove(&named.name)).cloned());
+            base.extend(current.into_iter().flatten().filter(|named| unchanged.remove(&named.name)));
             run.earlier.base = Some(base);
         }
-        drop(current);
         let mut accounted: Vec<_> = outcomes.iter().filter_map(Outcome::accounts_for).collect();
         accounted.extend(run.earlier.base.iter().flatten().map(|earlier| earlier.name.as_str()));
         if !is_all_lost {

@@ -245,3 +245,6 @@ impl Imports for Asking {
         (self.focus.index.read_documents)(text)
     }
 }
+
+#[cfg(test)]
+mod tests;
