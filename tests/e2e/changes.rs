@@ -6,7 +6,7 @@ use fastrand::Rng;
 use poolguard::{Config, Engine, Input, Report, Status};
 use serde_json::{Value, json};
 
-use crate::support::changes::{dump, live_pool, node_group, pool};
+use crate::support::changes::{NINE_TO_NONE, dump, live_pool, node_group, pool};
 use crate::support::{Dir, PINNED, case_inputs, rules};
 
 fn engine() -> Engine {
@@ -103,7 +103,7 @@ fn namesakes_in_two_clusters_are_each_paired_with_their_own() {
     dir.write("old/east/a.yaml", pool("web", 9)).write("old/west/a.yaml", pool("web", 2));
     dir.write("new/east/renamed.yaml", pool("web", 0)).write("new/west/a.yaml", pool("web", 2));
     assert_eq!(dir.pools("new --base old"), ["new/east/renamed.yaml web update", "new/west/a.yaml web no-op"]);
-    dir.run("check new --base old").says("pool-shrinks").says("9 → 0");
+    dir.run("check new --base old").says("pool-shrinks").says(NINE_TO_NONE);
 }
 
 #[test]
@@ -160,7 +160,7 @@ fn a_base_or_dump_in_the_searched_directory_is_not_checked_itself() {
     let dir = Dir::new();
     dir.write("old/a.yaml", pool("web", 9)).write("a.yaml", pool("web", 0)).write("dump.json", dump(&[("web", 7)]));
     assert_eq!(dir.pools("--base old --live dump.json"), ["a.yaml web update"]);
-    dir.run("check --base old --live dump.json").says("7 → 0");
+    dir.run("check --base old --live dump.json").says("7 nodes → 0");
     assert_eq!(dir.pools("old --base old"), ["old/a.yaml web no-op"]);
 }
 
@@ -199,14 +199,14 @@ fn a_dump_is_matched_without_a_namespace_only_if_that_leaves_no_choice() {
     dir.write("b.yaml", pool("web", 0));
     dir.run("check a.yaml b.yaml --live dump.json").succeeds().says("several files describe it");
     dir.replace("a.yaml", "name: web", "name: web\n  namespace: other");
-    dir.run("check a.yaml --live dump.json --live other.json").says("2 → 0");
+    dir.run("check a.yaml --live dump.json --live other.json").says("2 nodes → 0");
 }
 
 #[test]
 fn dumps_that_overlap_are_read_as_one() {
     let dir = Dir::new();
     dir.write("a.yaml", pool("web", 0)).write("1.json", dump(&[("web", 7)])).write("2.json", dump(&[("web", 7)]));
-    dir.run("check a.yaml --live 1.json --live 2.json").says("7 → 0");
+    dir.run("check a.yaml --live 1.json --live 2.json").says("7 nodes → 0");
 }
 
 #[test]
@@ -237,9 +237,9 @@ fn nothing_overwrites_a_base_or_a_dump() {
 fn the_library_compares_bytes() {
     let (new, old) = (Input::bytes("web", pool("web", 0)), Input::bytes("old", pool("web", 9)).base_of("web"));
     let report = engine().check(vec![new.clone(), old.clone()]);
-    assert!(report.findings[0].message.contains("9 → 0") && report.inputs == ["web"], "{report:?}");
+    assert!(report.findings[0].message.contains(NINE_TO_NONE) && report.inputs == ["web"], "{report:?}");
     let report = engine().check(vec![new, old, Input::bytes("dump", dump(&[("web", 7)])).live()]);
-    assert!(report.findings[0].message.contains("7 → 0"), "{report:?}");
+    assert!(report.findings[0].message.contains("7 nodes → 0"), "{report:?}");
 }
 
 #[test]

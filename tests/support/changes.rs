@@ -4,6 +4,8 @@ use serde_json::{Value, json};
 
 use super::Dir;
 
+pub const NINE_TO_NONE: &str = "9 nodes as configured → 0";
+
 /// A fixed pool, with `replicas` at line 7.
 pub fn pool(name: &str, replicas: u32) -> String {
     format!(

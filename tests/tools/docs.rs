@@ -1,7 +1,7 @@
 //! The manual's examples that need a toolchain or a registry, and the GitHub workflows.
 
 use crate::installed::start_registry;
-use crate::support::changes::{dump, pool};
+use crate::support::changes::{NINE_TO_NONE, dump, pool};
 use crate::support::manual::{blocks, follow};
 use crate::support::{Dir, project};
 
@@ -61,7 +61,7 @@ fn the_action_compares_and_renders() {
     }
     dir.write("a dump.json", dump(&[("east-web", 7)]));
     let step = |variables| dir.sh(&format!("PATHS=new GITHUB_STEP_SUMMARY=summary {variables} bash -e step.sh"));
-    step("BASE='old one' RENDER=true").says("east-web").says("9 → 0");
-    step("BASE='old one' RENDER=true LIVE='a dump.json\n'").says("7 → 0");
+    step("BASE='old one' RENDER=true").says("east-web").says(NINE_TO_NONE);
+    step("BASE='old one' RENDER=true LIVE='a dump.json\n'").says("7 nodes → 0");
     step("RENDER=yes").refuses("true or false");
 }

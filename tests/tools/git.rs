@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::support::Dir;
-use crate::support::changes::{node_group, pool};
+use crate::support::changes::{NINE_TO_NONE, node_group, pool};
 
 const GIT: &str = "git -c user.name=a -c user.email=a@example.test -c protocol.file.allow=always";
 
@@ -45,7 +45,7 @@ fn a_revision_stands_for_its_merge_base_and_the_work_tree_is_what_is_checked() {
     let expected =
         ["east/a.yaml db delete", "east/a.yaml web update", "east/untracked.yaml new create", "west/a.yaml web no-op"];
     assert_eq!(dir.pools("--base main"), expected);
-    dir.run("check --base main").says("9 → 0").says("east/a.yaml:7");
+    dir.run("check --base main").says(NINE_TO_NONE).says("east/a.yaml:7");
 }
 
 #[test]
@@ -144,7 +144,7 @@ fn links_lead_to_the_earlier_version_of_their_target() {
     let dir = Dir::new();
     dir.write("shared/pool.txt", pool("web", 9)).sh("mkdir east && ln -s ../shared/pool.txt east/a.yaml").succeeds();
     dir.branch_off().write("shared/pool.txt", pool("web", 0));
-    dir.run("check east --base main").says("9 → 0");
+    dir.run("check east --base main").says(NINE_TO_NONE);
 }
 
 #[test]
@@ -177,7 +177,7 @@ fn terraform_source_has_its_earlier_modules_values_and_files() {
     dir.run(&format!("check envs {arguments} --fail-on note")).succeeds();
     dir.write("values/prod.tfvars", "more = -8").write("envs/prod/new.tf", "").git("rm -q envs/prod/db.tf");
     for path in ["envs", "envs/prod/main.tf", "envs/prod/new.tf", "envs/prod/db.tf", "modules/pool/main.tf"] {
-        dir.run(&format!("check {path} {arguments}")).says("9 → 0").says("pool-destroy");
+        dir.run(&format!("check {path} {arguments}")).says(NINE_TO_NONE).says("pool-destroy");
     }
 }
 
@@ -194,7 +194,7 @@ fn installed_modules_serve_the_earlier_version_of_an_unchanged_call() {
         .write(".terraform/modules/modules.json", json!({"Modules": [installed]}).to_string());
     dir.write(".terraform/modules/eks/main.tf", format!("variable \"size\" {{}}\n{}", node_group("web", "var.size")));
     dir.branch_off().write("main.tf", call("1.0.0", 0));
-    dir.run("check --base main").says("9 → 0");
+    dir.run("check --base main").says(NINE_TO_NONE);
     dir.write("main.tf", call("2.0.0", 0));
-    dir.run("check --base main").refuses("not installed").says("--render").omits("9 → 0");
+    dir.run("check --base main").refuses("not installed").says("--render").omits(NINE_TO_NONE);
 }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::changes::{node_group, pool};
+use crate::support::changes::{NINE_TO_NONE, node_group, pool};
 use crate::support::{Dir, PINNED, rules};
 
 const CHART: &str = "{apiVersion: v2, name: pools, version: 1.0.0}";
@@ -61,8 +61,8 @@ fn both_versions_are_rendered_and_a_finding_points_at_what_set_the_value() {
     assert_eq!(rules(&report), ["pool-shrinks"; 2]);
     assert_eq!(places(&report), ["base/web.yaml:7", "prod/size.yaml:7"]);
     assert_eq!(dir.state(), before);
-    let inline = "{resources: [../base], namespace: dev, patches: [{target: {kind: MachineDeployment}, \
-                  patch: '[{op: replace, path: /spec/replicas, value: 0}]'}]}";
+    let inline = r#"{resources: [../base], namespace: dev, patches: [{target: {kind: MachineDeployment},
+        patch: '[{"op": "replace", "path": "/spec/replicas", "value": 0}]'}]}"#;
     dir.git("checkout -q .").write("dev/kustomization.yaml", inline);
     assert_eq!(places(&dir.report("--render --base main")), ["dev/kustomization.yaml:1"]);
     dir.git("rm -qrf dev");
@@ -171,7 +171,7 @@ fn terraform_installs_each_versions_modules_outside_the_work_tree() {
     let offline = "CHECKPOINT_DISABLE=1 AWS_EC2_METADATA_DISABLED=true unshare --map-root-user --net";
     let before = dir.state();
     dir.sh(&format!("{offline} poolguard check --render --base main"))
-        .says("9 → 0")
+        .says(NINE_TO_NONE)
         .says("main.tf:")
         .omits("poolguard-");
     assert_eq!(dir.state(), before);

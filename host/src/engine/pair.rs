@@ -123,6 +123,7 @@ fn pair_with_base(all: &mut Vec<Paired>, current: &[Named], base: &[Named], in_r
         let Fate::At(address) = fate else { continue };
         by_identity.entry((kind, address)).or_default().earlier.push(at);
     }
+    join_short_addresses(&mut by_identity, current, base);
     let held = |(at, id): At| Some(Held(Arc::clone(&base[at].input), id));
     let (mut removed, mut successors) = (Vec::new(), BTreeSet::new());
     for ((_, address), mut namesakes) in by_identity {
@@ -161,6 +162,29 @@ fn pair_with_base(all: &mut Vec<Paired>, current: &[Named], base: &[Named], in_r
     }
 }
 
+/// A version that only writes out, or leaves out, what the cluster fills in has the same resource.
+fn join_short_addresses(by_identity: &mut FxHashMap<(&str, String), Namesakes>, current: &[Named], base: &[Named]) {
+    let mut longer = FxHashMap::<_, Vec<_>>::default();
+    for (identity, namesakes) in &*by_identity {
+        let short = match (&namesakes.current[..], &namesakes.earlier[..]) {
+            ([(at, id), ..], []) => current[*at].input.short_address(*id),
+            ([], [(at, id), ..]) => base[*at].input.short_address(*id),
+            _ => None,
+        };
+        if let Some(short) = short {
+            longer.entry((identity.0, short)).or_default().push(identity.clone());
+        }
+    }
+    for (short, longer) in longer {
+        let [long] = &longer[..] else { continue };
+        let [Some(short), Some(long)] = by_identity.get_disjoint_mut([&short, long]) else { continue };
+        if short.current.is_empty() && long.earlier.is_empty() || short.earlier.is_empty() && long.current.is_empty() {
+            short.current.append(&mut long.current);
+            short.earlier.append(&mut long.earlier);
+        }
+    }
+}
+
 impl Namesakes {
     /// Pairs within a file, then within a directory, then anywhere, each time only where there is no choice.
     fn take_pairs(&mut self, current: &[Named], base: &[Named]) -> Vec<(At, At)> {
@@ -192,19 +216,29 @@ impl Namesakes {
 fn pair_with_live(all: &mut [Paired], paired_live: &mut [Paired], live: &[Named], wanted: &Wanted) {
     // By each address that a file may know the object by.
     let mut objects = FxHashMap::<(&str, String), Vec<At>>::default();
+    let json = |(at, id): At| Held(Arc::clone(&live[at].input), id).json(View::Unmasked).ok();
     for (at, kind, address) in wanted_resources(live, wanted) {
+        // Two dumps may hold the same object.
+        if objects.get(&(kind, address.into())).is_some_and(|known| json(known[0]) == json(at)) {
+            paired_live[at.0].described.insert(at.1);
+            continue;
+        }
         for address in live[at.0].input.short_address(at.1).into_iter().chain([address.into()]) {
             objects.entry((kind, address)).or_default().push(at);
         }
     }
     let mut claims = FxHashMap::<At, Vec<At>>::default();
-    for (at, paired) in all.iter().enumerate() {
+    for (at, paired) in all.iter_mut().enumerate() {
+        let mut notices = Vec::new();
         for (id, kind) in paired.types() {
             let address = paired.address(id).unwrap_or_default();
-            if let Some([object]) = objects.get(&(kind, address.into())).map(Vec::as_slice) {
-                claims.entry(*object).or_default().push((at, id));
+            match objects.get(&(kind, address.into())).map(Vec::as_slice) {
+                Some([object]) => claims.entry(*object).or_default().push((at, id)),
+                Some(_) => notices.push(format!("{address} was not compared, since several live objects could be it")),
+                None => {}
             }
         }
+        paired.notices.append(&mut notices);
     }
     for (object, claimants) in claims {
         paired_live[object.0].described.insert(object.1);
@@ -272,7 +306,11 @@ impl Paired {
 
     pub fn unchecked(&self, id: u32) -> Option<Unchecked> {
         match self.removed(id) {
-            Some(Held(input, old)) => input.unchecked(*old).filter(|gap| gap.severity > Severity::Note),
+            Some(Held(input, old)) => {
+                let gap = input.unchecked(*old).filter(|gap| gap.severity > Severity::Note)?;
+                let message = format!("in the earlier version, {}", gap.message);
+                Some(Unchecked { message, help: "`--render` downloads what that version needs", ..gap })
+            }
             None => self.input.unchecked(id),
         }
     }

@@ -16,11 +16,11 @@ const WAY_OUT: &str = "or exclude, waive or baseline it if that is done elsewher
 
 #[derive(Debug, thiserror::Error)]
 pub enum Unrendered {
-    #[error("this is an unrendered template; run `helm template {0} | poolguard check -`, {WAY_OUT}")]
+    #[error("this is an unrendered template; add `--render` or run `helm template {0} | poolguard check -`, {WAY_OUT}")]
     Chart(String),
     #[error("this is an unrendered template; render it and pipe that into `poolguard check -`, {WAY_OUT}")]
     Template,
-    #[error("this is a Kustomize patch; run `kustomize build DIR | poolguard check -`, {WAY_OUT}")]
+    #[error("this is a Kustomize patch; add `--render` or run `kustomize build DIR | poolguard check -`, {WAY_OUT}")]
     Patch,
 }
 

@@ -1,5 +1,6 @@
 //! Where the earlier version of each path is.
 
+use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -114,10 +115,12 @@ impl Base {
         }
         let (copy, mut message) = (&self.earlier.file.path, cause.to_string());
         let original = files::name(&self.current);
-        for spelling in [files::relative(copy, Path::new(".")), files::display(copy)] {
-            if !spelling.is_empty() {
-                message = message.replace(&spelling, &original);
-            }
+        let mut spellings = [files::relative(copy, Path::new(".")), files::display(copy)];
+        // One may be the end of the other.
+        spellings.sort_by_key(|spelling| Reverse(spelling.len()));
+        for spelling in spellings.iter().filter(|spelling| !spelling.is_empty()) {
+            let within = if original == "." { String::new() } else { format!("{original}/") };
+            message = message.replace(&format!("{spelling}/"), &within).replace(spelling, &original);
         }
         message.into()
     }
