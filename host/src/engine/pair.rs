@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::model::input::{Fate, Parsed, Reach, Unchecked, View, Wanted};
+use crate::model::input::{Fate, Parsed, RESERVED_TYPES, Reach, Unchecked, View, Wanted};
 use crate::model::{Cause, Severity, wit};
 
 /// An input that has been read. An earlier version has the name that it would have today.
@@ -302,6 +302,20 @@ impl Paired {
             Some(Held(input, old)) => input.address(*old),
             None => self.input.address(id),
         }
+    }
+
+    /// Stand-ins of the earlier version, for what this one has resources in. Those would all seem new.
+    pub fn uncompared(&self) -> Vec<u32> {
+        if self.removed == 0 {
+            return Vec::new();
+        }
+        let (stand_ins, others): (Vec<_>, Vec<_>) =
+            self.types().partition(|(_, kind)| kind.starts_with(RESERVED_TYPES));
+        let removed = stand_ins.into_iter().filter(|(id, _)| !self.holds(*id));
+        let mut removed: FxHashMap<_, _> = removed.filter_map(|(id, _)| Some((self.address(id)?, id))).collect();
+        let addresses = others.into_iter().filter_map(|(id, _)| self.address(id));
+        let within = addresses.flat_map(|address| address.match_indices('.').map(|(end, _)| &address[..end]));
+        within.filter_map(|address| removed.remove(address)).collect()
     }
 
     pub fn unchecked(&self, id: u32) -> Option<Unchecked> {

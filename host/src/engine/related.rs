@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::pair::{Paired, Role};
 use crate::model::bindings::poolguard::policy::related::Filter;
 use crate::model::input::{Imports, Place, Question, Spot, Subject, View, Wanted};
-use crate::model::{Cause, attribute, wit};
+use crate::model::{Cause, attribute, files, wit};
 
 /// The ids of other inputs' resources start here.
 const FOREIGN: u32 = 1 << 31;
@@ -61,7 +61,7 @@ impl Index {
     fn directory(&self, input: usize) -> Arc<Path> {
         let path =
             std::path::absolute(&self.inputs[input].name).unwrap_or_else(|_| PathBuf::from(&self.inputs[input].name));
-        path.parent().unwrap_or(&path).into()
+        files::tidy(path.parent().unwrap_or(&path)).into()
     }
 
     fn lookup(&self, kind: &str, path: Option<&str>) -> Lookup {

@@ -3,6 +3,7 @@
 //! An input that holds a whole change needs nothing from the others. It is checked as soon as it is
 //! read, and freed, so memory does not grow with the number of those, which are the large ones.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -141,7 +142,8 @@ impl<'a> Run<'a> {
         };
         let checked = check(&self.engine.policies);
         let mut findings = checked.findings;
-        findings.extend(checked.inventory.unrecognised.iter().filter_map(|other| reader.unchecked(other.resource_id)));
+        let stand_ins = checked.inventory.unrecognised.iter().map(|other| other.resource_id).chain(focus.uncompared());
+        findings.extend(BTreeSet::from_iter(stand_ins).into_iter().filter_map(|id| reader.unchecked(id)));
         outcome.list_pools(checked.inventory, focus);
         for set in &self.engine.locked_sets {
             findings::unite(&mut findings, check(set).findings);
