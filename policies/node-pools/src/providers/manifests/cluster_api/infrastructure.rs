@@ -9,20 +9,23 @@ pub const GROUP: &str = "infrastructure.cluster.x-k8s.io";
 
 pub const TEMPLATES: [&str; 3] = ["AWSMachineTemplate", "AzureMachineTemplate", "GCPMachineTemplate"];
 
-/// Below `spec`. The webhook fills in defaults before it compares.
-pub const TEMPLATE_EDITS: Edits = Edits {
-    refused: &["template.spec"],
-    left_out: LeftOut::Empty,
-    defaults: &[
-        ("template.spec.instanceMetadataOptions.httpEndpoint", r#""enabled""#),
-        ("template.spec.instanceMetadataOptions.httpPutResponseHopLimit", "1"),
-        ("template.spec.instanceMetadataOptions.httpTokens", r#""optional""#),
-        ("template.spec.instanceMetadataOptions.instanceMetadataTags", r#""disabled""#),
-        ("template.spec.identity", r#""None""#),
-        ("template.spec.osDisk.cachingType", r#""None""#),
-    ],
-    ..Edits::NONE
-};
+/// Below `spec`. Every edit is refused, but where the provider fills in a default, writing it out is no edit.
+pub const TEMPLATE_EDITS: [Edits; 2] = [
+    Edits { refused: &["template.spec"], in_place: DEFAULTED, left_out: LeftOut::Empty, ..Edits::NONE },
+    Edits { refused: DEFAULTED, ..Edits::NONE },
+];
+
+const DEFAULTED: &[&str] = &[
+    "template.spec.instanceMetadataOptions",
+    "template.spec.cloudInit",
+    "template.spec.ignition",
+    "template.spec.identity",
+    "template.spec.diagnostics",
+    "template.spec.networkInterfaces",
+    "template.spec.subnetName",
+    "template.spec.acceleratedNetworking",
+    "template.spec.osDisk.cachingType",
+];
 
 /// What backs a MachinePool.
 pub struct PoolKind {

@@ -163,8 +163,9 @@ fn with_template(object: &Resource, mut pools: Vec<Pool>) -> Vec<Pool> {
         && kind.text().is_some_and(|kind| TEMPLATES.contains(&kind))
         && let Some(template) = infrastructure_of(object).one()
     {
+        let edits: Vec<_> = TEMPLATE_EDITS.iter().flat_map(|table| table.find_in_related(&template, "spec")).collect();
         for pool in &mut pools {
-            pool.record_edits(TEMPLATE_EDITS.find_in_related(&template, "spec"), Default::default);
+            pool.record_edits(edits.clone(), Default::default);
         }
     }
     pools
@@ -176,7 +177,7 @@ fn template_alone(template: &Resource) -> Option<Pool> {
     if template.action != Action::Update || template.origin == Origin::Admission || template.is_unchanged() {
         return None;
     }
-    let edits = TEMPLATE_EDITS.find("spec", template.versions("spec"));
+    let edits: Vec<_> = TEMPLATE_EDITS.iter().flat_map(|table| table.find("spec", template.versions("spec"))).collect();
     let users = ["cluster.x-k8s.io/MachineDeployment", "cluster.x-k8s.io/MachineSet"];
     if edits.is_empty() || users.iter().any(|kind| is_named_by(template, kind)) {
         return None;
