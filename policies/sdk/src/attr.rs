@@ -249,6 +249,26 @@ impl<'a> Attr<'a> {
     }
 }
 
+/// Takes the unknown values that have not changed out of `mirror`, so that they compare as equal.
+pub(crate) fn unmark_unchanged(value: &Value, mirror: &mut Value) {
+    if value == UNKNOWN {
+        *mirror = Value::Null;
+    }
+    match mirror {
+        Value::Array(items) => {
+            for (index, item) in items.iter_mut().enumerate() {
+                unmark_unchanged(&value[index], item);
+            }
+        }
+        Value::Object(entries) => {
+            for (key, entry) in entries {
+                unmark_unchanged(&value[key], entry);
+            }
+        }
+        _ => {}
+    }
+}
+
 fn holds_true(mirror: &Value) -> bool {
     match mirror {
         Value::Array(items) => items.iter().any(holds_true),

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
+use crate::attr::unmark_unchanged;
 use crate::bindings::poolguard::policy::{source, types};
 use crate::{Action, Answer, Attr, Holder, ModuleCall, Origin};
 
@@ -75,12 +76,16 @@ impl Resource {
             Some(drift) => (like_before(&drift.before)?, like_before(&drift.after)?),
             None => (None, None),
         };
+        let mut unknown = parse(&raw.after_unknown)?;
+        if raw.origin == Origin::File && raw.action == Action::Update {
+            unmark_unchanged(attr(&after).json(), &mut unknown);
+        }
         Ok(Self {
             holder: None,
             version: Version::New,
             before,
             after,
-            unknown: parse(&raw.after_unknown)?,
+            unknown,
             stored,
             live,
             id: raw.id,

@@ -25,7 +25,7 @@ fn bad_bounds(pool: &Pool) -> Option<Finding> {
     }
     let (min, max) = (pool.min(), pool.max());
     let are_new = pool.action.creates() || pool.before.as_ref().is_none_or(|old| (old.min, old.max) != (min, max));
-    let refuses = |outcome| outcome == Outcome::Refused && are_new;
+    let refuses = |outcome| outcome == Outcome::Refused && (are_new || pool.details().from_file);
     let (message, help) = if max.is_below(min) {
         (format!("the minimum, {min}, is above the maximum, {max}"), "Lower the minimum or raise the maximum")
     } else if pool.has_equal_bounds() && refuses(pool.behaviour.equal_bounds) {

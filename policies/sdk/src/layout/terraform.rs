@@ -175,7 +175,9 @@ impl Layout {
         state.autoscaled = match self.autoscaling {
             Autoscaling::Drift if pool.count.drifted() => Answer::Yes,
             // A masked bound must not silence the rules.
-            Autoscaling::RoomBetweenBounds => state.autoscaled.unless_unknown(Answer::Yes),
+            Autoscaling::RoomBetweenBounds if !change.resource.is_paired_source() => {
+                state.autoscaled.unless_unknown(Answer::Yes)
+            }
             _ => state.autoscaled,
         };
         if change.resource.is_paired_source() {

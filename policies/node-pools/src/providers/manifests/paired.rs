@@ -53,7 +53,7 @@ impl Controller<'_> {
             return pools;
         }
         if object.is_unchanged() && !self.reads_related {
-            for pool in pools.iter_mut().filter(|pool| pool.before.is_none()) {
+            for pool in pools.iter_mut().filter(|pool| pool.before.is_none() && pool.action != Action::NoOp) {
                 keep_unchanged(pool);
             }
             return pools;
@@ -96,17 +96,15 @@ impl Controller<'_> {
             return;
         };
         // The provider marks a pool that its controller does not update.
-        let is_left_alone = pool.action == Action::NoOp;
+        if pool.action == Action::NoOp {
+            return;
+        }
         let is_same = pool.before.is_none()
             && old.before.is_none()
             && old.after == pool.after
             && object.after().get(self.prefix(pool)).json() == object.before().get(self.prefix(old)).json();
         set_before(pool, old);
         self.note_shrinking(pool, earlier.unwrap_or(old));
-        if is_left_alone {
-            pool.action = Action::NoOp;
-            return;
-        }
         if is_same {
             pool.action = Action::NoOp;
         }
