@@ -6,11 +6,13 @@ mod bundles;
 mod docs;
 mod fix;
 mod formats;
+mod git;
 mod installed;
 mod packaging;
 mod patches;
 mod registry;
 mod rego;
+mod render;
 mod server;
 #[path = "../support/mod.rs"]
 mod support;

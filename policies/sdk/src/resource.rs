@@ -4,8 +4,9 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
+use crate::attr::unmark_unchanged;
 use crate::bindings::poolguard::policy::{source, types};
-use crate::{Action, Answer, Attr, ModuleCall, Origin};
+use crate::{Action, Answer, Attr, Holder, ModuleCall, Origin};
 
 /// A managed resource of a plan, or one Kubernetes object.
 #[derive(Debug)]
@@ -34,6 +35,7 @@ pub struct Resource {
     pub importing: bool,
     /// Set when it is declared in a module that the user cannot edit.
     pub remote_module: Option<ModuleCall>,
+    pub(crate) holder: Option<Holder>,
     version: Version,
     // Equal values are shared, which saves parsing them twice.
     before: Shared,
@@ -74,11 +76,16 @@ impl Resource {
             Some(drift) => (like_before(&drift.before)?, like_before(&drift.after)?),
             None => (None, None),
         };
+        let mut unknown = parse(&raw.after_unknown)?;
+        if raw.origin == Origin::File && raw.action == Action::Update {
+            unmark_unchanged(attr(&after).json(), &mut unknown);
+        }
         Ok(Self {
+            holder: None,
             version: Version::New,
             before,
             after,
-            unknown: parse(&raw.after_unknown)?,
+            unknown,
             stored,
             live,
             id: raw.id,
@@ -128,6 +135,7 @@ impl Resource {
             previous_address: None,
             importing: false,
             remote_module: None,
+            holder: self.holder,
             version,
             before: None,
             after: Some(object),

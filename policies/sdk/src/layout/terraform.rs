@@ -175,7 +175,9 @@ impl Layout {
         state.autoscaled = match self.autoscaling {
             Autoscaling::Drift if pool.count.drifted() => Answer::Yes,
             // A masked bound must not silence the rules.
-            Autoscaling::RoomBetweenBounds => state.autoscaled.unless_unknown(Answer::Yes),
+            Autoscaling::RoomBetweenBounds if !change.resource.is_paired_source() => {
+                state.autoscaled.unless_unknown(Answer::Yes)
+            }
             _ => state.autoscaled,
         };
         if change.resource.is_paired_source() {
@@ -285,8 +287,9 @@ impl Layout {
 
     /// The first change from `before` to `after` that recycles every node.
     pub fn rolling_update(&self, prefix: &str, before: Attr, after: Attr) -> Option<Hazard> {
-        let edits = self.table().find(prefix, Versions { earlier: before, live: Attr::ABSENT, new: after });
         // A status may leave a field out, which says nothing about it.
+        let table = Edits { defaults: &[], chosen: &[], ..self.table() };
+        let edits = table.find(prefix, Versions { earlier: before, live: Attr::ABSENT, new: after });
         edits.iter().find(|edit| edit.effect == Effect::Rolls && edit.certain).map(EditedAttribute::rolling_hazard)
     }
 }

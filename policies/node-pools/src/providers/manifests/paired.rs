@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use poolguard_sdk::layout::{Edits, LeftOut, Versions};
 use poolguard_sdk::{Action, Answer, Attr, Effect, Number, Origin, Pool, PoolState, Removal, Resource, Value};
 
-use super::{declared, survival};
+use super::{argo_cd, declared, recreation, survival};
 
 /// How a controller treats a change of its objects.
 #[derive(Clone, Copy)]
@@ -46,11 +46,14 @@ impl Controller<'_> {
     /// object it gives the live count through [`declared::compare_count`]. Several pools are paired by name.
     pub fn pools(&self, object: &Resource, declare: impl Fn(&Resource) -> Vec<Pool>) -> Vec<Pool> {
         let mut pools = if object.action == Action::Delete { Vec::new() } else { declare(object) };
+        for pool in &mut pools {
+            self.follow_applier(object, pool);
+        }
         if object.action == Action::Apply || is_written_by_controller(object) {
             return pools;
         }
         if object.is_unchanged() && !self.reads_related {
-            for pool in pools.iter_mut().filter(|pool| pool.before.is_none()) {
+            for pool in pools.iter_mut().filter(|pool| pool.before.is_none() && pool.action != Action::NoOp) {
                 keep_unchanged(pool);
             }
             return pools;
@@ -72,6 +75,19 @@ impl Controller<'_> {
         pools
     }
 
+    /// Adds what Helm, Argo CD or Flux does when it applies the object.
+    fn follow_applier(&self, object: &Resource, pool: &mut Pool) {
+        if argo_cd::ignores_count(object, pool) {
+            declared::exempt_count(pool);
+        }
+        if let Some(concern) = recreation::is_recreated(object.after())
+            && !object.is_held()
+            && (self.survives)(object.after()).is_none()
+        {
+            pool.add_concern(concern);
+        }
+    }
+
     fn update(&self, object: &Resource, pool: &mut Pool, earlier: Option<&Pool>, live: Option<&Pool>) {
         let Some(old) = live.or(earlier) else {
             if pool.action == Action::Apply {
@@ -80,17 +96,15 @@ impl Controller<'_> {
             return;
         };
         // The provider marks a pool that its controller does not update.
-        let is_left_alone = pool.action == Action::NoOp;
+        if pool.action == Action::NoOp {
+            return;
+        }
         let is_same = pool.before.is_none()
             && old.before.is_none()
             && old.after == pool.after
             && object.after().get(self.prefix(pool)).json() == object.before().get(self.prefix(old)).json();
         set_before(pool, old);
         self.note_shrinking(pool, earlier.unwrap_or(old));
-        if is_left_alone {
-            pool.action = Action::NoOp;
-            return;
-        }
         if is_same {
             pool.action = Action::NoOp;
         }
@@ -149,6 +163,10 @@ impl Controller<'_> {
         set_before(&mut pool, live.unwrap_or(earlier));
         (pool.count.configured, pool.count.changes) = (Answer::No, Answer::No);
         pool.origin = object.origin;
+        // Another pool may have taken its place in the list.
+        if let Some((list, _)) = earlier.path.rsplit_once('[') {
+            pool.path = list.into();
+        }
         let mut survives = None;
         for version in [object.earlier(), object.live()].into_iter().filter(|version| version.is_set().is_yes()) {
             survives = survives.or((self.survives)(version));
