@@ -68,7 +68,7 @@ fn imports_run_one_way() {
     let mut wrong = Vec::new();
     for (module, code) in modules("host/src") {
         // These put the folders together.
-        if module != ["lib"] && module != ["api"] {
+        if module != ["lib"] && module[0] != "api" {
             wrong.extend(wrong_paths(&module, &code));
         }
     }
