@@ -198,3 +198,12 @@ fn installed_modules_serve_the_earlier_version_of_an_unchanged_call() {
     dir.write("main.tf", call("2.0.0", 0));
     dir.run("check --base main").refuses("not installed").says("--render").omits(NINE_TO_NONE);
 }
+
+#[test]
+fn values_that_git_ignores_are_taken_to_be_unchanged() {
+    let dir = Dir::new();
+    let variable = "variable \"size\" {\n  default = 9\n}\n";
+    dir.write("a/main.tf", format!("{variable}{}", node_group("web", "var.size"))).write("a/.gitignore", "*.tfvars");
+    dir.write("a/terraform.tfvars", "size = 0").branch_off().run("check --base main --fail-on note").succeeds();
+    dir.write("a/.gitignore", "").run("check --base main").says(NINE_TO_NONE);
+}

@@ -70,6 +70,14 @@ fn both_versions_are_rendered_and_a_finding_points_at_what_set_the_value() {
 }
 
 #[test]
+fn the_earlier_version_is_rendered_with_the_files_that_git_ignores() {
+    let dir = overlays();
+    dir.write("base/kustomization.yaml", "{resources: [web.yaml], secretGenerator: [{name: a, envs: [a.env]}]}");
+    dir.write("base/a.env", "A=b").write("base/.gitignore", "*.env").branch_off().write("prod/size.yaml", patch(0));
+    dir.run("check --render --base main").succeeds().says(NINE_TO_NONE);
+}
+
+#[test]
 fn waivers_in_source_files_count_and_fix_only_advises() {
     let dir = Dir::new().using("renderers");
     dir.write("k/kustomization.yaml", "{nameSuffix: -a, resources: [web.yaml]}").write("k/web.yaml", PINNED);

@@ -139,6 +139,12 @@ impl Repository {
         Ok(records(&listed).map(path_of).collect())
     }
 
+    /// A directory that is ignored as a whole stands for all that is in it.
+    pub fn ignored(&self) -> Result<Vec<PathBuf>> {
+        let arguments = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
+        Ok(records(&output(git(&self.root).args(arguments))?).map(path_of).collect())
+    }
+
     /// Gives `take` the contents of each entry, as they are stored.
     pub fn read(&self, entries: &[&Entry], mut take: impl FnMut(&Entry, &mut dyn Read) -> Result<()>) -> Result<()> {
         if entries.is_empty() {

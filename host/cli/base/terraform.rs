@@ -47,6 +47,10 @@ impl Mentions {
         reads_files.then_some(mentions)
     }
 
+    pub fn names(&self, file: &Path) -> bool {
+        file.file_name().is_some_and(|name| self.words.contains(&*name.to_string_lossy()))
+    }
+
     pub fn may_lead_to(&self, file: &Path) -> bool {
         let has = |word: &str| self.words.contains(word);
         let extension = file.extension().unwrap_or_default().to_string_lossy();

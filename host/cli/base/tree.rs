@@ -79,6 +79,9 @@ impl<'a> Tree<'a> {
         tree.write_terraform(!links.is_empty())?;
         if needs.render {
             tree.lend_chart_dependencies()?;
+            // Such as the `.env` of a generator. Plans are left out for their size.
+            let is_lent = |path: &Path| path.extension().is_none_or(|ending| ending != "tgz" && ending != "json");
+            tree.lend_ignored(|path| is_below(path, &whole) && is_lent(path))?;
         }
         // Links come last, so that nothing is written through one.
         for (link, target) in links {
@@ -162,11 +165,24 @@ impl<'a> Tree<'a> {
         }
         self.write_files(terraform::is_source)?;
         let sources: Vec<_> = self.files().filter(|path| terraform::is_source(path)).map(PathBuf::from).collect();
-        if let Some(mentions) = terraform::Mentions::of(self.copy, &sources) {
-            self.write_files(|path| mentions.may_lead_to(path))?;
-        }
+        let mentions = terraform::Mentions::of(self.copy, &sources);
+        self.write_files(|path| mentions.as_ref().is_some_and(|it| it.may_lead_to(path)))?;
+        self.lend_ignored(|path| terraform::is_source(path) || mentions.as_ref().is_some_and(|it| it.names(path)))?;
         for directory in sources.iter().map(|path| directory_of(path)).collect::<HashSet<_>>() {
             terraform::lend_modules(&self.root.join(&directory), &self.copy.join(&directory))?;
+        }
+        Ok(())
+    }
+
+    /// No commit holds a file that Git ignores, such as `terraform.tfvars`, so it is taken to be unchanged.
+    fn lend_ignored(&self, is_needed: impl Fn(&Path) -> bool) -> Result<()> {
+        for Commit { repository, .. } in &self.commits {
+            for file in repository.ignored()?.iter().map(|path| repository.root.join(path)) {
+                let path = file.strip_prefix(self.root)?;
+                if is_needed(path) && file.is_file() {
+                    mirror(&file, &self.copy.join(path))?;
+                }
+            }
         }
         Ok(())
     }
@@ -195,7 +211,9 @@ impl<'a> Tree<'a> {
     fn links(&self) -> Result<Vec<(PathBuf, PathBuf)>> {
         let mut links = Vec::new();
         for Commit { repository, entries } in &self.commits {
-            let stored: Vec<_> = entries.iter().filter(|entry| entry.kind == Kind::Link).collect();
+            let is_checked_out = |path: &Path| self.changed.contains(path) || self.root.join(path).is_symlink();
+            let stored: Vec<_> =
+                entries.iter().filter(|it| it.kind == Kind::Link && is_checked_out(&it.path)).collect();
             repository.read(&stored, |entry, contents| {
                 let mut written = Vec::new();
                 contents.read_to_end(&mut written)?;
