@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::Engine;
 use super::earlier::{comparable, to_pair};
 use crate::engine::{Earlier, Goal, Outcome, Run};
-use crate::inputs::reader::{Reader, Reading};
+use crate::inputs::reader::{File, Reader, Reading};
 use crate::inputs::search::{self, Base, Role, Search};
 use crate::inputs::text::change::Resolution;
 use crate::model::input::{Entry, Scope, Wanted};
@@ -51,6 +51,9 @@ impl Engine {
         if goal == Goal::Report && !self.inner.has_locks() {
             inputs.retain(|input| input.file.scope == Scope::AllRules);
         }
+        // A directory holds an input if its files are a part of one that is rendered elsewhere.
+        let rendered = inputs.iter().map(|input| &input.file).filter(|file| file.renderer.is_some());
+        let parts: Vec<_> = rendered.filter(|file| readers.iter().any(|it| it.gathers(file))).map(File::name).collect();
         let (mut run, done, total) = (Run::new(&self.inner, goal, earlier), AtomicUsize::new(0), inputs.len());
         progress(0, total);
         let read = |entry: Entry| (to_pair(&entry), run.read(entry));
@@ -70,6 +73,7 @@ impl Engine {
         }
         let mut accounted: Vec<_> = outcomes.iter().filter_map(Outcome::accounts_for).collect();
         accounted.extend(run.earlier.base.iter().flatten().map(|earlier| earlier.name.as_str()));
+        accounted.extend(parts.iter().map(String::as_str));
         if !is_all_lost {
             gaps.extend(search.without_input(&accounted));
         }
