@@ -5,6 +5,7 @@ mod authoring;
 mod bundles;
 mod cases;
 mod docs;
+mod evaluation;
 mod fix;
 mod formats;
 mod inputs;
@@ -22,6 +23,7 @@ mod secrets;
 mod server;
 mod snapshots;
 mod source;
+mod stacks;
 mod stored;
 #[path = "../support/mod.rs"]
 mod support;

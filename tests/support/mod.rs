@@ -5,6 +5,7 @@
 pub mod authoring;
 pub mod daemon;
 pub mod manual;
+pub mod source;
 
 use std::fs;
 use std::path::{Path, PathBuf};

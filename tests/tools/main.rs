@@ -4,6 +4,7 @@
 mod authoring;
 mod bundles;
 mod docs;
+mod expressions;
 mod fix;
 mod formats;
 mod installed;
@@ -12,6 +13,7 @@ mod patches;
 mod registry;
 mod rego;
 mod server;
+mod source;
 #[path = "../support/mod.rs"]
 mod support;
 mod terraform;

@@ -15,6 +15,8 @@ use crate::options::with_environment;
 use crate::output;
 
 const EXPECTED: &str = "expected.json";
+/// With no other input beside it, the folder is checked as Terraform source.
+const SOURCE: &str = "main.tf";
 const INPUTS: [&str; 7] =
     ["plan.json", "manifest.yaml", "manifest.yml", "manifest.json", "input.json", "input.yaml", "input.yml"];
 
@@ -127,9 +129,12 @@ impl Test {
 
     /// How the case's findings differ from its expectation, if they do.
     fn run_case(&self, engine: &Engine, case: &Path, fired: &mut BTreeSet<String>) -> Result<Option<String>> {
-        let inputs: Vec<_> =
+        let mut inputs: Vec<_> =
             INPUTS.iter().map(|name| case.join(name)).filter(|input| input.exists()).map(Input::path).collect();
-        ensure!(!inputs.is_empty(), "it has none of {}", INPUTS.join(", "));
+        if inputs.is_empty() && case.join(SOURCE).is_file() {
+            inputs.push(Input::path(case));
+        }
+        ensure!(!inputs.is_empty(), "it has none of {}, {SOURCE}", INPUTS.join(", "));
         let own_config = Some(case.join("poolguard.toml")).filter(|file| file.exists());
         let configured = own_config.map(|file| self.engine(Config::read(file)?)).transpose()?;
         let report = configured.as_ref().unwrap_or(engine).check(inputs);

@@ -37,7 +37,7 @@ const MAX_NESTING: usize = 64;
 
 /// Why an expression has no value.
 #[derive(Clone, Copy, Debug)]
-enum Failure {
+pub enum Failure {
     /// Terraform certainly refuses it, so `try` moves on.
     Invalid,
     /// It needs something that is unknown, or Terraform's answer is not certain.
