@@ -8,7 +8,8 @@ use crate::support::{Dir, case_inputs, project};
 
 #[test]
 fn every_case_matches_and_every_rule_fires() {
-    let passed = format!("{} passed, 0 failed", case_inputs().len());
+    let without_plan = std::fs::read_dir(project("policies/node-pools/cases/source")).unwrap().count();
+    let passed = format!("{} passed, 0 failed", case_inputs().len() + without_plan);
     Dir::new().run("test --builtin $PROJECT/policies/node-pools").succeeds().says(&passed).omits("no case fires");
 }
 
@@ -32,8 +33,9 @@ fn every_provider_has_a_flagged_pool_and_a_clean_one() {
         let types = provider["types"].as_array().unwrap();
         let own =
             pools["pools"].as_array().unwrap().iter().filter(|pool| types.iter().any(|kind| is_of_type(pool, kind)));
-        // The catch-all only notes the types that no provider reads.
-        let expected = if provider["name"] == "Anything else" { 0 } else { 2 };
+        // These only say what could not be read.
+        let expected =
+            if ["Anything else", "Terraform source"].iter().any(|name| provider["name"] == *name) { 0 } else { 2 };
         assert_eq!(own.map(is_flagged).collect::<BTreeSet<_>>().len(), expected, "{}", provider["name"]);
     }
 }

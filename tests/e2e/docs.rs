@@ -21,6 +21,11 @@ fn configuration() {
 }
 
 #[test]
+fn source() {
+    follow("docs/source.md", &Dir::new(), str::to_owned);
+}
+
+#[test]
 fn generated_pages_are_fresh() {
     for (command, page) in [("rules --format markdown", "docs/rules.md"), ("schema", "docs/poolguard.schema.json")] {
         expect_file![project(page)].assert_eq(&Dir::new().run(command).succeeds().stdout);

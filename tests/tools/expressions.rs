@@ -19,17 +19,27 @@ fn compare(expressions: &[String]) -> (usize, usize) {
     let theirs: Vec<String> = serde_json::from_str(&serde_json::from_str::<String>(&printed).unwrap()).unwrap();
     let (mut valid, mut known, mut wrong) = (0, 0, Vec::new());
     for ((text, ours), theirs) in expressions.iter().zip(ours).zip(theirs) {
-        let theirs: Value = serde_json::from_str(&theirs.replace("-0,", "0,").replace("-0]", "0]")).unwrap_or_default();
+        let theirs: Value = serde_json::from_str(&theirs).unwrap();
         valid += usize::from(theirs.is_array());
         known += usize::from(theirs.is_array() && ours.is_some());
-        if let Some(ours) =
-            ours.filter(|ours| ours.to_string().replace("-0,", "0,").replace("-0]", "0]") != theirs.to_string())
-        {
+        if let Some(ours) = ours.filter(|ours| !is_same(ours, &theirs)) {
             wrong.push(format!("{text}\n    here: {ours}, in Terraform: {theirs}"));
         }
     }
     assert!(wrong.is_empty(), "{} differ:\n{}", wrong.len(), wrong.join("\n"));
     (valid, known)
+}
+
+/// Takes `-0` for `0`.
+fn is_same(a: &Value, b: &Value) -> bool {
+    match (a, b) {
+        (Value::Number(a), Value::Number(b)) => a.as_f64() == b.as_f64(),
+        (Value::Array(a), Value::Array(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| is_same(a, b)),
+        (Value::Object(a), Value::Object(b)) => {
+            a.keys().eq(b.keys()) && a.values().zip(b.values()).all(|(a, b)| is_same(a, b))
+        }
+        _ => a == b,
+    }
 }
 
 #[test]

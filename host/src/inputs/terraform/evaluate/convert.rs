@@ -13,7 +13,7 @@ impl Value {
             (_, Type::Any) | (Data::String(_), Type::String) | (Data::Rough(_), Type::Number) => {
                 return Ok(self.clone());
             }
-            (Data::Null(_), _) => Data::Null(to.clone()).into(),
+            (Data::Null(own), _) => Data::Null(own.converted(to).ok_or(Failure::Unsure)?).into(),
             _ if self.is_unknown() => Data::Unknown { kind: to.clone(), is_present: self.is_present() }.into(),
             (_, Type::String) => (&self.text()?).into(),
             (_, Type::Number) => match self.number() {
@@ -22,16 +22,16 @@ impl Value {
             },
             (_, Type::Bool) => self.truth()?.into(),
             (_, Type::List(item)) => {
-                let (item, items) = uniform(self.items()?.iter(), self.item_type(item))?;
+                let (item, items) = uniform(self.items()?.iter(), &self.item_type(item)?)?;
                 Self::sequence(Form::Uniform(item), items)
             }
             (_, Type::Set(item)) => {
-                let (item, items) = uniform(self.items()?.iter(), self.item_type(item))?;
+                let (item, items) = uniform(self.items()?.iter(), &self.item_type(item)?)?;
                 set(item, items)?
             }
             (_, Type::Map(item)) => {
                 let entries = self.entries()?;
-                let (item, items) = uniform(entries.values(), self.item_type(item))?;
+                let (item, items) = uniform(entries.values(), &self.item_type(item)?)?;
                 Self::mapping(Form::Uniform(item), entries.keys().cloned().zip(items).collect())
             }
             (_, Type::Tuple(types)) if types.len() == self.items()?.len() => {
@@ -53,10 +53,10 @@ impl Value {
     }
 
     /// `any` keeps the type that a collection's items already have.
-    fn item_type<'a>(&'a self, wanted: &'a Type) -> &'a Type {
-        match (self.form(), wanted) {
-            (Some(Form::Uniform(own) | Form::Set(own)), Type::Any) => own,
-            _ => wanted,
+    fn item_type(&self, wanted: &Type) -> Result<Type> {
+        match self.form() {
+            Some(Form::Uniform(own) | Form::Set(own)) => own.converted(wanted).ok_or(Failure::Unsure),
+            _ => Ok(wanted.clone()),
         }
     }
 }
@@ -68,6 +68,10 @@ fn uniform<'a>(items: impl Iterator<Item = &'a Value>, wanted: &Type) -> Result<
         return Ok((wanted.clone(), items));
     }
     let kind = Type::unify_values(&items).ok_or(Failure::Unsure)?;
+    // Terraform finds no type for collections beside an untyped null.
+    if kind == Type::Any && items.iter().any(Value::is_null) && items.iter().any(|item| item.form().is_some()) {
+        return Err(Failure::Unsure);
+    }
     if kind == *wanted {
         return Ok((kind, items));
     }

@@ -9,7 +9,7 @@ use super::{Failure, Limit, MAX_DEPTH, MAX_NESTING, Result, Site, allow_bytes, a
 use crate::inputs::terraform::source::{Access, Expr, For, Item, Loop, Part};
 
 impl Site<'_> {
-    /// Fails only as [`Failure::Invalid`] or at a limit. What is not sure is an unknown value.
+    /// What is not sure is an unknown value. But it may yet fail, so an enclosing `try` is unsure too.
     pub(super) fn evaluate(self, expression: &Expr) -> Result<Value> {
         match expression {
             Expr::Null => return Ok(Value::null()),
@@ -20,7 +20,7 @@ impl Site<'_> {
             _ => self.spend(1)?,
         }
         let value = match (Site { depth: self.depth + 1, ..self }).compute(expression) {
-            Err(Failure::Unsure) => Value::unknown(),
+            Err(Failure::Unsure) if !self.is_tried => Value::unknown(),
             result => result?,
         };
         let summary = value.summary();
@@ -99,6 +99,13 @@ impl Site<'_> {
             _ if value.is_unknown() => return Err(Failure::Unsure),
             _ => std::slice::from_ref(&value),
         };
+        // With no item to fail on, Terraform goes by the type.
+        if let (true, Some(Form::Uniform(kind) | Form::Set(kind)), [_, ..]) = (items.is_empty(), value.form(), each)
+            && self.is_tried
+            && *kind != Type::Any
+        {
+            return Err(Failure::Unsure);
+        }
         self.spend(items.len())?;
         let mut results = Vec::new();
         for item in items {
@@ -153,6 +160,18 @@ impl Site<'_> {
             group.push(value);
             if group.len() > 1 && !each.is_grouped { Err(Failure::Invalid) } else { Ok(()) }
         })?;
+        // Terraform checks the condition even if there is no item.
+        if let Some(condition) =
+            each.condition.as_ref().filter(|_| self.is_tried && items.is_empty() && groups.is_empty())
+        {
+            let (key, unknown) = (each.over.key.as_deref().unwrap_or_default(), Value::unknown());
+            let checked = self.with(key, &unknown, |site| {
+                site.with(&each.over.value, &unknown, |site| site.evaluate(condition)?.truth())
+            });
+            if let Err(Failure::Invalid) = checked {
+                return Err(Failure::Unsure);
+            }
+        }
         let entry =
             |(key, mut group): (_, Vec<_>)| (key, if each.is_grouped { Value::tuple(group) } else { group.remove(0) });
         let result = if each.key.is_some() {

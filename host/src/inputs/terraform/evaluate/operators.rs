@@ -43,7 +43,10 @@ impl Site<'_> {
     fn logic(self, decisive: bool, left: &Expr, right: &Expr) -> Result<Value> {
         let (mut marks, mut decided_by, mut is_unknown, mut is_invalid) = (Marks::default(), None, false, false);
         for operand in [left, right] {
-            match self.evaluate(operand).and_then(|value| Ok((value.truth()?, value.marks))) {
+            // What null does here depends on Terraform's version.
+            let truth =
+                |value: Value| if value.is_null() { Err(Failure::Unsure) } else { Ok((value.truth()?, value.marks)) };
+            match self.evaluate(operand).and_then(truth) {
                 Ok((truth, own)) => {
                     marks = marks.and(own);
                     if truth == decisive && decided_by.is_none_or(|first: Marks| first.is_default) {
@@ -87,7 +90,7 @@ impl Site<'_> {
         let result = match kind.and_then(|kind| chosen.convert(&kind).ok()) {
             Some(converted) => converted,
             // The types of unknown parts are not known either, so they may well agree.
-            None if chosen.summary().has_unknown || other.summary().has_unknown => chosen,
+            None if !self.is_tried && (chosen.summary().has_unknown || other.summary().has_unknown) => chosen,
             None => return Err(Failure::Unsure),
         };
         Ok(result.marked(condition.marks))
@@ -97,6 +100,10 @@ impl Site<'_> {
     fn branch(self, branch: &Expr) -> Result<Value> {
         match self.evaluate(branch) {
             Err(Failure::Invalid) if matches!(branch, Expr::Template(_)) => Ok(Value::present(Type::String)),
+            // It may still have a type that the other branch does not convert to.
+            Err(Failure::Invalid | Failure::Unsure) if self.is_tried && !branch.is_plain_reference() => {
+                Err(Failure::Unsure)
+            }
             result => self.or_unknown(result),
         }
     }

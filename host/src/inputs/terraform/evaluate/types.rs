@@ -70,6 +70,25 @@ impl Type {
         }
     }
 
+    /// What `wanted` comes to for a null or an empty collection of this type, if it certainly converts.
+    pub fn converted(&self, wanted: &Self) -> Option<Self> {
+        let item = |wanted: &Self| match self {
+            Self::List(own) | Self::Set(own) | Self::Map(own) => own.converted(wanted),
+            _ => Self::unify(&self.parts())?.converted(wanted),
+        };
+        match (self, wanted) {
+            (Self::Any, other) | (other, Self::Any) => Some(other.clone()),
+            (Self::List(_) | Self::Set(_) | Self::Tuple(_), Self::List(wanted)) => item(wanted).map(Self::list),
+            (Self::List(_) | Self::Set(_) | Self::Tuple(_), Self::Set(wanted)) => item(wanted).map(Self::set),
+            (Self::Map(_) | Self::Object(_), Self::Map(wanted)) => item(wanted).map(Self::map),
+            (Self::Map(_) | Self::Object(_), Self::Object(_)) | (Self::Tuple(_), Self::Tuple(_)) => {
+                Some(wanted.clone())
+            }
+            (Self::String, other) | (other, Self::String) if other.is_primitive() => Some(wanted.clone()),
+            _ => (self == wanted).then(|| wanted.clone()),
+        }
+    }
+
     /// The type that all of `types` convert to, if there certainly is one.
     pub fn unify(types: &[&Self]) -> Option<Self> {
         let known: Vec<_> = types.iter().copied().filter(|kind| **kind != Self::Any).collect();

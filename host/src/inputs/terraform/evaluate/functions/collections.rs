@@ -26,7 +26,9 @@ pub fn lookup(_: Site, arguments: &[Value]) -> Result<Value> {
 
 pub fn merge(_: Site, arguments: &[Value]) -> Result<Value> {
     let mut merged = Entries::new();
-    for map in arguments.iter().filter(|map| !map.is_null()) {
+    for map in
+        arguments.iter().filter(|map| !matches!(map.data, Data::Null(Type::Any | Type::Map(_) | Type::Object(_))))
+    {
         // Next to an untyped null, Terraform checks the other arguments only in part.
         let entries = map.entries().map_err(|_| Failure::Unsure)?;
         merged.extend(entries.iter().map(|(key, item)| (key.clone(), item.clone())));
@@ -75,9 +77,9 @@ pub fn zipmap(_: Site, arguments: &[Value]) -> Result<Value> {
 
 pub fn transpose(_: Site, arguments: &[Value]) -> Result<Value> {
     let mut keys_of = BTreeMap::<_, Vec<_>>::new();
-    for (key, list) in arguments[0].entries()? {
+    for (key, list) in arguments[0].convert(&Type::map(Type::list(Type::String)))?.entries()? {
         for item in list.items()? {
-            keys_of.entry(item.text()?).or_default().push(key);
+            keys_of.entry(item.text()?).or_default().push(Value::from(key));
         }
     }
     let entries = keys_of.into_iter().map(|(item, keys)| (item, Value::strings(keys)));

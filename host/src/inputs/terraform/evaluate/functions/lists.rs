@@ -82,7 +82,8 @@ pub fn compact(_: Site, arguments: &[Value]) -> Result<Value> {
 }
 
 pub fn sort(_: Site, arguments: &[Value]) -> Result<Value> {
-    let mut texts: Vec<_> = arguments[0].items()?.iter().map(Value::text).collect::<Result<_>>()?;
+    let mut texts: Vec<_> =
+        arguments[0].convert(&Type::list(Type::String))?.items()?.iter().map(Value::text).collect::<Result<_>>()?;
     texts.sort();
     Ok(Value::strings(&texts))
 }

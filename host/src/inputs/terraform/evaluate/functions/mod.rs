@@ -185,14 +185,25 @@ impl Site<'_> {
             marks = marks.and(if reads == Reads::All { summary.marks } else { argument.marks });
             is_known &= reads != Reads::All || !summary.has_unknown;
         }
-        let may_give_null =
-            matches!(&*call.name, "lookup" | "one" | "element" | "jsondecode" | "yamldecode" | "templatefile");
         let result = match if is_known { function(self, &arguments) } else { Err(Failure::Unsure) } {
-            Err(Failure::Unsure) if !may_give_null && !call.name.starts_with("to") => Value::present(Type::Any),
+            Err(Failure::Unsure) if !self.is_tried => unknown_result(&call.name),
             result => result?,
         };
         self.spend(made(&result, reads))?;
         Ok(result.marked(marks))
+    }
+}
+
+/// What is certain about a function's result, whatever its arguments are.
+fn unknown_result(function: &str) -> Value {
+    match function {
+        "element" | "jsondecode" | "lookup" | "one" | "sensitive" | "templatefile" | "yamldecode" => Value::unknown(),
+        "tobool" | "tolist" | "tomap" | "tonumber" | "toset" | "tostring" | "merge" => Value::unknown(),
+        "ceil" | "floor" | "length" | "max" | "min" => Value::present(Type::Number),
+        "format" | "join" | "jsonencode" | "lower" | "replace" | "substr" | "yamlencode" => {
+            Value::present(Type::String)
+        }
+        _ => Value::present(Type::Any),
     }
 }
 

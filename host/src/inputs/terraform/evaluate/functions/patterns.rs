@@ -22,12 +22,15 @@ pub fn compile(site: Site, pattern: &str, text: &str) -> Result<Regex> {
 }
 
 /// A match is its text, or the list of its groups, or an object of its named groups.
-fn found(pattern: &Regex, captures: &Captures) -> Result<Value> {
-    let group =
-        |index| captures.get(index).map_or(Data::Null(Type::String).into(), |group| Value::from(group.as_str()));
+fn found(pattern: &Regex, captures: Option<&Captures>) -> Result<Value> {
+    let group = |index| {
+        captures
+            .and_then(|all| all.get(index))
+            .map_or(Data::Null(Type::String).into(), |group| Value::from(group.as_str()))
+    };
     let names: Vec<_> =
         pattern.capture_names().enumerate().filter_map(|(index, name)| Some((name?.into(), group(index)))).collect();
-    match (captures.len() - 1, names.len()) {
+    match (pattern.captures_len() - 1, names.len()) {
         (0, _) => Ok(group(0)),
         (groups, 0) => Ok(Value::tuple((1..=groups).map(group).collect())),
         (groups, named) if groups == named => Ok(Value::object(names.into_iter().collect())),
@@ -38,7 +41,7 @@ fn found(pattern: &Regex, captures: &Captures) -> Result<Value> {
 pub fn regex(site: Site, arguments: &[Value]) -> Result<Value> {
     let text = arguments[1].text()?;
     let pattern = compile(site, &arguments[0].text()?, &text)?;
-    found(&pattern, &pattern.captures(&text).ok_or(Failure::Invalid)?)
+    found(&pattern, Some(&pattern.captures(&text).ok_or(Failure::Invalid)?))
 }
 
 pub fn regexall(site: Site, arguments: &[Value]) -> Result<Value> {
@@ -47,9 +50,10 @@ pub fn regexall(site: Site, arguments: &[Value]) -> Result<Value> {
     for captures in pattern.captures_iter(&text) {
         // Each search may read on to the end of the text.
         site.spend(captures.len() + text.len() / BYTES_PER_WEIGHT)?;
-        all.push(found(&pattern, &captures)?);
+        all.push(found(&pattern, Some(&captures))?);
     }
-    Ok(Value::sequence(Form::Uniform(all.first().map_or(Type::Any, Type::of)), all))
+    let kind = Type::of(&found(&pattern, None)?);
+    Ok(Value::sequence(Form::Uniform(kind), all))
 }
 
 pub fn replace(site: Site, arguments: &[Value]) -> Result<Value> {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use super::super::types::Type;
 use super::super::value::Value;
 use super::super::{Failure, Result, Site, allow_bytes, allow_weight};
 
@@ -16,7 +17,7 @@ pub fn ascii(value: &Value) -> Result<Arc<str>> {
 pub fn join(_: Site, arguments: &[Value]) -> Result<Value> {
     let (separator, mut parts) = (arguments[0].text()?, Vec::new());
     for list in &arguments[1..] {
-        for item in list.items()? {
+        for item in list.convert(&Type::list(Type::String))?.items()? {
             parts.push(item.text()?);
         }
     }
