@@ -23,7 +23,7 @@ fn bad_input_names_the_file_and_the_cause() {
         ("log.json", &format!("{log}\n{log}\n"), "this is the log of `terraform plan -json`"),
         ("state.json", r#"{"version": 4, "serial": 1, "lineage": "x"}"#, "this is Terraform state"),
         ("shown.json", r#"{"format_version": "1.0", "values": {}}"#, "this is Terraform state"),
-        ("copy.tf", &dir.read("main.tf"), "this is Terraform source"),
+        ("copy.hcl", &dir.read("main.tf"), "this is Terraform source"),
         ("wrapped.json", &format!("[command]terraform-bin show\n{plan}\n::debug::exit 0"), "the wrapper of"),
         ("deep.yaml", &"[".repeat(100_000), "nested deeper"),
         ("mixed.yaml", &format!("{PINNED}---\nreplicas: 3\n"), "the document at line 12 has no `apiVersion`"),

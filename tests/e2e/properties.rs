@@ -138,8 +138,12 @@ fn taking_the_source_away_adds_no_warning_or_error() {
     let engine = engine();
     for (source, plan) in plans() {
         let bare = Input::bytes("plan.json", plan.to_string());
-        let [with, without] =
-            [bare.clone().source(&source), bare].map(|input| BTreeSet::from_iter(verdicts(&engine.check(vec![input]))));
+        let [with, without] = [bare.clone().source(&source), bare].map(|input| {
+            // Waiver comments go with the source.
+            let mut report = engine.check(vec![input]);
+            report.findings.extend(report.waived.drain(..).map(|waived| waived.finding));
+            BTreeSet::from_iter(verdicts(&report))
+        });
         assert!(without.is_subset(&with), "{source:?}: {:?}", without.difference(&with));
     }
 }

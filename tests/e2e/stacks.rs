@@ -36,6 +36,29 @@ fn places(report: &Value) -> Vec<String> {
     report["findings"].as_array().unwrap().iter().map(place).collect()
 }
 
+/// The input of each pool.
+fn inputs(dir: &Dir, arguments: &str) -> Vec<Value> {
+    let pools = dir.run(&format!("pools --format json {arguments}")).json();
+    pools["pools"].as_array().unwrap().iter().map(|pool| pool["input"].clone()).collect()
+}
+
+#[test]
+fn with_a_plan_an_entry_is_found_in_a_variable_file_that_agrees_with_it() {
+    let dir = Dir::with_case("plans/module-help-names-map-entry");
+    let source = dir.read("main.tf");
+    let (call, groups) = source.split_once("  groups = ").unwrap();
+    dir.write("main.tf", format!("{call}  groups = var.groups\n}}\nvariable \"groups\" {{}}\n"));
+    dir.write("terraform.tfvars", format!("groups = {}", groups.trim_end().strip_suffix('}').unwrap()));
+    dir.edit_json("plan.json", |plan| {
+        let input = &mut plan["configuration"]["root_module"]["module_calls"]["eks"]["expressions"]["groups"];
+        let value = std::mem::replace(input, json!({"references": ["var.groups"]}))["constant_value"].take();
+        plan["variables"] = json!({"groups": {"value": value}});
+    });
+    dir.run("check plan.json").exits(1).says("terraform.tfvars:3:").says("start = 12");
+    dir.replace("terraform.tfvars", "max = 30", "max = 31");
+    dir.run("check plan.json").exits(1).omits("terraform.tfvars").says("in `payments` on `module.eks`");
+}
+
 #[test]
 fn a_finding_points_at_the_users_entry_and_its_waiver_covers_no_other() {
     let report = Dir::with_case("source/registry-module-entry-waiver").report(".");
@@ -64,9 +87,9 @@ fn with_a_plan_help_names_the_input_and_the_entry() {
 #[test]
 fn a_root_module_with_a_plan_is_checked_through_the_plan_only() {
     let dir = Dir::with_plan();
-    assert_eq!(dir.report(".")["inputs"], json!(["plan.json"]));
+    assert_eq!(inputs(&dir, "."), ["plan.json"]);
     dir.sh("mkdir away && mv plan.json away").succeeds();
-    assert_eq!(dir.report(". --source .")["inputs"], json!(["away/plan.json"]));
+    assert_eq!(inputs(&dir, ". --source ."), ["away/plan.json"]);
     assert_eq!(rules(&dir.report("main.tf")), ["count-not-ignored"]);
 }
 
@@ -83,7 +106,7 @@ fn variable_files_come_from_flags_or_from_stacks() {
     dir.write("poolguard.toml", "[[stacks]]\nroot = 'infra'\nvar_files = ['envs/*.tfvars']\n");
     for arguments in [".", "infra", "--skip-unrelated envs/live.tfvars"] {
         let report = dir.report(arguments);
-        assert_eq!(report["inputs"], json!(["infra (envs/dev.tfvars)", "infra (envs/live.tfvars)"]));
+        assert_eq!(inputs(&dir, arguments), ["infra (envs/dev.tfvars)", "infra (envs/live.tfvars)"]);
         assert_eq!(places(&report), ["invalid-bounds infra (envs/live.tfvars) envs/live.tfvars:2"]);
     }
     dir.replace(
@@ -135,6 +158,7 @@ fn broken_source_fails_the_run_if_it_could_hold_or_feed_a_pool() {
         ("main.tf", GROUPS.replace("max_size     = 5", "max_size     = = 5"), "main.tf:10"),
         ("main.tf", GROUPS.replace("  }\n}", "  }"), "main.tf:5"),
         ("main.tf", GROUPS.replace("resource", "stray = 1\nresource"), "main.tf:5"),
+        ("main.tf", GROUPS.replace('\n', "\r"), "a carriage return alone"),
         ("more.tf", "locals {\n".into(), "more.tf:1"),
         ("twice.tf", GROUPS.into(), "declared twice"),
         ("terraform.tfvars", "\ngroups = {".into(), "terraform.tfvars:2"),

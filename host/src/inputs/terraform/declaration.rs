@@ -105,14 +105,14 @@ impl Declaration {
             let is_shared = other.as_ref().is_some_and(|other| Arc::ptr_eq(origin, other));
             (is_in_entry || entry.is_none() && self.remote_module.is_some()) && !is_shared
         });
-        match origin.as_deref() {
-            Some(Written { step: Step::Key(name), parent, .. }) if !name.is_empty() => EditedAs {
-                name: Some(attribute::format(&[Step::Key(name.clone())])).filter(|it| it == name),
-                entry: parent.as_deref().map(spelled),
-            },
-            // An input that the entry leaves out may have any name, or none.
-            _ => EditedAs { name: None, entry: entry.as_deref().filter(|_| self.remote_module.is_some()).map(spelled) },
+        if let Some(Written { step: Step::Key(name), parent, .. }) = origin.as_deref()
+            && hcl_edit::Ident::try_new(name.as_ref()).is_ok()
+        {
+            return EditedAs { name: Some(name.to_string()), entry: parent.as_deref().map(spelled) };
         }
+        // Where the entry is not at hand, its key still says that the value belongs in one.
+        let entry = entry.as_deref().map(spelled).or_else(|| self.inner_keys.first().cloned());
+        EditedAs { name: None, entry: entry.filter(|_| self.remote_module.is_some()) }
     }
 }
 

@@ -14,5 +14,10 @@ version = aws_launch_template.nodes.latest_version
     );
 
 fn check(pool: &Pool, _: &Context) -> Option<Finding> {
-    wording::hazard(pool, HazardKind::FloatingVersion, ", but the API stores a number, so every apply updates the pool")
+    let consequence = ", but the API stores a number, so every apply updates the pool";
+    let finding = wording::hazard(pool, HazardKind::FloatingVersion, consequence)?;
+    if pool.remote_module.is_none() {
+        return Some(finding);
+    }
+    Some(finding.help(format!("Give the template's version as a number{}.", wording::in_its_entry(pool))))
 }

@@ -37,7 +37,7 @@ fn bad_bounds(pool: &Pool) -> Option<Finding> {
     } else {
         return None;
     };
-    Some(pool.finding(message).at(&pool.paths.min).help(format!("{help}{}.", wording::on_module_call(pool))))
+    Some(pool.finding(message).at(&pool.paths.min).help(format!("{help}{}.", wording::in_its_entry(pool))))
 }
 
 fn bad_start(pool: &Pool) -> Option<Finding> {
@@ -49,7 +49,7 @@ fn bad_start(pool: &Pool) -> Option<Finding> {
     let finding = pool
         .finding(format!("a new pool of {count} is refused, since its bounds are {min} to {max}"))
         .at(&pool.paths.start)
-        .help(format!("Set `{}` within the bounds{}.", pool.start_input, wording::on_module_call(pool)));
+        .help(format!("Set `{}` within the bounds{}.", pool.start_input, wording::in_its_entry(pool)));
     let is_sent = pool.action.creates() || is_enforced(pool);
     Some(if is_sent { finding } else { finding.severity(Severity::Note) })
 }

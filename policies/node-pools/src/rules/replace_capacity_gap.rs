@@ -1,7 +1,7 @@
 use poolguard_sdk::{Finding, Pool, Severity};
 
 use super::facts::has_live_nodes;
-use super::wording::{live_to_planned, on_module_call, per_zone};
+use super::wording::{in_its_entry, live_to_planned, per_zone};
 use super::{Context, Rule};
 
 pub const RULE: Rule = Rule::for_pools("replace-capacity-gap", Severity::Error, check)
@@ -43,7 +43,7 @@ fn check(pool: &Pool, _: &Context) -> Option<Finding> {
     };
     let help = format!(
         "Start it at the live size{}{ignore}{room}:\n\n{} = {}",
-        on_module_call(pool),
+        in_its_entry(pool),
         pool.start_input,
         per_zone(pool, live)
     );

@@ -38,8 +38,12 @@ pub fn replacement_cause(paths: &[String], reason: Option<&str>) -> String {
 /// " on `module.eks` (source)" for a pool that users can change only through a module call.
 pub fn on_module_call(pool: &Pool) -> String {
     let call = pool.remote_module.as_ref();
-    let entry = pool.entry().map_or(String::new(), |entry| format!(" in `{entry}`"));
-    entry + &call.map_or(String::new(), |call| format!(" on `{}` ({})", call.address, call.source))
+    call.map_or(String::new(), |call| format!(" on `{}` ({})", call.address, call.source))
+}
+
+/// Where the user sets this pool's values, if that is not its own block.
+pub fn in_its_entry(pool: &Pool) -> String {
+    pool.entry().map_or(String::new(), |entry| format!(" in `{entry}`")) + &on_module_call(pool)
 }
 
 /// What to give a per-zone attribute so that the pool has at least `total` nodes.

@@ -44,10 +44,25 @@ impl Site<'_> {
         if let Some(constraint) = declared.attribute("type") {
             value = self.fitted(value, constraint)?;
         }
+        if self.scope.call.is_none() && self.evaluator.inputs.are_complete && value.form().is_some() {
+            value = self.as_on_disk(value, name, &declared)?;
+        }
         if let Data::Unknown { is_present, .. } = &mut value.data {
             *is_present |= refuses_null;
         }
         Ok(if declared.is_sensitive() { value.marked(Marks::SENSITIVE) } else { value })
+    }
+
+    /// A plan does not say where a value was written. An equal one on disk does.
+    fn as_on_disk(self, planned: Value, name: &str, declared: &Merged) -> Result<Value> {
+        let Some(item) = self.evaluator.source.in_var_files(name).or(declared.item("default")) else {
+            return Ok(planned);
+        };
+        let mut written = self.or_unknown(self.item(item))?;
+        if let Some(constraint) = declared.attribute("type") {
+            written = self.fitted(written, constraint)?;
+        }
+        Ok(if written.equals(&planned) == Some(true) { written } else { planned })
     }
 
     /// `value` as a value of the type that `constraint` spells.

@@ -22,7 +22,7 @@ pub use body::{Body, Entry};
 pub use expression::{Access, Call, Expr, For, Item, Loop, Part, Written, exact_number, normalised};
 pub use merged::Merged;
 pub use module::{Block, Module, SourceFile, has_blocks, is_source_name};
-pub use var_file::{VarFile, is_loaded_by_itself, is_var_file_name};
+pub use var_file::{VarFile, is_loaded_by_itself, is_var_file_name, loaded_by_themselves};
 
 use crate::inputs::text::raw_json::JsonError;
 use crate::inputs::text::{Text, lock};
@@ -64,6 +64,7 @@ pub struct Source {
     root_module: OnceLock<Option<Arc<Module>>>,
     repository: OnceLock<Option<PathBuf>>,
     installed: OnceLock<BTreeMap<String, Installed>>,
+    in_var_files: OnceLock<BTreeMap<Arc<str>, Item>>,
     /// By the names of the calls that lead to them.
     called: Mutex<FxHashMap<String, Option<Arc<Module>>>>,
     problems: Mutex<Vec<String>>,
@@ -89,6 +90,7 @@ impl Source {
             root_module: OnceLock::new(),
             repository: OnceLock::new(),
             installed: OnceLock::new(),
+            in_var_files: OnceLock::new(),
             called: Mutex::default(),
             problems: Mutex::default(),
         }
@@ -116,6 +118,15 @@ impl Source {
 
     pub fn root_module(&self) -> Option<Arc<Module>> {
         self.root_module.get_or_init(|| self.modules.get(self.root.as_ref()?)).clone()
+    }
+
+    /// What the variable files that Terraform loads by itself say about `name`. A plan may have been given another value.
+    pub fn in_var_files(&self, name: &str) -> Option<&Item> {
+        let read = || {
+            let paths = self.root.iter().flat_map(|root| loaded_by_themselves(root));
+            paths.filter_map(|path| VarFile::read(&path).ok()).flat_map(|file| file.values).collect()
+        };
+        self.in_var_files.get_or_init(read).get(name)
     }
 
     /// The module that `caller` calls: where `init` installed it, or at its local path.

@@ -41,6 +41,13 @@ impl SourceFile {
         if tofu { !self.is_shadowed } else { !self.is_tofu }
     }
 
+    pub(super) fn invalid_hcl(&self, offset: usize) -> String {
+        if self.text.contains('\r') && !self.text.contains('\n') {
+            return self.problem(offset, "not valid HCL: its lines end in a carriage return alone");
+        }
+        self.problem(offset, "not valid HCL")
+    }
+
     pub(super) fn problem(&self, offset: usize, cause: &str) -> String {
         format!("{}:{}: {cause}", files::display(&self.text.path), self.text.position(offset).line)
     }
@@ -72,7 +79,7 @@ impl Block {
             // A variable's default is no template.
             return Ok(Body::from_json(lowering, &node, self.kind != "variable"));
         }
-        let invalid = |offset| self.file.problem(start + offset, "not valid HCL");
+        let invalid = |offset| self.file.invalid_hcl(start + offset);
         let parsed = hcl_edit::parser::parse_body(lowering.text).map_err(|error| invalid(error.location().offset()))?;
         Ok(Body::from_hcl(lowering, &parsed.blocks().next().ok_or_else(|| invalid(0))?.body))
     }

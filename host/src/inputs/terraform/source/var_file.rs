@@ -1,6 +1,7 @@
 //! `.tfvars` files, in HCL and in JSON.
 
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::body::Body;
@@ -25,6 +26,16 @@ pub fn is_loaded_by_itself(name: &str) -> bool {
     name == "terraform.tfvars" || name.ends_with(".auto.tfvars") && !name.starts_with(".#") && !name.starts_with("._")
 }
 
+/// `terraform.tfvars`, `terraform.tfvars.json`, and then `*.auto.tfvars` in the order of their names.
+pub fn loaded_by_themselves(root: &Path) -> Vec<PathBuf> {
+    let listed =
+        fs::read_dir(root).into_iter().flatten().flatten().filter_map(|entry| entry.file_name().into_string().ok());
+    let mut names: Vec<_> = listed.filter(|name| is_loaded_by_itself(name)).collect();
+    names.sort_by_key(|name| (name.contains(".auto.tfvars"), name.clone()));
+    // Reading a pipe would never end.
+    names.iter().map(|name| root.join(name)).filter(|path| path.is_file() || !path.exists()).collect()
+}
+
 impl VarFile {
     /// The error names the file and the line, and quotes nothing.
     pub fn read(path: &Path) -> Result<Self, String> {
@@ -45,7 +56,7 @@ impl VarFile {
             Body::from_json(lowering, &root, false)
         } else {
             let parsed = hcl_edit::parser::parse_body(text);
-            Body::from_hcl(lowering, &parsed.map_err(|error| file.problem(error.location().offset(), "not valid HCL"))?)
+            Body::from_hcl(lowering, &parsed.map_err(|error| file.invalid_hcl(error.location().offset()))?)
         };
         let mut values = Vec::new();
         for entry in body.entries {

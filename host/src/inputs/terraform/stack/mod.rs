@@ -6,7 +6,6 @@ mod roots;
 mod walk;
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -15,7 +14,7 @@ use walk::{Resource, Walk};
 
 use super::evaluate::{Evaluator, Given, Inputs, Limit, Scope};
 use super::fix::Offers;
-use super::source::{Modules, Source, VarFile, is_loaded_by_itself};
+use super::source::{Modules, Source, VarFile, loaded_by_themselves};
 use crate::inputs::reader::{Reading, broken};
 use crate::inputs::text::secrets::Secrets;
 use crate::model::input::Verdict;
@@ -103,13 +102,3 @@ impl Stack {
 
 /// About what an item of a value comes to as JSON.
 const BYTES_PER_ITEM: usize = 64;
-
-/// `terraform.tfvars`, `terraform.tfvars.json`, and then `*.auto.tfvars` in the order of their names.
-fn loaded_by_themselves(root: &Path) -> Vec<PathBuf> {
-    let listed =
-        fs::read_dir(root).into_iter().flatten().flatten().filter_map(|entry| entry.file_name().into_string().ok());
-    let mut names: Vec<_> = listed.filter(|name| is_loaded_by_itself(name)).collect();
-    names.sort_by_key(|name| (name.contains(".auto.tfvars"), name.clone()));
-    // Reading a pipe would never end.
-    names.iter().map(|name| root.join(name)).filter(|path| path.is_file() || !path.exists()).collect()
-}

@@ -102,7 +102,7 @@ impl Parsed for Stack {
             NO_INSTANCE => (
                 Severity::Note,
                 "it has no instance while variables are at their defaults, so it was not checked".into(),
-                "Give the values with `--var-file`, or list them under `stacks` in poolguard.toml.",
+                "If other values make instances, give them with `--var-file` or under `stacks` in poolguard.toml.",
             ),
             MISSING_MODULE if is_local(&source) => (
                 Severity::Error,
