@@ -164,6 +164,10 @@ impl Engine {
             inputs.retain(|input| input.file.scope == Scope::AllRules);
         }
 
+        // A module that is checked through a caller elsewhere has no entry of its own.
+        let is_gathered = |input: &&Input| readers.iter().any(|reader| reader.gathers(&input.file));
+        let gathered: Vec<_> = inputs.iter().filter(is_gathered).map(|input| input.file.name()).collect();
+
         let (run, done, total) = (Run::new(&self.inner, goal), AtomicUsize::new(0), inputs.len());
         progress(0, total);
         let mut outcomes = parallel::map(inputs, |input| {
@@ -174,7 +178,8 @@ impl Engine {
         let mut later: Vec<Entry> = std::mem::take(&mut search.settled);
         later.extend(readers.iter().flat_map(|reader| reader.conclude()));
         outcomes.extend(parallel::map(later, |entry| run.read(entry)));
-        let accounted: Vec<_> = outcomes.iter().filter_map(engine::Outcome::accounts_for).collect();
+        let mut accounted: Vec<_> = outcomes.iter().filter_map(engine::Outcome::accounts_for).collect();
+        accounted.extend(gathered.iter().map(String::as_str));
         let empty = search.without_input(&accounted);
         outcomes.extend(empty.into_iter().map(|entry| run.read(entry)));
 

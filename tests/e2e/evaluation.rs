@@ -3,7 +3,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::Dir;
+use crate::support::{Dir, project};
 
 #[track_caller]
 fn assert_values(dir: &Dir, table: &[(&str, Option<Value>)]) {
@@ -141,4 +141,34 @@ fn source_past_a_limit_is_refused_with_its_place() {
     dir.write("main.tf", "module \"again\" {\n  source = \"./\"\n}\n")
         .run("check .")
         .refuses("modules call each other");
+}
+
+#[test]
+fn damaged_expressions_crash_nothing() {
+    let known = std::fs::read_to_string(project("tests/expressions/known.txt")).unwrap();
+    let lines: Vec<Vec<char>> = known.lines().map(|line| line.chars().collect()).collect();
+    let variables = std::fs::read_to_string(project("tests/expressions/main.tf")).unwrap();
+    let (dir, mut rng) = (Dir::new(), fastrand::Rng::with_seed(1));
+    for stack in 0..300 {
+        let (mut text, other) = (rng.choice(&lines).unwrap().clone(), rng.choice(&lines).unwrap());
+        let (at, from) = (rng.usize(..text.len()), rng.usize(..other.len()));
+        text.splice(at..rng.usize(at..=text.len().min(at + 3)), other[from..].iter().take(rng.usize(..4)).copied());
+        let pool = format!("resource \"aws_eks_node_group\" \"a\" {{\n  tags = {}\n}}\n", String::from_iter(text));
+        dir.write(format!("{stack}/main.tf"), pool + &variables);
+    }
+    let report = dir.report(".");
+    assert!(report["summary"]["pools"].as_u64() > Some(100));
+    assert!(
+        report["errors"].as_array().unwrap().iter().all(|error| error.to_string().contains("not valid HCL")),
+        "{report}"
+    );
+}
+
+#[test]
+fn a_circle_of_locals_in_a_plans_source_leaves_the_answer_undecided() {
+    let dir = Dir::with_case("plans/module-count-null-through-lookup-clean");
+    let module = ".terraform/modules/gke/main.tf";
+    let circle = "locals {\n  a = [for x in [1] : try(lookup({ a = \"a${local.a}\" }, \"a\"))]\n}\n";
+    dir.write(module, dir.read(module).replace("lookup(each.value,", "lookup(merge(each.value, local.a),") + circle);
+    dir.run("check plan.json").succeeds().says("could not be decided");
 }

@@ -126,9 +126,10 @@ fn a_changed_file_stands_for_the_stacks_that_use_it() {
         .write("groups/main.tf", GROUPS)
         .write("east/main.tf", CALL)
         .write("other/main.tf", GROUPS);
-    for changed in ["groups/main.tf", "east/main.tf", "east/main.tf groups/main.tf"] {
+    for changed in ["groups/main.tf", "east/main.tf", "east/main.tf groups/main.tf", "east groups"] {
         assert_eq!(places(&dir.report(&format!("--skip-unrelated {changed}"))), ["invalid-bounds east east/main.tf:3"]);
     }
+    dir.run("check east groups").exits(1);
 }
 
 #[test]

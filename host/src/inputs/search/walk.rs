@@ -7,7 +7,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::Input;
 use crate::config::{BUNDLE_MANIFEST, Config};
-use crate::inputs::reader::{Asked, File, Origin, Reader, broken, without_variant};
+use crate::inputs::reader::{Asked, File, Origin, Reader, broken};
 use crate::model::files;
 use crate::model::input::{Entry, Scope, Verdict};
 use crate::model::pattern::Patterns;
@@ -133,7 +133,7 @@ impl<'a> Search<'a> {
     pub fn without_input(&self, accounted: &[&str]) -> Vec<Entry> {
         let mut holding = FxHashSet::<&Path>::default();
         for name in accounted.iter().filter(|_| !self.directories.is_empty()) {
-            holding.extend(Path::new(name).ancestors().chain([Path::new(without_variant(name))]));
+            holding.extend(Path::new(name).ancestors());
         }
         let mut empty = Vec::new();
         for directory in self.directories.iter().filter(|directory| directory.asked == Asked::ByName) {

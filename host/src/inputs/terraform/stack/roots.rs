@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 
 use super::{Recipe, Stack};
 use crate::config::StackPattern;
-use crate::inputs::reader::{Asked, File, Origin, Reading, broken, variant_name};
+use crate::inputs::reader::{Asked, File, Origin, Reading, broken};
 use crate::inputs::terraform::fix::Offers;
 use crate::inputs::terraform::source::{
     Modules, Source, checkout_of, has_blocks, is_loaded_by_itself, is_local, is_source_name, is_var_file_name,
@@ -61,7 +61,8 @@ impl Roots {
 
     /// Whether the file counts as a part of a stack, and not by itself.
     pub fn gathers(file: &File) -> bool {
-        file.origin == Origin::Disk && (Self::opens(&file.path) || is_var_file_name(file_name(&file.path)))
+        file.origin == Origin::Disk
+            && (Self::opens(&file.path) || !file.is_in_directory && is_var_file_name(file_name(&file.path)))
     }
 
     pub fn leave_out(&mut self, files: &[&File]) {
@@ -72,6 +73,10 @@ impl Roots {
 
     /// Takes a file that is source, and no manifest under such a name.
     pub fn add(&self, file: &File, text: &str) -> bool {
+        // Those that a stack uses are read with it.
+        if file.is_in_directory && is_var_file_name(file_name(&file.path)) && !mentions(text, "apiVersion") {
+            return true;
+        }
         let is_source =
             Self::gathers(file) && (!mentions(text, "apiVersion") || !Self::opens(&file.path) || has_blocks(text));
         if is_source {
@@ -97,9 +102,9 @@ impl Roots {
             let real_path = real(path);
             for file in group {
                 let directory = Directory { path: path.into(), scope: file.scope, var_files: file.var_files.clone() };
-                if Self::opens(&file.path) || !file.is_in_directory && is_loaded_by_itself(file_name(&file.path)) {
+                if Self::opens(&file.path) || is_loaded_by_itself(file_name(&file.path)) {
                     insert(if file.is_in_directory { &mut found } else { &mut named }, &real_path, directory);
-                } else if !file.is_in_directory {
+                } else {
                     let mut users = listed.iter().filter(|stack| stack.reads(&file.path)).peekable();
                     if users.peek().is_none() && file.asked == Asked::ByName {
                         entries.push(file.entry(broken(Unmatched::VarFile)));
@@ -136,7 +141,7 @@ impl Roots {
                     recipes.push(recipe(name.clone(), stack.common.clone()));
                 }
                 for file in &stack.matches {
-                    let name = variant_name(&name, &files::relative(file, run.config.directory()));
+                    let name = format!("{name} ({})", files::relative(file, run.config.directory()));
                     recipes.push(recipe(name, stack.common.iter().chain([file]).cloned().collect()));
                 }
             }

@@ -67,12 +67,15 @@ impl<'a> Walk<'a> {
                 }
             }
         }
+        // Keys are in order, so each type is looked up once.
+        let (mut last_kind, mut is_wanted) = ("", false);
         for key in module.keys("resource.") {
             let name = &key["resource.".len()..];
             let kind = name.split('.').next().unwrap_or_default();
-            if (self.wanted.documents || self.wanted.includes(kind))
-                && let Some(block) = self.block(module, key)
-            {
+            if kind != last_kind {
+                (last_kind, is_wanted) = (kind, self.wanted.documents || self.wanted.includes(kind));
+            }
+            if is_wanted && let Some(block) = self.block(module, key) {
                 self.resource(scope, name, kind, block, is_absent)?;
             }
         }
