@@ -2,7 +2,7 @@ name: poolguard
 description: Catch Terraform plans and Kubernetes manifests that fight a node pool's autoscaler
 inputs:
   paths:
-    description: Plans, manifests or directories, one on each line
+    description: Plans, Terraform source, manifests or directories, one on each line
     default: .
   policies:
     description: Policies or bundles to load, one on each line

@@ -143,6 +143,7 @@ fn a_missing_module_with_pools_is_not_checked_until_that_is_accepted() {
     dir.write("live/main.tf", format!("# poolguard:ignore not-checked its plan is checked\n{call}"))
         .run("check .")
         .succeeds();
+    dir.write("live/main.tf", call.replace("var.groups", "{ web = var.web }")).run("check .").exits(2);
     dir.write("live/main.tf", call.replace("var.groups", "{}")).run("check .").succeeds();
     dir.write("live/main.tf", call).write("poolguard.toml", "exclude = ['live']").run("check .").succeeds();
 
@@ -167,6 +168,16 @@ fn broken_source_fails_the_run_if_it_could_hold_or_feed_a_pool() {
         let dir = Dir::new();
         dir.write("main.tf", GROUPS).write(file, text).run("check .").refuses(place);
     }
+}
+
+#[test]
+fn blocks_over_an_unknown_value_hide_no_pool_in_silence() {
+    let with_dynamic = |kind: &str, block: &str| {
+        let dynamic = format!("  dynamic \"{block}\" {{\n    for_each = data.some.thing.all\n    content {{}}\n  }}\n");
+        Dir::new().write("main.tf", format!("resource \"{kind}\" \"it\" {{\n{dynamic}}}\n")).run("check .").succeeds()
+    };
+    with_dynamic("aws_autoscaling_group", "tag").says("note[unknown-pool-type]");
+    with_dynamic("google_container_cluster", "node_pool").says("note[count-not-ignored]");
 }
 
 #[test]

@@ -26,14 +26,11 @@ const ALWAYS_WITH_A_POOL: [&str; 4] = [
 
 fn read(resource: &Resource, reader: &mut Reader) {
     let values = resource.after();
-    let stands_for_pools = match values.get("type").text() {
-        Some(kind) => is_pool_type(kind),
-        None => {
-            let mut names = values.get("input_names").items().filter_map(Attr::text);
-            source_makes_pools(values.get("source").text().unwrap_or_default())
-                || names.any(|name| input_makes_pools(name, values.get("inputs").get(name)))
-        }
-    };
+    let mut unknown_inputs = values.get("unknown_inputs").items().filter_map(Attr::text);
+    let stands_for_pools = values.get("type").text().is_some_and(is_pool_type)
+        || values.get("source").text().is_some_and(source_makes_pools)
+        || values.get("inputs").entries().any(|(name, value)| ends_in_pool(name) && describes_pools(name, value))
+        || unknown_inputs.any(|name| ends_in_pool(name) && name.ends_with('s'));
     if stands_for_pools {
         reader.found.unrecognised.push(Unrecognised { resource_id: resource.id, type_: resource.kind.clone() });
     }
@@ -60,12 +57,18 @@ fn source_makes_pools(source: &str) -> bool {
     always_has_a_pool || if folder.is_empty() { package.split('/').any(names_a_pool) } else { names_a_pool(folder) }
 }
 
-/// Such as `node_pools`, `eks_managed_node_groups` or `default_node_pool`, given something to make them of.
-fn input_makes_pools(name: &str, value: Attr) -> bool {
-    let joined = name.replace('_', "");
-    let is_named_so = POOL_WORDS.iter().any(|word| joined.trim_end_matches('s').ends_with(word));
-    let is_description = |entry: Attr| entry.is_unknown() || entry.json().is_object();
-    let has_descriptions = value.items().chain(value.entries().map(|(_, entry)| entry)).any(is_description);
-    let is_one_description = !name.ends_with('s') && value.entries().next().is_some();
-    is_named_so && (value.is_unknown() && name.ends_with('s') || has_descriptions || is_one_description)
+/// Such as `node_pools`, `eks_managed_node_groups` or `default_node_pool`.
+fn ends_in_pool(input: &str) -> bool {
+    let joined = input.replace('_', "");
+    POOL_WORDS.iter().any(|word| joined.trim_end_matches('s').ends_with(word))
+}
+
+/// An empty collection makes no pool, and a name or a list of names only refers to some.
+fn describes_pools(input: &str, value: Attr) -> bool {
+    let mut entries = value.items().chain(value.entries().map(|(_, entry)| entry));
+    if input.ends_with('s') {
+        value.is_masked() || entries.any(|entry| entry.is_masked() || entry.json().is_object())
+    } else {
+        entries.next().is_some()
+    }
 }

@@ -6,8 +6,8 @@ pub const RULE: Rule = Rule::for_inputs("unknown-pool-type", Severity::Note, &[]
     .summary("A resource looks like a node pool, and no provider reads it.")
     .docs(
         r#"No rule was run on this resource. A policy can add a provider for its type, and then every rule
-covers it. An Auto Scaling group whose tags are sensitive gets this note too, until the setting
-`autoscaled` or `not_autoscaled` names it."#,
+covers it. An Auto Scaling group whose tags are sensitive, or unknown in source with no plan, gets this
+note too, until the setting `autoscaled` or `not_autoscaled` names it."#,
     );
 
 fn check(context: &Context) -> Vec<Finding> {

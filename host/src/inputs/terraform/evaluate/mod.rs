@@ -11,6 +11,8 @@ mod json;
 mod operators;
 mod references;
 mod scope;
+#[cfg(test)]
+mod tests;
 mod types;
 mod value;
 mod variables;

@@ -14,7 +14,7 @@ use crate::model::input::{RESERVED_TYPES, Wanted};
 use crate::model::wit;
 
 /// Stands for a call of a module that is not on disk. It has a `source`, `inputs`, and
-/// `input_names`, which lists the unknown ones too.
+/// `unknown_inputs`, which names those that are unknown in any part.
 pub const MISSING_MODULE: &str = "poolguard/MissingModule";
 /// Stands for a block that has no instance while variables are at their defaults. It has a `type`.
 pub const NO_INSTANCE: &str = "poolguard/NoInstance";
@@ -151,10 +151,12 @@ impl<'a> Walk<'a> {
                 None if is_absent => {}
                 None => {
                     let inputs = self.evaluator.call_inputs(scope, &instance).map_err(at(scope, &instance))?;
-                    let names = Value::strings(instance.block.argument_names());
+                    let entries = inputs.entries().into_iter().flatten();
+                    let names =
+                        Value::strings(entries.filter(|(_, input)| input.summary().has_unknown).map(|(name, _)| name));
                     let source = without_credentials(instance.block.literal("source").unwrap_or_default());
                     let values = Value::object(
-                        [("source".into(), source.into()), ("inputs".into(), inputs), ("input_names".into(), names)]
+                        [("source".into(), source.into()), ("inputs".into(), inputs), ("unknown_inputs".into(), names)]
                             .into(),
                     );
                     self.add(scope, instance, MISSING_MODULE, values);

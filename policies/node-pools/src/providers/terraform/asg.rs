@@ -1,5 +1,5 @@
 use poolguard_sdk::layout::{Autoscaling, Layout, Start};
-use poolguard_sdk::{Answer, Attr, Behaviour, Outcome, Pool, Unrecognised};
+use poolguard_sdk::{Action, Answer, Attr, Behaviour, Outcome, Pool, Unrecognised};
 
 use crate::providers::{Provider, Reader, add};
 
@@ -44,6 +44,8 @@ fn has_discovery_tag(group: Attr) -> Answer {
 pub fn add_if_pool(reader: &mut Reader, group: Attr, mut pool: Pool) {
     let is_tagged = pool.before.iter().chain(&pool.after).any(|state| state.autoscaled.is_yes());
     let marked = reader.settings.marks_autoscaled(&pool.address);
+    // Source with no plan may not show its tags either.
+    let hides_tags = group.get("tag").is_masked() || group.get("tag").is_unknown() && pool.action == Action::Apply;
     if is_tagged || marked.is_yes() {
         let overrides = group.get("mixed_instances_policy[0].launch_template[0].override");
         let is_weighted =
@@ -51,7 +53,7 @@ pub fn add_if_pool(reader: &mut Reader, group: Attr, mut pool: Pool) {
         let counts_instances = group.get("desired_capacity_type").text().is_none_or(|unit| unit == "units");
         pool.behaviour.counts_nodes = counts_instances && !is_weighted;
         add(reader, pool);
-    } else if group.get("tag").is_masked() && marked == Answer::Unknown {
+    } else if hides_tags && marked == Answer::Unknown {
         reader.found.unrecognised.push(Unrecognised { resource_id: pool.resource_id, type_: PROVIDER.types[0].into() });
     }
 }
