@@ -65,7 +65,9 @@ fn read(resource: &Resource, reader: &mut Reader) {
 /// standalone pools, but a plan of the cluster never changes those.
 fn is_inline(cluster: &Resource, pool: &Pool) -> bool {
     let planned = cluster.after().get(&pool.path);
-    if cluster.action == Action::Delete || cluster.action.creates() && planned.is_set().is_yes() {
+    // Source with no plan holds only what is written.
+    if matches!(cluster.action, Action::Delete | Action::Apply) || cluster.action.creates() && planned.is_set().is_yes()
+    {
         return true;
     }
     if cluster.action == Action::Update && planned.differs_from(cluster.before().get(&pool.path)).is_yes() {
