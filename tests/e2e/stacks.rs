@@ -181,6 +181,15 @@ fn blocks_over_an_unknown_value_hide_no_pool_in_silence() {
 }
 
 #[test]
+fn a_call_with_no_instance_hides_no_root_module_from_a_locked_rule() {
+    let dir = Dir::with_bundle();
+    dir.sh("rm plan.json && mkdir live && mv main.tf live").succeeds();
+    dir.write("live/state.tf", "terraform {\n  backend \"s3\" {}\n}\n");
+    dir.write("decoy/main.tf", "module \"live\" {\n  source = \"../live\"\n  count = 0\n}\n");
+    dir.run("check . --policy acme").exits(1).says("error[count-not-ignored]");
+}
+
+#[test]
 fn an_excluded_file_is_left_out_of_its_module() {
     let dir = Dir::with_case("source/eks-literals");
     dir.write("other.tf", "")

@@ -59,8 +59,8 @@ impl Site<'_> {
             }
         }
         match decided_by {
-            // Whether a mistake in the other operand counts depends on Terraform's version.
-            Some(_) if is_invalid && self.is_tried => Err(Failure::Unsure),
+            // The other operand may fail, and whether that counts depends on Terraform's version.
+            Some(_) if (is_invalid || is_unknown) && self.is_tried => Err(Failure::Unsure),
             Some(own) => Ok(Value::from(decisive).marked(Marks { is_default: own.is_default, ..marks })),
             None if is_unknown => Ok(Value::present(Type::Bool)),
             None if is_invalid => Err(Failure::Invalid),
@@ -87,6 +87,7 @@ impl Site<'_> {
             Type::Any => Some(Type::Any),
             _ => Type::unify_values([&chosen, &other]),
         };
+        let kind = kind.filter(|kind| !self.is_tried || other.convert(kind).is_ok());
         let result = match kind.and_then(|kind| chosen.convert(&kind).ok()) {
             Some(converted) => converted,
             // The types of unknown parts are not known either, so they may well agree.

@@ -81,9 +81,7 @@ impl Type {
             (Self::List(_) | Self::Set(_) | Self::Tuple(_), Self::List(wanted)) => item(wanted).map(Self::list),
             (Self::List(_) | Self::Set(_) | Self::Tuple(_), Self::Set(wanted)) => item(wanted).map(Self::set),
             (Self::Map(_) | Self::Object(_), Self::Map(wanted)) => item(wanted).map(Self::map),
-            (Self::Map(_) | Self::Object(_), Self::Object(_)) | (Self::Tuple(_), Self::Tuple(_)) => {
-                Some(wanted.clone())
-            }
+            (Self::Object(_), Self::Object(_)) | (Self::Tuple(_), Self::Tuple(_)) => Some(wanted.clone()),
             (Self::String, other) | (other, Self::String) if other.is_primitive() => Some(wanted.clone()),
             _ => (self == wanted).then(|| wanted.clone()),
         }

@@ -18,8 +18,16 @@ use crate::model::files;
 use crate::model::waiver::Comment;
 
 /// The kinds of top-level block that are asked about, and how many labels each has.
-const KINDS: [(&str, usize); 7] =
-    [("resource", 2), ("data", 2), ("output", 1), ("module", 1), ("variable", 1), ("locals", 0), ("moved", 0)];
+const KINDS: [(&str, usize); 8] = [
+    ("resource", 2),
+    ("data", 2),
+    ("output", 1),
+    ("module", 1),
+    ("variable", 1),
+    ("locals", 0),
+    ("moved", 0),
+    ("terraform", 0),
+];
 
 pub struct SourceFile {
     pub text: Arc<Text>,
@@ -254,6 +262,11 @@ impl Module {
     /// Whether the text of the blocks with this key has `word`. That is known without parsing them.
     pub fn block_mentions(&self, key: &str, word: &str) -> bool {
         self.blocks.get(key).into_iter().flatten().any(|block| block.file.text[block.span.clone()].contains(word))
+    }
+
+    /// Whether it says where its state is kept, as only a root module does.
+    pub fn has_backend(&self) -> bool {
+        ["backend", "cloud ", "\"cloud\""].iter().any(|word| self.block_mentions("terraform", word))
     }
 
     pub(super) fn locals_with(&self, name: &str, tofu: bool) -> Result<Option<Arc<Block>>, String> {

@@ -1,6 +1,7 @@
 //! Terraform source with no plan. A stack is a root module with one set of variable values.
 
 mod document;
+mod listed;
 mod parsed;
 mod roots;
 mod walk;

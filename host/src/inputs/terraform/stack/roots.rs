@@ -6,8 +6,8 @@ use std::sync::Mutex;
 
 use walkdir::WalkDir;
 
+use super::listed::Listed;
 use super::{Recipe, Stack};
-use crate::config::StackPattern;
 use crate::inputs::reader::{Asked, File, Origin, Reading, broken};
 use crate::inputs::terraform::fix::Offers;
 use crate::inputs::terraform::source::{
@@ -15,7 +15,6 @@ use crate::inputs::terraform::source::{
 };
 use crate::inputs::text::{lock, mentions};
 use crate::model::input::{Entry, Naming, Scope};
-use crate::model::pattern::Patterns;
 use crate::model::{files, parallel};
 
 /// Directories are known by their real paths.
@@ -46,11 +45,11 @@ struct Directory {
 
 type Directories = BTreeMap<PathBuf, Directory>;
 
-fn file_name(path: &Path) -> &str {
+pub fn file_name(path: &Path) -> &str {
     path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
 }
 
-fn real(path: &Path) -> PathBuf {
+pub fn real(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| files::tidy(path))
 }
 
@@ -192,8 +191,17 @@ impl Roots {
             };
             called.extend(reach[caller].iter().filter(counts).cloned());
         }
-        let is_listed = |path: &PathBuf| listed.iter().any(|stack| stack.real_root == *path);
-        found.retain(|path, _| !planned.contains(path) && (!called.contains(path) || is_listed(path)));
+        found.retain(|path, directory| {
+            if planned.contains(path) {
+                return false;
+            }
+            if !called.contains(path) || listed.iter().any(|stack| stack.real_root == *path) {
+                return true;
+            }
+            // Otherwise a call with no instance would hide a root module from a locked rule.
+            directory.scope = Scope::LockedRules;
+            run.has_locks && self.modules.get(path).is_some_and(|module| module.has_backend())
+        });
         found
     }
 
@@ -236,39 +244,4 @@ fn directories_in(checkout: &Path, like: &Directory, run: &Reading) -> Directori
         }
     }
     directories
-}
-
-/// An entry of `stacks` in the configuration, with the files that it matches.
-struct Listed {
-    root: PathBuf,
-    real_root: PathBuf,
-    common: Vec<PathBuf>,
-    has_patterns: bool,
-    matches: BTreeSet<PathBuf>,
-}
-
-impl Listed {
-    fn new(stack: &StackPattern, run: &Reading) -> Self {
-        let base = run.config.directory();
-        let common: Vec<_> = stack.common_var_files.iter().map(|file| base.join(file)).collect();
-        let mut matches = BTreeSet::new();
-        for pattern in stack.var_files.iter().map(|pattern| pattern.trim_start_matches("./")) {
-            let fixed =
-                pattern.split_once('*').map_or(pattern, |(fixed, _)| fixed.rsplit_once('/').unwrap_or_default().0);
-            let (start, matcher) = (base.join(fixed), Patterns::new([files::display(&base.join(pattern))]));
-            let walk = WalkDir::new(start)
-                .into_iter()
-                .filter_entry(|entry| entry.depth() == 0 || !file_name(entry.path()).starts_with('.'));
-            let paths = walk.flatten().map(walkdir::DirEntry::into_path);
-            matches.extend(paths.filter(|path| matcher.matches(&files::display(path)) && path.is_file()));
-        }
-        matches.retain(|path| !common.iter().any(|common| files::tidy(common) == files::tidy(path)));
-        let root = base.join(&stack.root);
-        Self { real_root: real(&root), root, common, has_patterns: !stack.var_files.is_empty(), matches }
-    }
-
-    fn reads(&self, var_file: &Path) -> bool {
-        let var_file = real(var_file);
-        self.common.iter().chain(&self.matches).any(|own| real(own) == var_file)
-    }
 }

@@ -87,6 +87,9 @@ pub fn transpose(_: Site, arguments: &[Value]) -> Result<Value> {
 }
 
 pub fn contains(_: Site, arguments: &[Value]) -> Result<Value> {
+    if let Data::Null(Type::Any) = arguments[1].data {
+        return Err(Failure::Invalid);
+    }
     let (mut is_sure, marks) =
         (!arguments[1].is_null(), arguments[0].summary().marks.and(arguments[1].summary().marks));
     for item in arguments[0].items()? {

@@ -163,6 +163,9 @@ pub fn range(_: Site, arguments: &[Value]) -> Result<Value> {
 pub fn combine_sets(sets: &[Value], keep: fn(&[bool]) -> bool) -> Result<Value> {
     let lists: Vec<_> = sets.iter().map(as_list).collect::<Result<_>>()?;
     let kind = Type::unify(&lists.iter().map(|(kind, _)| kind).collect::<Vec<_>>()).ok_or(Failure::Unsure)?;
+    if kind == Type::Any && lists.iter().any(|(own, _)| *own != Type::Any) {
+        return Err(Failure::Unsure);
+    }
     allow_weight(lists.iter().map(|(_, items)| items.len()).sum::<usize>().saturating_mul(sets.len()))?;
     let (mut all, mut identities) = (Vec::new(), Vec::new());
     for (_, items) in &lists {
