@@ -6,6 +6,7 @@ pub mod authoring;
 pub mod changes;
 pub mod daemon;
 pub mod manual;
+pub mod source;
 
 use std::fs;
 use std::path::{Path, PathBuf};

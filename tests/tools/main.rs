@@ -4,6 +4,7 @@
 mod authoring;
 mod bundles;
 mod docs;
+mod expressions;
 mod fix;
 mod formats;
 mod git;
@@ -14,6 +15,7 @@ mod registry;
 mod rego;
 mod render;
 mod server;
+mod source;
 #[path = "../support/mod.rs"]
 mod support;
 mod terraform;

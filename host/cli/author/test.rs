@@ -15,6 +15,8 @@ use crate::options::with_environment;
 use crate::output;
 
 const EXPECTED: &str = "expected.json";
+/// With no other input beside it, the folder is checked as Terraform source.
+const SOURCE: &str = "main.tf";
 const INPUTS: [&str; 7] =
     ["plan.json", "manifest.yaml", "manifest.yml", "manifest.json", "input.json", "input.yaml", "input.yml"];
 
@@ -169,7 +171,10 @@ fn inputs_of(case: &Path) -> Result<Vec<Input>> {
     if current.is_empty() {
         current = present(&["new"]);
     }
-    ensure!(!current.is_empty(), "it has none of {}, and no folder `new`", INPUTS.join(", "));
+    if current.is_empty() && case.join(SOURCE).is_file() {
+        current.push(case.into());
+    }
+    ensure!(!current.is_empty(), "it has none of {}, {SOURCE}, and no folder `new`", INPUTS.join(", "));
     let mut inputs: Vec<_> = current.iter().map(Input::path).collect();
     inputs.extend(present(&BASES).into_iter().map(|base| Input::path(base).base_of(&current[0])));
     inputs.extend(present(&DUMPS).into_iter().map(|dump| Input::path(dump).live()));

@@ -51,9 +51,9 @@ impl Engine {
         if goal == Goal::Report && !self.inner.has_locks() {
             inputs.retain(|input| input.file.scope == Scope::AllRules);
         }
-        // A directory holds an input if its files are a part of one that is rendered elsewhere.
-        let rendered = inputs.iter().map(|input| &input.file).filter(|file| file.renderer.is_some());
-        let parts: Vec<_> = rendered.filter(|file| readers.iter().any(|it| it.gathers(file))).map(File::name).collect();
+        // A directory holds an input if its files are a part of one elsewhere, such as a module's caller.
+        let files = inputs.iter().map(|input| &input.file);
+        let parts: Vec<_> = files.filter(|file| readers.iter().any(|it| it.gathers(file))).map(File::name).collect();
         let (mut run, done, total) = (Run::new(&self.inner, goal, earlier), AtomicUsize::new(0), inputs.len());
         progress(0, total);
         let read = |entry: Entry| (to_pair(&entry), run.read(entry));

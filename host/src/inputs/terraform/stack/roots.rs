@@ -6,8 +6,8 @@ use std::sync::{Arc, Mutex};
 
 use walkdir::WalkDir;
 
+use super::listed::Listed;
 use super::{Installer, Recipe, Stack};
-use crate::config::StackPattern;
 use crate::inputs::reader::{Asked, File, Origin, Reading, Renderer, broken, variant_name};
 use crate::inputs::terraform::fix::Offers;
 use crate::inputs::terraform::source::{
@@ -15,7 +15,6 @@ use crate::inputs::terraform::source::{
 };
 use crate::inputs::text::{lock, mentions};
 use crate::model::input::{Entry, Naming, Scope};
-use crate::model::pattern::Patterns;
 use crate::model::{files, parallel};
 
 /// Directories are known by their real paths.
@@ -47,11 +46,11 @@ struct Directory {
 
 type Directories = BTreeMap<PathBuf, Directory>;
 
-fn file_name(path: &Path) -> &str {
+pub fn file_name(path: &Path) -> &str {
     path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
 }
 
-fn real(path: &Path) -> PathBuf {
+pub fn real(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| files::tidy(path))
 }
 
@@ -62,7 +61,8 @@ impl Roots {
 
     /// Whether the file counts as a part of a stack, and not by itself.
     pub fn gathers(file: &File) -> bool {
-        file.origin == Origin::Disk && (Self::opens(&file.path) || is_var_file_name(file_name(&file.path)))
+        file.origin == Origin::Disk
+            && (Self::opens(&file.path) || !file.is_in_directory && is_var_file_name(file_name(&file.path)))
     }
 
     pub fn leave_out(&mut self, files: &[&File]) {
@@ -73,6 +73,10 @@ impl Roots {
 
     /// Takes a file that is source, and no manifest under such a name.
     pub fn add(&self, file: &File, text: &str) -> bool {
+        // Those that a stack uses are read with it.
+        if file.is_in_directory && is_var_file_name(file_name(&file.path)) && !mentions(text, "apiVersion") {
+            return true;
+        }
         let is_source =
             Self::gathers(file) && (!mentions(text, "apiVersion") || !Self::opens(&file.path) || has_blocks(text));
         if is_source {
@@ -103,9 +107,9 @@ impl Roots {
                     var_files: file.var_files.clone(),
                     renderer: file.renderer.clone(),
                 };
-                if Self::opens(&file.path) || !file.is_in_directory && is_loaded_by_itself(file_name(&file.path)) {
+                if Self::opens(&file.path) || is_loaded_by_itself(file_name(&file.path)) {
                     insert(if file.is_in_directory { &mut found } else { &mut named }, &real_path, directory);
-                } else if !file.is_in_directory {
+                } else {
                     let mut users = listed.iter().filter(|stack| stack.reads(&file.path)).peekable();
                     if users.peek().is_none() && file.asked == Asked::ByName {
                         entries.push(file.entry(broken(Unmatched::VarFile)));
@@ -145,7 +149,7 @@ impl Roots {
                     recipes.push(recipe(name.clone(), stack.common.clone()));
                 }
                 for file in &stack.matches {
-                    let name = variant_name(&name, &files::relative(file, run.config.directory()));
+                    let name = format!("{name} ({})", files::relative(file, run.config.directory()));
                     recipes.push(recipe(name, stack.common.iter().chain([file]).cloned().collect()));
                 }
             }
@@ -196,8 +200,17 @@ impl Roots {
             };
             called.extend(reach[caller].iter().filter(counts).cloned());
         }
-        let is_listed = |path: &PathBuf| listed.iter().any(|stack| stack.real_root == *path);
-        found.retain(|path, _| !planned.contains(path) && (!called.contains(path) || is_listed(path)));
+        found.retain(|path, directory| {
+            if planned.contains(path) {
+                return false;
+            }
+            if !called.contains(path) || listed.iter().any(|stack| stack.real_root == *path) {
+                return true;
+            }
+            // Otherwise a call with no instance would hide a root module from a locked rule.
+            directory.scope = Scope::LockedRules;
+            run.has_locks && self.modules.get(path).is_some_and(|module| module.has_backend())
+        });
         found
     }
 
@@ -240,39 +253,4 @@ fn directories_in(checkout: &Path, like: &Directory, run: &Reading) -> Directori
         }
     }
     directories
-}
-
-/// An entry of `stacks` in the configuration, with the files that it matches.
-struct Listed {
-    root: PathBuf,
-    real_root: PathBuf,
-    common: Vec<PathBuf>,
-    has_patterns: bool,
-    matches: BTreeSet<PathBuf>,
-}
-
-impl Listed {
-    fn new(stack: &StackPattern, run: &Reading) -> Self {
-        let base = run.config.directory();
-        let common: Vec<_> = stack.common_var_files.iter().map(|file| base.join(file)).collect();
-        let mut matches = BTreeSet::new();
-        for pattern in stack.var_files.iter().map(|pattern| pattern.trim_start_matches("./")) {
-            let fixed =
-                pattern.split_once('*').map_or(pattern, |(fixed, _)| fixed.rsplit_once('/').unwrap_or_default().0);
-            let (start, matcher) = (base.join(fixed), Patterns::new([files::display(&base.join(pattern))]));
-            let walk = WalkDir::new(start)
-                .into_iter()
-                .filter_entry(|entry| entry.depth() == 0 || !file_name(entry.path()).starts_with('.'));
-            let paths = walk.flatten().map(walkdir::DirEntry::into_path);
-            matches.extend(paths.filter(|path| matcher.matches(&files::display(path)) && path.is_file()));
-        }
-        matches.retain(|path| !common.iter().any(|common| files::tidy(common) == files::tidy(path)));
-        let root = base.join(&stack.root);
-        Self { real_root: real(&root), root, common, has_patterns: !stack.var_files.is_empty(), matches }
-    }
-
-    fn reads(&self, var_file: &Path) -> bool {
-        let var_file = real(var_file);
-        self.common.iter().chain(&self.matches).any(|own| real(own) == var_file)
-    }
 }
