@@ -124,6 +124,16 @@ impl File {
     }
 }
 
+/// The name of one of several inputs that are made from one path.
+pub fn variant_name(path: &str, variant: &str) -> String {
+    format!("{path} ({variant})")
+}
+
+/// The path in a name that may be a [`variant_name`].
+pub fn without_variant(name: &str) -> &str {
+    name.strip_suffix(')').and_then(|name| name.rsplit_once(" (")).map_or(name, |(path, _)| path)
+}
+
 pub fn broken(cause: impl Into<Cause>) -> Verdict {
     Verdict::NotChecked(Gap::Broken(cause.into()))
 }

@@ -77,3 +77,10 @@ fn is_name(key: &str) -> bool {
     key.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
         && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-')
 }
+
+pub fn get<'v>(value: &'v Value, path: &[Step]) -> Option<&'v Value> {
+    path.iter().try_fold(value, |value, step| match step {
+        Step::Index(index) if value.is_array() => value.get(index),
+        _ => value.get(step.as_key().as_ref()),
+    })
+}

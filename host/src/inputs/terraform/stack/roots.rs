@@ -149,7 +149,7 @@ impl Roots {
                     recipes.push(recipe(name.clone(), stack.common.clone()));
                 }
                 for file in &stack.matches {
-                    let name = format!("{name} ({})", files::relative(file, run.config.directory()));
+                    let name = variant_name(&name, &files::relative(file, run.config.directory()));
                     recipes.push(recipe(name, stack.common.iter().chain([file]).cloned().collect()));
                 }
             }
