@@ -182,9 +182,13 @@ impl Pool {
     pub fn update_details(&mut self, update: impl FnOnce(&mut Details)) {
         let mut details = self.details();
         update(&mut details);
+        self.set_details(&details);
+    }
+
+    fn set_details(&mut self, details: &Details) {
         self.properties.retain(|(name, _)| name != PROPERTY);
-        if !is_default(&details) {
-            let json = serde_json::to_string(&details).expect("details have only text keys");
+        if !is_default(details) {
+            let json = serde_json::to_string(details).expect("details have only text keys");
             self.properties.push((PROPERTY.into(), json));
         }
     }
@@ -208,9 +212,12 @@ impl Pool {
     ///
     /// It can be called once for the pool's own object and once for each that it refers to.
     pub fn record_edits(&mut self, edits: Vec<EditedAttribute>, pace: impl FnOnce() -> Roll) {
-        if edits.is_empty() {
-            return;
+        if !edits.is_empty() {
+            self.add_edits(edits, pace());
         }
+    }
+
+    fn add_edits(&mut self, edits: Vec<EditedAttribute>, pace: Roll) {
         if matches!(self.action, Action::NoOp | Action::Apply) {
             self.action = Action::Update;
         }
@@ -231,10 +238,10 @@ impl Pool {
                 cause: cause.summary.clone(),
                 looks_harmless: cause.effect == Effect::RollsUnexpectedly,
                 certain: cause.certain,
-                ..pace()
+                ..pace
             });
         }
-        self.update_details(|old| *old = details);
+        self.set_details(&details);
     }
 }
 

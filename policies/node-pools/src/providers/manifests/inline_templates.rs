@@ -40,3 +40,24 @@ fn pool_kind_in(text: &str) -> Option<&'static str> {
         kind.contains('/') && *kind != COMPOSITION && kind.split(['.', '/']).all(|part| words.contains(part))
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use poolguard_sdk::{json, testing};
+
+    use super::*;
+
+    #[test]
+    fn only_a_template_that_names_a_pool_is_not_checked() {
+        for (source, names_pool) in [
+            ("apiVersion: eks.aws.upbound.io/v1beta2\nkind: NodeGroup\n{{ .rest }}", true),
+            ("import models.io.upbound.gcp.container.v1beta2 as gke\nitems = [gke.NodePool {}]", true),
+            ("apiVersion: eks.aws.upbound.io/v1beta2\nkind: Addon", false),
+            ("apiVersion: example.test/v1\nkind: NodeGroup", false),
+        ] {
+            let composition = json!({"spec": {"pipeline": [{"input": {"spec": {"source": source}}}]}});
+            let rule = not_checked(&testing::resource(COMPOSITION, &composition)).map(|finding| finding.rule);
+            assert_eq!(rule.as_deref() == Some("not-checked"), names_pool, "{source}");
+        }
+    }
+}

@@ -45,6 +45,11 @@ impl Controller<'_> {
     /// `declare` reads the pools of one version from `after()`, and is called for each version. For a live
     /// object it gives the live count through [`declared::compare_count`]. Several pools are paired by name.
     pub fn pools(&self, object: &Resource, declare: impl Fn(&Resource) -> Vec<Pool>) -> Vec<Pool> {
+        self.compare_versions(object, &declare)
+    }
+
+    /// Not generic, so that the component holds one copy of it and not one for each provider.
+    fn compare_versions(&self, object: &Resource, declare: &dyn Fn(&Resource) -> Vec<Pool>) -> Vec<Pool> {
         let mut pools = if object.action == Action::Delete { Vec::new() } else { declare(object) };
         for pool in &mut pools {
             self.follow_applier(object, pool);
@@ -60,7 +65,7 @@ impl Controller<'_> {
         }
         let identity = |pool: &Pool| if self.has_one_pool { Default::default() } else { identity(pool) };
         let by_name = |version: Option<Resource>| -> BTreeMap<_, _> {
-            version.iter().flat_map(&declare).map(|pool| (identity(&pool), pool)).collect()
+            version.iter().flat_map(declare).map(|pool| (identity(&pool), pool)).collect()
         };
         let (mut earlier, mut live) = (by_name(object.earlier_version()), by_name(object.live_object()));
         for pool in &mut pools {
