@@ -30,8 +30,10 @@ fn bundles() {
 #[test]
 fn the_workflows_pass_actionlint() {
     let dir = Dir::new().using("peers");
-    let (_, recipe) = blocks("docs/ci.md").into_iter().find(|(_, body)| body.contains("runs-on")).unwrap();
-    dir.copy(&project(".github"), ".github").write(".github/workflows/recipe.yml", recipe);
+    dir.copy(&project(".github"), ".github");
+    for (at, (_, recipe)) in blocks("docs/ci.md").iter().enumerate().filter(|(_, (_, body))| body.contains("runs-on")) {
+        dir.write(format!(".github/workflows/recipe-{at}.yml"), recipe);
+    }
     dir.sh("mkdir .git && cp $PROJECT/action.yml . && actionlint").succeeds();
 }
 
