@@ -1,5 +1,6 @@
 //! The inputs of a run side by side, so that a policy can find the resources that one refers to.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
@@ -69,18 +70,19 @@ impl Index {
         for (input, paired) in self.inputs.iter().enumerate() {
             let mut directory = None;
             for (id, _) in paired.types().filter(|(_, found)| *found == kind) {
-                let value = match &steps {
-                    Some(steps) => text_at(paired, id, steps),
-                    None => Some(String::new()),
+                let values = match &steps {
+                    Some(steps) => texts_at(&latest_version(paired, id), steps, self.read_documents),
+                    None => BTreeSet::from([String::new()]),
                 };
-                let Some(value) = value else { continue };
-                let directory = Arc::clone(directory.get_or_insert_with(|| self.directory(input)));
-                lookup.entry(value).or_default().push(Candidate {
-                    is_live: paired.role == Role::Live,
-                    directory,
-                    input,
-                    id,
-                });
+                for value in values {
+                    let directory = Arc::clone(directory.get_or_insert_with(|| self.directory(input)));
+                    lookup.entry(value).or_default().push(Candidate {
+                        is_live: paired.role == Role::Live,
+                        directory,
+                        input,
+                        id,
+                    });
+                }
             }
         }
         lookup.values_mut().for_each(|candidates| candidates.sort_unstable());
@@ -131,11 +133,28 @@ impl Index {
 }
 
 /// Copies of secrets are matched as they are, so that masking cannot part what belongs together.
-fn text_at(paired: &Paired, id: u32, path: &[attribute::Step]) -> Option<String> {
-    let resource = paired.resource(id, View::WithCopies).ok()?;
+fn latest_version(paired: &Paired, id: u32) -> Value {
+    let Ok(resource) = paired.resource(id, View::WithCopies) else { return Value::Null };
     let json = if resource.action == wit::Action::Delete { resource.before } else { resource.after };
-    let value: Value = serde_json::from_str(&json).ok()?;
-    Some(attribute::get(&value, path)?.as_str()?.into())
+    serde_json::from_str(&json).unwrap_or_default()
+}
+
+/// The strings at a filter's path, which may lead through every item of a list, and into a document in a string.
+fn texts_at(value: &Value, path: &[attribute::Step], read_documents: ReadDocuments) -> BTreeSet<String> {
+    let Some((step, rest)) = path.split_first() else {
+        return value.as_str().map(String::from).into_iter().collect();
+    };
+    match value {
+        Value::Array(items) if step.as_key() == "*" => {
+            items.iter().flat_map(|item| texts_at(item, rest, read_documents)).collect()
+        }
+        Value::String(text) => {
+            let documents: Value = serde_json::from_str(&read_documents(text).unwrap_or_default()).unwrap_or_default();
+            // A plain word parses as itself, so only an object is entered.
+            if documents[0].is_object() { texts_at(&documents[0], path, read_documents) } else { BTreeSet::new() }
+        }
+        _ => texts_at(attribute::get(value, &path[..1]).unwrap_or(&Value::Null), rest, read_documents),
+    }
 }
 
 /// One input of a run, and the others as it sees them.

@@ -116,3 +116,24 @@ fn rings_group_all_the_others_by_distance() {
         assert_eq!(rings(&inputs, origin), Vec::from_iter(expected.into_values()), "{inputs:?} from {origin}");
     }
 }
+
+#[test]
+fn a_filter_leads_through_lists_and_into_documents() {
+    let resource = serde_json::json!({
+        "name": "web",
+        "rules": [{"kind": "B"}, {"kind": "A"}, {"kind": "B"}, {}],
+        "body": r#"{"metadata": {"name": "inner"}}"#,
+    });
+    let table: &[(&str, &[&str])] = &[
+        ("name", &["web"]),
+        ("rules[1].kind", &["A"]),
+        ("rules[*].kind", &["A", "B"]),
+        ("body.metadata.name", &["inner"]),
+        ("name.more", &[]),
+        ("rules", &[]),
+    ];
+    for (path, expected) in table {
+        let found = texts_at(&resource, &attribute::parse(path), |text| Some(format!("[{text}]")));
+        assert_eq!(Vec::from_iter(found), *expected, "{path}");
+    }
+}

@@ -12,13 +12,15 @@ pub fn ignores_count(object: &Resource, pool: &Pool) -> bool {
     if object.is_held() || !could_be_reported(object, pool) {
         return false;
     }
+    let own_kind = object.kind.rsplit('/').next().unwrap_or_default();
     [(APPLICATION, "spec"), (APPLICATION_SET, "spec.template.spec")].into_iter().any(|(kind, spec)| {
         let ignores = |application: &Resource| ignores(application.after().get(spec), object, &pool.count.path);
-        !object.nearest(kind, None, ignores).is_empty()
+        let path = format!("{spec}.ignoreDifferences[*].kind");
+        [own_kind, "*"].into_iter().any(|named| !object.nearest(kind, Some((&path, named)), ignores).is_empty())
     })
 }
 
-/// No filter can narrow the search for Applications, so it is made only where the answer matters.
+/// Many Applications may name one kind, so they are read only where the answer matters.
 fn could_be_reported(object: &Resource, pool: &Pool) -> bool {
     let count = &pool.count;
     // A count that is refused is refused when the object is first made, whatever later syncs ignore.

@@ -1,8 +1,7 @@
 //! Kubernetes objects that Terraform applies. They are read by the providers of their own kinds.
 
 use poolguard_sdk::{
-    Action, Answer, Attr, Concern, ConcernKind, Holder, Origin, Pool, Resource, Unrecognised, Value, documents_in,
-    json, path,
+    Action, Answer, Attr, Concern, ConcernKind, Holder, Origin, Pool, Resource, Value, documents_in, json, path,
 };
 
 use crate::providers::manifests::declared;
@@ -32,9 +31,6 @@ fn read(holder: &Resource, reader: &mut Reader) {
         Some(action) => replaced_pools(holder, &object, action, &causes, reader),
         None => pools_of(&object, reader),
     };
-    if !pools.is_empty() && object.after().get("spec").is_masked() {
-        reader.found.unrecognised.push(Unrecognised { resource_id: holder.id, type_: object.kind.clone() });
-    }
     for pool in &mut pools {
         pool.point_at_holder(&object);
         follow_holder(pool, holder);
@@ -137,32 +133,17 @@ fn live_object(holder: &Resource, earlier: &Value) -> Value {
 fn holder_of(holder: &Resource) -> Holder {
     let path: fn(&str) -> String =
         if holder.kind == KUBERNETES { |path| path::join("manifest", path) } else { |_| "yaml_body".into() };
-    let neighbours = if holder.origin == Origin::Plan { neighbours::<true> } else { neighbours::<false> };
     Holder { path, neighbours }
 }
 
 /// The objects of a type in the Terraform resources that are nearest to `object`.
-fn neighbours<const IN_PLAN: bool>(object: &Resource, kind: &str, filter: Option<(&str, &str)>) -> Vec<Resource> {
-    let short_kind = kind.rsplit('/').next().unwrap_or_default();
-    let (path, value) = filter.unwrap_or(("kind", short_kind));
-    let in_manifest = path::join("manifest", path);
-    let in_hcl = object.rings_of_files(KUBERNETES, Some((&in_manifest, value))).next();
-    // Only a plan has attributes that tell what is in the text.
-    let by_attribute = if path == "metadata.name" { ("name", value) } else { ("kind", short_kind) };
-    let in_yaml = object.rings_of_files(KUBECTL, if IN_PLAN { Some(by_attribute) } else { None }).next();
-    let mut found = Vec::new();
-    for holder in in_hcl.into_iter().chain(in_yaml).flatten() {
-        let latest = if holder.action == Action::Delete { holder.before() } else { holder.after() };
-        if latest.get("yaml_body").text().is_some_and(|text| !text.contains(short_kind) || !text.contains(value)) {
-            continue;
-        }
-        let Some(other) = object_of(&holder, |own| own == kind) else { continue };
-        let latest = if other.action == Action::Delete { other.before() } else { other.after() };
-        if latest.get(path).text() == Some(value) {
-            found.push(other);
-        }
-    }
-    found
+fn neighbours(object: &Resource, kind: &str, filter: Option<(&str, &str)>) -> Vec<Resource> {
+    let (path, value) = filter.unwrap_or(("kind", kind.rsplit('/').next().unwrap_or_default()));
+    let nearest = |holder, attribute| object.rings_of_files(holder, Some((&path::join(attribute, path), value))).next();
+    let in_hcl = nearest(KUBERNETES, "manifest");
+    let in_yaml = nearest(KUBECTL, "yaml_body_parsed").or_else(|| nearest(KUBECTL, "yaml_body"));
+    let holders = in_hcl.into_iter().chain(in_yaml).flatten();
+    holders.filter_map(|holder| object_of(&holder, |own| own == kind)).collect()
 }
 
 /// The attributes that have the provider replace the object. A plan says so itself.

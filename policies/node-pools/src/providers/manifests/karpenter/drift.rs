@@ -84,6 +84,8 @@ pub fn of_pool(pool: &Resource) -> Drift {
     if !pool.is_unchanged() {
         let versions = respelled(pool);
         drift.of_all = versions.edits(&TEMPLATE);
+        // A reference that is not known yet is hardly ever to another kind of class.
+        drift.of_all.retain(|edit| edit.certain || edit.effect != Effect::Refused);
         add_narrowing(&versions, &mut drift);
     }
     if let Some(class) = node_class::of_pool(pool) {

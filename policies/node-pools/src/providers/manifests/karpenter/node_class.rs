@@ -113,11 +113,9 @@ fn respell_ec2(versions: &mut Respelled) {
     }
     // The family that counts is the one that is written, or else that of the alias.
     for version in versions.each() {
-        let alias = version["spec"]["amiSelectorTerms"][0]["alias"].as_str();
-        let family = alias.map(|alias| alias.split_once('@').map_or(alias, |(family, _)| family).to_owned());
-        if let (Some(family), Some(Value::Object(spec))) = (family, version.get_mut("spec"))
-            && spec.get("amiFamily").is_none_or(Value::is_null)
-        {
+        let alias = version["spec"]["amiSelectorTerms"][0]["alias"].as_str().and_then(|alias| alias.split_once('@'));
+        let family = version["spec"]["amiFamily"].as_str().or(alias.map(|(family, _)| family)).map(str::to_lowercase);
+        if let (Some(family), Some(Value::Object(spec))) = (family, version.get_mut("spec")) {
             spec.insert("amiFamily".into(), family.into());
         }
     }
