@@ -94,6 +94,13 @@ fn a_root_module_with_a_plan_is_checked_through_the_plan_only() {
 }
 
 #[test]
+fn a_plan_of_nothing_does_not_stand_for_the_source_beside_it() {
+    let dir = Dir::with_plan();
+    dir.edit_json("plan.json", |plan| plan["resource_changes"] = json!([]));
+    assert_eq!(rules(&dir.report(".")), ["count-not-ignored"]);
+}
+
+#[test]
 fn variable_files_come_from_flags_or_from_stacks() {
     let dir = Dir::new();
     dir.write("infra/main.tf", GROUPS).write("envs/dev.tfvars", "groups = { a = { min = 5 } }\n");

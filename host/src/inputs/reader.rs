@@ -91,7 +91,7 @@ pub enum Asked {
     /// A search found it, and it may be unrelated.
     BySearch,
     /// Nothing in its name says that it is an input, so it counts only if it parses as one.
-    ByChance,
+    Unlikely,
 }
 
 impl File {

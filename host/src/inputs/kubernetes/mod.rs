@@ -145,7 +145,7 @@ impl Kubernetes<'_> {
         let verdict =
             if unparsed::is_template(file, text) { Unrendered::of(file).verdict(text) } else { broken(error) };
         // Whatever its name, it is then no prose or program that only quotes a manifest.
-        if file.asked == Asked::ByChance && unparsed::opens_with_manifests(text, self.wanted) {
+        if file.asked == Asked::Unlikely && unparsed::opens_with_manifests(text, self.wanted) {
             return Opinion::Certain(verdict);
         }
         Opinion::Guess(verdict)

@@ -32,7 +32,7 @@ pub fn verdict(Input { file, bytes }: Input, readers: &[Box<dyn Reader + '_>]) -
     let verdict = match read(&file, bytes) {
         Ok(text) if is_binary(&text) => of_binary(&file, &text, readers),
         Ok(text) => of_text(&file, &Arc::new(text), readers),
-        Err(_) if file.asked == Asked::ByChance => Verdict::Unrelated(None),
+        Err(_) if file.asked == Asked::Unlikely => Verdict::Unrelated(None),
         Err(error) => broken(error),
     };
     file.entry(match (verdict, file.asked) {
@@ -60,7 +60,7 @@ fn is_binary(text: &str) -> bool {
 fn of_binary(file: &File, text: &Text, readers: &[Box<dyn Reader + '_>]) -> Verdict {
     match file.asked {
         Asked::ByName => broken(Unreadable::NotText),
-        Asked::ByChance => Verdict::Unrelated(None),
+        Asked::Unlikely => Verdict::Unrelated(None),
         Asked::BySearch => {
             let visible = Text::new(&file.path, text.replace('\0', "").into());
             match of_text(file, &Arc::new(visible), readers) {
@@ -80,7 +80,7 @@ fn of_text(file: &File, text: &Arc<Text>, readers: &[Box<dyn Reader + '_>]) -> V
             Opinion::None => {}
         }
     }
-    if file.asked == Asked::ByChance {
+    if file.asked == Asked::Unlikely {
         guesses.retain(holds_resources);
     }
     if guesses.iter().any(holds_resources) {

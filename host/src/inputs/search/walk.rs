@@ -104,7 +104,7 @@ impl<'a> Search<'a> {
             let is_excluded = others_depth.is_some() || self.excludes(entry.path());
             let file = File {
                 path: entry.path().into(),
-                asked: if is_likely { Asked::BySearch } else { Asked::ByChance },
+                asked: if is_likely { Asked::BySearch } else { Asked::Unlikely },
                 scope: if is_excluded || !is_likely { Scope::LockedRules } else { Scope::AllRules },
                 is_in_directory: true,
                 ..directory.clone()

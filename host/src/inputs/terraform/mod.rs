@@ -24,7 +24,7 @@ use unconverted::Unconverted;
 use crate::inputs::reader::{Asked, File, Opinion, Origin, Reader, Reading, broken};
 use crate::inputs::text::Text;
 use crate::inputs::text::change::Resolution;
-use crate::model::input::{Entry, Ticket, Verdict};
+use crate::model::input::{Entry, Parsed, Ticket, Verdict};
 use crate::model::{Report, files};
 
 struct Terraform<'a> {
@@ -68,7 +68,9 @@ impl Reader for Terraform<'_> {
         };
         if let Some(plan) = Plan::read(text, root, self.run.config.terraform_data_dir.as_deref(), &self.offers) {
             self.unconverted.add_plan(file);
-            if let Some(root) = root {
+            // A plan of nothing says nothing about the source beside it.
+            let is_empty = plan.as_ref().is_ok_and(|plan| plan.types().next().is_none());
+            if !is_empty && let Some(root) = root {
                 self.roots.add_plan(root);
             }
             return Opinion::Certain(match plan {
