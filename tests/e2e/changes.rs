@@ -265,3 +265,11 @@ fn the_webhook_compares_with_the_old_object_and_lets_controllers_write() {
         assert_eq!(report.status, Status::Passed, "{:?}", report.findings);
     }
 }
+
+#[test]
+fn removing_a_call_of_a_missing_module_with_pools_is_not_a_pass() {
+    let call = "module \"eks\" {\n  source = \"example/eks/aws\"\n  node_groups = { web = { size = 3 } }\n}\n";
+    let dir = Dir::new();
+    dir.write("old/main.tf", call).write("new/main.tf", "locals {}\n");
+    dir.run("check new --base old").refuses("module.eks").says("in the earlier version");
+}

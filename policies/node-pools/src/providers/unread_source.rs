@@ -1,7 +1,7 @@
 //! What Terraform source does not show: modules that are not installed, and blocks with no instance.
 //! One that stands for pools is handed back as unrecognised, and the host reports it as `not-checked`.
 
-use poolguard_sdk::{Attr, Resource, Unrecognised};
+use poolguard_sdk::{Action, Attr, Resource, Unrecognised};
 
 use super::{ALL, Provider, Reader};
 
@@ -25,7 +25,7 @@ const ALWAYS_WITH_A_POOL: [&str; 4] = [
 ];
 
 fn read(resource: &Resource, reader: &mut Reader) {
-    let values = resource.after();
+    let values = if resource.action == Action::Delete { resource.before() } else { resource.after() };
     let mut unknown_inputs = values.get("unknown_inputs").items().filter_map(Attr::text);
     let stands_for_pools = values.get("type").text().is_some_and(is_pool_type)
         || values.get("source").text().is_some_and(source_makes_pools)
