@@ -100,16 +100,8 @@ fn respell_ec2(versions: &mut Respelled) {
     // Its default was 2 in `v1beta1`, and a converted class keeps that.
     let may_be_default = |version: &mut Value| version.pointer(HOP_LIMIT).is_none_or(|limit| limit == 2);
     let has_beta = versions.each().any(|version| is_beta(version));
-    let is_migration = versions.is_migration();
     if has_beta && versions.each().all(may_be_default) {
         versions.ignore(HOP_LIMIT);
-    }
-    if is_migration {
-        // `kubelet` comes over from the pool, and an alias stands for what no terms at all did.
-        versions.ignore("/spec/kubelet");
-        if versions.any_lacks("/spec/amiSelectorTerms") {
-            versions.ignore("/spec/amiSelectorTerms");
-        }
     }
     // The family that counts is the one that is written, or else that of the alias.
     for version in versions.each() {
@@ -117,6 +109,13 @@ fn respell_ec2(versions: &mut Respelled) {
         let family = version["spec"]["amiFamily"].as_str().or(alias.map(|(family, _)| family)).map(str::to_lowercase);
         if let (Some(family), Some(Value::Object(spec))) = (family, version.get_mut("spec")) {
             spec.insert("amiFamily".into(), family.into());
+        }
+    }
+    if versions.is_migration() {
+        // `kubelet` comes over from the pool, and an alias stands for what no terms at all did.
+        versions.ignore("/spec/kubelet");
+        if versions.any_lacks("/spec/amiSelectorTerms") {
+            versions.ignore("/spec/amiSelectorTerms");
         }
     }
 }
