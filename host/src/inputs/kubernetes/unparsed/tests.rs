@@ -1,7 +1,7 @@
 use super::*;
 
 fn wanted(documents: bool) -> Wanted {
-    Wanted::new(vec!["pools.test/Pool".into(), "Node".into()], documents)
+    Wanted::new(vec!["pools.test/Pool".into(), "Node".into()], &[], documents)
 }
 
 #[test]
