@@ -101,6 +101,7 @@ webhooks:
           - eks.aws.m.upbound.io
           - eks.aws.upbound.io
           - eks.services.k8s.aws
+          - karpenter.sh
         resources:
           - autoscalinggroups
           - clusters
