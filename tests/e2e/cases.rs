@@ -4,39 +4,46 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use crate::support::{Dir, case_inputs, project};
+use crate::support::{Dir, cases, project};
 
 #[test]
 fn every_case_matches_and_every_rule_fires() {
-    let without_plan = std::fs::read_dir(project("policies/node-pools/cases/source")).unwrap().count();
-    let passed = format!("{} passed, 0 failed", case_inputs().len() + without_plan);
+    let passed = format!("{} passed, 0 failed", cases::all().len());
     Dir::new().run("test --builtin $PROJECT/policies/node-pools").succeeds().says(&passed).omits("no case fires");
 }
 
 #[test]
 fn every_provider_has_a_flagged_pool_and_a_clean_one() {
-    let (dir, cases) = (Dir::new(), "$PROJECT/policies/node-pools/cases");
-    let (pools, report) = (dir.run(&format!("pools --format json {cases}")).json(), dir.report(cases));
-    let is_flagged = |pool: &Value| {
-        let mut findings =
-            report["findings"].as_array().unwrap().iter().filter(|finding| finding["severity"] != "note");
-        findings.any(|finding| ["input", "address"].iter().all(|key| finding[key] == pool[key]))
-    };
-    let is_of_type = |pool: &Value, kind: &Value| {
-        let [address, input, kind] = [&pool["address"], &pool["input"], kind].map(|text| text.as_str().unwrap());
-        match kind.split_once('/') {
-            Some((group, kind)) => address.starts_with(&format!("{kind}/")) && dir.read(input).contains(group),
-            None => address.contains(&format!("{kind}.")),
+    let listed = Dir::new().run("rules --format json").json();
+    let providers = listed["providers"].as_array().unwrap();
+    let mut seen = BTreeSet::new();
+    for case in cases::all() {
+        let dir = case.copy();
+        let (pools, report) =
+            (dir.run(&format!("pools --format json {}", case.arguments)), dir.report(&case.arguments));
+        for pool in pools.json()["pools"].as_array().unwrap() {
+            let mut findings = report["findings"].as_array().unwrap().iter();
+            let is_flagged = findings.any(|found| found["severity"] != "note" && found["address"] == pool["address"]);
+            for provider in providers {
+                if provider["types"].as_array().unwrap().iter().any(|kind| is_of_type(&dir, pool, kind)) {
+                    seen.insert((provider["name"].as_str().unwrap(), is_flagged));
+                }
+            }
         }
-    };
-    for provider in dir.run("rules --format json").json()["providers"].as_array().unwrap() {
-        let types = provider["types"].as_array().unwrap();
-        let own =
-            pools["pools"].as_array().unwrap().iter().filter(|pool| types.iter().any(|kind| is_of_type(pool, kind)));
-        // These only say what could not be read.
-        let expected =
-            if ["Anything else", "Terraform source"].iter().any(|name| provider["name"] == *name) { 0 } else { 2 };
-        assert_eq!(own.map(is_flagged).collect::<BTreeSet<_>>().len(), expected, "{}", provider["name"]);
+    }
+    // These only say what could not be read.
+    let names = providers.iter().map(|provider| provider["name"].as_str().unwrap());
+    let names = names.filter(|name| !["Anything else", "Terraform source"].contains(name));
+    let missing: Vec<_> =
+        names.flat_map(|name| [(name, true), (name, false)]).filter(|it| !seen.contains(it)).collect();
+    assert!(missing.is_empty(), "no case has a pool of these that is flagged (true) or clean (false): {missing:?}");
+}
+
+fn is_of_type(dir: &Dir, pool: &Value, kind: &Value) -> bool {
+    let [address, input, kind] = [&pool["address"], &pool["input"], kind].map(|text| text.as_str().unwrap());
+    match kind.split_once('/') {
+        Some((group, kind)) => address.starts_with(&format!("{kind}/")) && dir.read(input).contains(group),
+        None => address.contains(&format!("{kind}.")),
     }
 }
 

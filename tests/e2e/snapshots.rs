@@ -2,20 +2,16 @@
 //! `UPDATE_EXPECT=1 cargo test --test e2e snapshots::` and read the difference before you commit it.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use expect_test::expect_file;
 use walkdir::WalkDir;
 
-use crate::support::{Dir, FORMATS, PINNED, Run, case_inputs, project};
+use crate::support::cases::{self, Case};
+use crate::support::{Dir, FORMATS, PINNED, Run, project};
 
-/// Such as `plans/eks-versions`.
-fn case_name(input: &Path) -> &str {
-    input.parent().unwrap().strip_prefix(project("policies/node-pools/cases")).unwrap().to_str().unwrap()
-}
-
-fn snapshot_of_case(input: &Path) -> PathBuf {
-    project(&format!("tests/snapshots/{}.txt", case_name(input)))
+fn snapshot_of(case: &Case) -> PathBuf {
+    project(&format!("tests/snapshots/{}.txt", case.name))
 }
 
 /// A run as a terminal shows it.
@@ -27,10 +23,9 @@ fn transcript(dir: &Dir, arguments: &str) -> String {
 #[test]
 fn each_case_reads_as_its_snapshot_and_every_rule_is_in_one() {
     let mut shown = String::new();
-    for input in case_inputs() {
-        let arguments = format!("check {}", input.file_name().unwrap().display());
-        let text = transcript(&Dir::with_case(case_name(&input)), &arguments);
-        expect_file![snapshot_of_case(&input)].assert_eq(&text);
+    for case in cases::all() {
+        let text = transcript(&case.copy(), &format!("check {}", case.arguments));
+        expect_file![snapshot_of(&case)].assert_eq(&text);
         shown += &text;
     }
     let listed = Dir::new().run("rules --format json").succeeds().json();
@@ -43,7 +38,7 @@ fn each_case_reads_as_its_snapshot_and_every_rule_is_in_one() {
 
 #[test]
 fn no_snapshot_outlives_its_case() {
-    let wanted: BTreeSet<_> = case_inputs().iter().map(|input| snapshot_of_case(input)).collect();
+    let wanted: BTreeSet<_> = cases::all().iter().map(snapshot_of).collect();
     for entry in WalkDir::new(project("tests/snapshots")) {
         let file = entry.unwrap().into_path();
         let is_of_a_case = file.is_file() && !file.starts_with(project("tests/snapshots/formats"));

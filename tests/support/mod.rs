@@ -3,6 +3,7 @@
 #![allow(dead_code, reason = "each of the two test targets uses a part")]
 
 pub mod authoring;
+pub mod cases;
 pub mod changes;
 pub mod daemon;
 pub mod manual;

@@ -64,8 +64,8 @@ impl Policy {
 
     /// The view that decides which of its rules fire. A pool can say that a number is masked, and
     /// rules allow for that. A policy that reads raw values would just miss what it looks for.
-    pub fn deciding_view(&self) -> View {
-        let reads_raw_values = self.description.wants_documents || !self.description.inspects.is_empty();
+    pub fn deciding_view(&self, inspected: &[u32]) -> View {
+        let reads_raw_values = self.description.wants_documents || !inspected.is_empty();
         if reads_raw_values { View::Unmasked } else { View::WithCopies }
     }
 

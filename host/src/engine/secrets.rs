@@ -28,8 +28,8 @@ pub fn check(job: Job, reader: &Findings) -> Checked {
     let checkers: Vec<_> = (0..job.policies.len()).filter(|at| job.policies[*at].has_rules_to_run()).collect();
     let mut views = vec![(View::Masked, checkers.clone())];
     for view in [View::WithCopies, View::Unmasked] {
-        let deciding: Vec<_> =
-            checkers.iter().copied().filter(|at| job.policies[*at].deciding_view() == view).collect();
+        let decides = |at: &usize| job.policies[*at].deciding_view(&job.routes.inspected[*at]) == view;
+        let deciding: Vec<_> = checkers.iter().copied().filter(decides).collect();
         if !deciding.is_empty() && job.focus.hides_from(view, &job.routes.resources()) {
             views.push((view, deciding));
         }
