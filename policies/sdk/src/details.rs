@@ -36,6 +36,12 @@ pub struct Details {
     /// Set when the pool shrinks or is deleted.
     #[serde(skip_serializing_if = "is_default")]
     pub removal: Option<Removal>,
+    /// New bounds are sent before the new count, so they must hold the live one.
+    #[serde(skip_serializing_if = "is_default")]
+    pub bounds_go_first: bool,
+    /// A command that takes one drained node out of the pool. Set when the pool may have to shrink.
+    #[serde(skip_serializing_if = "is_default")]
+    pub remove_node_command: Option<String>,
     /// Where the zones are listed. Set when the pool loses one.
     #[serde(skip_serializing_if = "is_default")]
     pub zones_path: String,

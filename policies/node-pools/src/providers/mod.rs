@@ -1,5 +1,6 @@
 //! One file per provider. To add one, write its file and list it here.
 
+mod aws_commands;
 mod public_modules;
 mod unread_source;
 mod unrecognised;
@@ -34,18 +35,27 @@ mod terraform {
     pub mod aks;
     pub mod alibaba;
     pub mod asg;
+    pub mod azapi;
+    pub mod civo;
     pub mod digitalocean;
     pub mod eks;
+    mod eks_auto_mode;
     pub mod exoscale;
     pub mod gke;
     pub mod held;
+    pub mod huawei;
+    pub mod ibm;
     pub mod ionos;
     pub mod linode;
     pub mod oci;
     pub mod openstack;
     pub mod ovh;
+    pub mod rosa;
     pub mod scaleway;
+    pub mod stackit;
+    pub mod tencent;
     pub mod vultr;
+    pub mod yandex;
 }
 
 use poolguard_sdk::layout::{ClusterLayout, Layout};
@@ -62,6 +72,7 @@ pub const ALL: &[Provider] = &[
     terraform::eks::PROVIDER,
     terraform::asg::PROVIDER,
     terraform::aks::PROVIDER,
+    terraform::azapi::PROVIDER,
     terraform::vultr::PROVIDER,
     terraform::ionos::PROVIDER,
     terraform::digitalocean::PROVIDER,
@@ -72,6 +83,13 @@ pub const ALL: &[Provider] = &[
     terraform::exoscale::PROVIDER,
     terraform::alibaba::PROVIDER,
     terraform::openstack::PROVIDER,
+    terraform::rosa::PROVIDER,
+    terraform::tencent::PROVIDER,
+    terraform::huawei::PROVIDER,
+    terraform::yandex::PROVIDER,
+    terraform::ibm::PROVIDER,
+    terraform::civo::PROVIDER,
+    terraform::stackit::PROVIDER,
     manifests::crossplane_gcp::PROVIDER,
     manifests::crossplane_aws::PROVIDER,
     manifests::crossplane_azure::PROVIDER,
@@ -124,6 +142,7 @@ fn add(reader: &mut Reader, mut pool: Pool) {
         state.autoscaled = marked.unless_unknown(state.autoscaled);
     }
     public_modules::apply(&mut pool);
+    aws_commands::note_removal(&mut pool);
     reader.found.pools.push(pool);
 }
 

@@ -90,7 +90,11 @@ impl Layout {
             HazardKind::InertBounds,
             path::join(prefix, &attributes.written_path(bound)),
             format!("the bounds are {min} to {max}, but autoscaling is off"),
-            format!("Set `{}` to true, or remove the bounds.", path::leaf(&switch)),
+            format!(
+                "Remove the bounds. Or set `{}` to true and stop enforcing the count, and the autoscaler may then \
+                 take the pool down to its minimum.",
+                path::leaf(&switch)
+            ),
         ))
     }
 }

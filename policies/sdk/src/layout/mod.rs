@@ -85,7 +85,7 @@ pub struct Layout {
     pub rolled_by: &'static [&'static str],
     /// What each edit does.
     pub edits: &'static Edits,
-    /// A command that resizes the pool by hand, with `CLUSTER`, `POOL` and `COUNT` to fill in.
+    /// A command that grows the pool by hand. `CLUSTER`, `POOL`, `REGION`, `ACCOUNT`, `COUNT` and `MAX` are filled in.
     pub resize_command: &'static str,
     /// How the provider responds to counts and bounds.
     pub behaviour: Behaviour,

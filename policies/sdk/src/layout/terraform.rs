@@ -1,5 +1,7 @@
 //! Reading a pool from a Terraform plan, or from source, whose resources have the same shape.
 
+use std::collections::BTreeMap;
+
 use super::bounds::is_off;
 use super::{Autoscaling, ClusterLayout, Edits, Layout, Start, Versions};
 use crate::{
@@ -18,7 +20,10 @@ struct PoolChange<'a> {
 
 impl<'a> PoolChange<'a> {
     fn new(resource: &'a Resource, prefix: &'a str) -> Self {
-        let (before, after) = (resource.before().get(prefix), resource.after().get(prefix));
+        Self::between(resource, prefix, resource.before().get(prefix), resource.after().get(prefix))
+    }
+
+    fn between(resource: &'a Resource, prefix: &'a str, before: Attr<'a>, after: Attr<'a>) -> Self {
         let action = match resource.action {
             Action::Update if before.is_set().is_no() => Action::Create,
             Action::Update if after.is_set().is_no() => Action::Delete,
@@ -65,17 +70,19 @@ impl<'a> PoolChange<'a> {
             stored: self.resource.stored().get(&path).number(),
             before: self.before.get(count).number(),
             after: self.after.get(count).number(),
-            remedy: ignore_remedy(self.resource, &path),
+            remedy: ignore_remedy(self.resource, &path, required),
             path,
         }
     }
 }
 
-fn ignore_remedy(resource: &Resource, path: &str) -> Remedy {
+fn ignore_remedy(resource: &Resource, path: &str, required: bool) -> Remedy {
     if let Some(module) = &resource.remote_module {
+        // An input that is left out falls back to the module's default, which may be lower still.
+        let null = if required { "" } else { "to null, or " };
         return Remedy::advice(format!(
-            "A caller cannot add `ignore_changes` to a module's resource. On `{}` ({}), leave \
-             out the input that sets `{}`, or set it to the live count.",
+            "A caller cannot add `ignore_changes` to a module's resource. On `{}` ({}), set \
+             the input for `{}` {null}to its live value before each apply.",
             module.address,
             module.source,
             path::leaf(path),
@@ -117,15 +124,45 @@ impl Layout {
         let blocks = length(before.get(block)).max(length(after.get(block)));
         let mut pools = Vec::new();
         for index in 0..blocks {
-            let mut pool = self.read(&PoolChange::new(resource, &format!("{block}[{index}]")));
-            for (state, attributes) in [(&mut pool.before, before), (&mut pool.after, after)] {
-                if let Some(state) = state {
-                    state.cluster = cluster.reference(attributes);
-                }
-            }
-            pools.push(pool);
+            pools.push(self.read_inline(&PoolChange::new(resource, &format!("{block}[{index}]")), cluster));
         }
         pools
+    }
+
+    /// Like [`inline_pools`](Self::inline_pools), matched by name. Where a name is not known, by position.
+    pub fn named_pools(&self, resource: &Resource, block: &str, cluster: &ClusterLayout) -> Vec<Pool> {
+        let predicted = Edits::NONE.predict(resource, None);
+        let resource = predicted.as_ref().unwrap_or(resource);
+        let (before, after) = (resource.before().get(block), resource.after().get(block));
+        let name = |entry: Attr| self.name.iter().find_map(|path| entry.get(path).text()).map(String::from);
+        if before.is_unknown()
+            || after.is_unknown()
+            || before.items().chain(after.items()).any(|entry| name(entry).is_none())
+        {
+            return self.inline_pools(resource, block, cluster);
+        }
+        let mut old: BTreeMap<_, _> = before.items().map(|entry| (name(entry), entry)).collect();
+        let mut pools = Vec::new();
+        for (index, entry) in after.items().enumerate() {
+            let (prefix, old) = (format!("{block}[{index}]"), old.remove(&name(entry)).unwrap_or(Attr::ABSENT));
+            pools.push(self.read_inline(&PoolChange::between(resource, &prefix, old, entry), cluster));
+        }
+        // Another pool may now be at the index of one that is gone, so it is reported at the list.
+        for entry in old.into_values() {
+            pools.push(self.read_inline(&PoolChange::between(resource, block, entry, Attr::ABSENT), cluster));
+        }
+        pools
+    }
+
+    fn read_inline(&self, change: &PoolChange, cluster: &ClusterLayout) -> Pool {
+        let mut pool = self.read(change);
+        let sides = [(&mut pool.before, change.resource.before()), (&mut pool.after, change.resource.after())];
+        for (state, attributes) in sides {
+            if let Some(state) = state {
+                state.cluster = cluster.reference(attributes);
+            }
+        }
+        pool
     }
 
     fn read(&self, change: &PoolChange) -> Pool {
@@ -135,9 +172,13 @@ impl Layout {
         if change.action == Action::Apply {
             pool.properties.push(("language".into(), "terraform".into()));
         }
-        pool.count = change.count_attribute(self.count, self.start == Start::CountRequired);
-        if change.resource.remote_module.is_none() {
-            pool.count.remedy.help += &self.other_remedy();
+        if self.count.is_empty() {
+            (pool.paths.start, pool.start_input) = (pool.paths.min.clone(), path::leaf(self.min).into());
+        } else {
+            pool.count = change.count_attribute(self.count, self.start == Start::CountRequired);
+            if change.resource.remote_module.is_none() {
+                pool.count.remedy.help += &self.other_remedy();
+            }
         }
         if !self.initial_count.is_empty() {
             pool.initial_count = Some(change.count_attribute(self.initial_count, false));
@@ -164,7 +205,9 @@ impl Layout {
         let Self { count, initial_count, .. } = self;
         match self.start {
             Start::CountRequired => String::new(),
-            Start::Empty => format!("\n\nOr drop `{count}`, set `{initial_count}`, and ignore that instead."),
+            Start::Empty => {
+                format!("\n\nOr, in one edit, drop `{count}`, set `{initial_count}`, and ignore that instead.")
+            }
             Start::Minimum | Start::Unknown => format!("\n\nOr leave `{count}` out."),
         }
     }
@@ -178,7 +221,9 @@ impl Layout {
             Autoscaling::RoomBetweenBounds => state.autoscaled.unless_unknown(Answer::Yes),
             _ => state.autoscaled,
         };
-        if change.resource.is_paired_source() {
+        if self.count.is_empty() {
+            state.count = state.fixed_size();
+        } else if change.resource.is_paired_source() {
             // A pool that gives only its starting size has that size until something scales it.
             let initial = change.before.optional(self.initial_count).number().times(state.zones);
             state.count = change.before.get(self.count).number().times(state.zones).or(initial);
@@ -225,9 +270,17 @@ impl Layout {
 
     /// A pool keeps its live count unless the apply sends another.
     fn set_kept_count(&self, change: &PoolChange, pool: &mut Pool, state: &mut PoolState) {
-        let live_is_elsewhere = !self.live_count.is_empty() && state.autoscaled.is_yes();
+        if self.count.is_empty() {
+            state.count = pool.live();
+            return;
+        }
+        // A count that was a starting size is enforced once autoscaling is off, by the next apply if not by this one.
+        let was_autoscaled = pool.before.as_ref().is_some_and(|before| before.autoscaled.is_yes());
+        let is_enforced = !pool.count.configured.is_no() && !pool.count.exempt.is_yes();
+        let takes_over = was_autoscaled && !state.autoscaled.is_yes() && is_enforced;
+        let live_is_elsewhere = !self.live_count.is_empty() && !takes_over;
         // A provider that keeps the live count in another attribute stores 0 for a count that is left out.
-        let zero_is_unset = !self.live_count.is_empty() && self.start != Start::CountRequired;
+        let zero_is_unset = !self.live_count.is_empty() && self.start == Start::Minimum;
         let count = if zero_is_unset { state.count.non_zero() } else { state.count };
         if count == Number::Unset && self.start != Start::CountRequired {
             pool.count.changes = Answer::No;

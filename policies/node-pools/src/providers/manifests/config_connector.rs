@@ -63,7 +63,8 @@ fn declare(object: &Resource) -> Pool {
         declared::doubt_writer(&mut pool);
     }
     pool.count.remedy = Remedy::advice(
-        "Remove `spec.nodeCount`. So that a new pool does not start empty, give it `spec.initialNodeCount`.",
+        "Remove `spec.nodeCount`. Only a pool that does not exist yet can take `spec.initialNodeCount` in its \
+         place, and starts empty without it.",
     );
     let initial = object.after().get(INITIAL_COUNT);
     if let Some(after) = &mut pool.after {

@@ -172,7 +172,10 @@ pub fn judge_rotation(pool: &mut Pool, attributes: Attr) {
     if temporary_name.text().is_none() && !temporary_name.is_unknown() {
         let detail = format!("{}, which rotates the pool and needs a temporary name", edit.summary);
         let name = attributes.written_path(TEMPORARY_NAME);
-        let help = format!("Name the pool that stands in during the rotation: set `{name}` to \"tmppool\".");
+        let help = format!(
+            "Name the pool that stands in during the rotation: set `{name}` to \"tmppool\". A rotation \
+                            drains no node, so move sensitive workloads first."
+        );
         pool.hazards
             .push(Hazard { certain: edit.certain, ..Hazard::new(HazardKind::Refused, edit.path, detail, help) });
     } else if edit.certain {

@@ -1,7 +1,7 @@
 use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Start};
 use poolguard_sdk::{Answer, Attr, Behaviour, Drain, Outcome, Pool, Unrecognised};
 
-use crate::providers::{Provider, Reader, add};
+use crate::providers::{Provider, Reader, add, aws_commands};
 
 pub const PROVIDER: Provider = Provider {
     name: "AWS Auto Scaling group",
@@ -19,7 +19,7 @@ pub const LAYOUT: Layout = Layout {
     start: Start::Minimum,
     region: "region",
     edits: &Edits { resize_drain: Drain::Skipped, delete_drain: Drain::Skipped, ..Edits::NONE },
-    resize_command: "aws autoscaling set-desired-capacity --auto-scaling-group-name POOL \
+    resize_command: "aws autoscaling set-desired-capacity --region REGION --auto-scaling-group-name POOL \
                      --desired-capacity COUNT",
     behaviour: Behaviour {
         count_outside_bounds: Outcome::Refused,
@@ -44,6 +44,7 @@ fn has_discovery_tag(group: Attr) -> Answer {
 
 /// An untagged group may not hold Kubernetes nodes at all.
 pub fn add_if_pool(reader: &mut Reader, group: Attr, mut pool: Pool) {
+    aws_commands::read_region(&mut pool, group);
     let is_tagged = pool.before.iter().chain(&pool.after).any(|state| state.autoscaled.is_yes());
     let marked = reader.settings.marks_autoscaled(&pool.address);
     if is_tagged || marked.is_yes() {

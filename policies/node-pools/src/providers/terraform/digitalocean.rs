@@ -1,4 +1,4 @@
-use poolguard_sdk::layout::{Autoscaling, Layout, Start};
+use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Start};
 use poolguard_sdk::{Behaviour, Outcome};
 
 use crate::providers::{Provider, add, add_cluster_with_pools};
@@ -6,9 +6,12 @@ use crate::providers::{Provider, add, add_cluster_with_pools};
 pub const PROVIDER: Provider = Provider {
     name: "DigitalOcean",
     types: &["digitalocean_kubernetes_node_pool", "digitalocean_kubernetes_cluster"],
-    summary: "The live count is `actual_node_count`. Refuses a minimum of 0.",
+    summary: "The live count is `actual_node_count`. A count outside the bounds becomes the minimum.",
     read: |resource, reader| match resource.kind.as_str() {
-        "digitalocean_kubernetes_cluster" => add_cluster_with_pools(reader, resource, &LAYOUT, "node_pool"),
+        "digitalocean_kubernetes_cluster" => {
+            let predicted = Edits::NONE.predict(resource, Some(("node_pool", LAYOUT.edits)));
+            add_cluster_with_pools(reader, predicted.as_ref().unwrap_or(resource), &LAYOUT, "node_pool")
+        }
         _ => add(reader, LAYOUT.pool(resource)),
     },
 };
@@ -23,11 +26,11 @@ const LAYOUT: Layout = Layout {
     start: Start::Minimum,
     cluster: "cluster_id",
     machine_type: "size",
+    edits: &Edits { replaces: &["size", "gpu_partition_mode", "cluster_id"], ..Edits::NONE },
     behaviour: Behaviour {
         count_outside_bounds: Outcome::Resized,
         min_above_live: Outcome::Resized,
         max_below_live: Outcome::Resized,
-        zero_min: Outcome::Refused,
         ..Behaviour::DEFAULT
     },
     ..Layout::DEFAULT

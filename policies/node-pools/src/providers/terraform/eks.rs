@@ -1,12 +1,14 @@
 use poolguard_sdk::layout::{Autoscaling, ClusterLayout, Edits, Layout, Pace};
 use poolguard_sdk::{Amount, Attr, Behaviour, Drain, Hazard, HazardKind, Resource, path};
 
-use crate::providers::{Provider, Reader, add};
+use super::eks_auto_mode;
+use crate::providers::{Provider, Reader, add, aws_commands};
 
 pub const PROVIDER: Provider = Provider {
     name: "EKS",
     types: &["aws_eks_node_group", "aws_eks_cluster"],
-    summary: "Autoscaled when the minimum is below the maximum. Refuses a count outside the bounds.",
+    summary: "Autoscaled when the minimum is below the maximum. Refuses a count outside the bounds. \
+              The built-in pools of Auto Mode are read from the cluster.",
     read,
 };
 
@@ -25,8 +27,8 @@ pub const LAYOUT: Layout = Layout {
     machine_type: "instance_types[0]",
     version: "version",
     edits: &EDITS,
-    resize_command: "aws eks update-nodegroup-config --cluster-name CLUSTER --nodegroup-name POOL \
-                     --scaling-config desiredSize=COUNT",
+    resize_command: "aws eks update-nodegroup-config --region REGION --cluster-name CLUSTER \
+                     --nodegroup-name POOL --scaling-config minSize=COUNT,maxSize=MAX,desiredSize=COUNT",
     behaviour: Behaviour { unique_names: true, ..Behaviour::STRICT_BOUNDS },
     ..Layout::DEFAULT
 };
@@ -68,9 +70,13 @@ const CLUSTER: ClusterLayout = ClusterLayout { provider: "eks", identity: "name"
 fn read(resource: &Resource, reader: &mut Reader) {
     if resource.kind == "aws_eks_cluster" {
         let predicted = CLUSTER_EDITS.predict(resource, None);
-        return reader.found.clusters.push(CLUSTER.cluster(predicted.as_ref().unwrap_or(resource)));
+        let resource = predicted.as_ref().unwrap_or(resource);
+        let cluster = CLUSTER.cluster(resource);
+        reader.found.pools.extend(eks_auto_mode::pools(resource, &cluster.identity));
+        return reader.found.clusters.push(cluster);
     }
     let mut pool = LAYOUT.pool(resource);
+    aws_commands::read_region(&mut pool, resource.before());
     if let Some(hazard) = floating_template("", resource.after()) {
         pool.hazards.push(hazard);
     }
@@ -85,8 +91,10 @@ pub fn floating_template(prefix: &str, attributes: Attr) -> Option<Hazard> {
         _ => return None,
     };
     let help = match prefix {
-        "" => format!("Give the number:\n\nversion = aws_launch_template.NAME.{attribute}"),
-        _ => "Give the template's version as a number.".into(),
+        "" => format!(
+            "Give the number. If the nodes run another one, they are recycled:\n\nversion = aws_launch_template.NAME.{attribute}"
+        ),
+        _ => "Give the template's version as a number. If the nodes run another one, they are recycled.".into(),
     };
     Some(Hazard::new(
         HazardKind::FloatingVersion,

@@ -1,4 +1,4 @@
-use poolguard_sdk::layout::Layout;
+use poolguard_sdk::layout::{Edits, Layout};
 
 use crate::providers::{Provider, add, add_cluster};
 
@@ -17,5 +17,6 @@ const LAYOUT: Layout = Layout {
     count: "size",
     cluster: "cluster_id",
     machine_type: "instance_type",
+    edits: &Edits { replaces: &["cluster_id", "zone"], ..Edits::NONE },
     ..Layout::DEFAULT
 };

@@ -29,7 +29,8 @@ pub const LAYOUT: Layout = Layout {
     machine_type: "node_config[0].machine_type",
     version: "version",
     edits: &Edits { replaces: REPLACED_BY, ..EDITS },
-    resize_command: "gcloud container clusters resize CLUSTER --node-pool POOL --num-nodes COUNT",
+    resize_command: "gcloud container clusters resize CLUSTER --project ACCOUNT --location REGION \
+                     --node-pool POOL --num-nodes COUNT",
     behaviour: Behaviour { min_above_live: Outcome::Accepted, unique_names: true, ..Behaviour::DEFAULT },
     ..Layout::DEFAULT
 };
@@ -185,11 +186,11 @@ fn refine(resource: &Resource, mut pool: Pool) -> Pool {
     }
     if deletion_policy(resource) == Some("PREVENT") {
         let detail = "`deletion_policy` is \"PREVENT\", so the provider refuses the delete";
-        let help = "Apply `deletion_policy = \"DELETE\"` first, or keep the pool.";
+        let help = "Keep the pool. To lose it and its nodes, drain it and apply `deletion_policy = \"DELETE\"` first.";
         pool.hazards.push(Hazard::new(HazardKind::Protected, "deletion_policy", detail, help));
     } else if resource.before().get("deletion_protection").flag().is_yes() {
         let detail = "the cluster has `deletion_protection`, so the provider refuses the delete";
-        let help = "Apply `deletion_protection = false` first, or keep the cluster.";
+        let help = "Keep the cluster. To lose it and all its nodes, apply `deletion_protection = false` first.";
         pool.hazards.push(Hazard::new(HazardKind::Protected, "deletion_protection", detail, help));
     }
     if [planned, resource.after()].iter().any(|side| side.get("ignore_node_count_changes").flag().is_yes()) {
@@ -198,7 +199,8 @@ fn refine(resource: &Resource, mut pool: Pool) -> Pool {
     let is_non_zero = |path: &str| planned.get(path).number().non_zero().known().is_some();
     if pool.action.creates() && is_non_zero(LAYOUT.count) && is_non_zero(LAYOUT.initial_count) {
         let detail = "GKE refuses a new pool with both `initial_node_count` and `node_count`";
-        let help = "Remove `node_count` from an autoscaled pool, or `initial_node_count` from a fixed one.";
+        let help = "From an autoscaled pool, remove `node_count` and list `initial_node_count` in `ignore_changes`. \
+                    From a fixed one, remove `initial_node_count`.";
         pool.hazards.push(Hazard::new(HazardKind::Refused, &pool.count.path, detail, help));
     }
     if let Some(hazard) = mixed_limits(planned, &pool) {

@@ -1,4 +1,4 @@
-use poolguard_sdk::layout::{Layout, Start};
+use poolguard_sdk::layout::{Edits, Layout, Start};
 use poolguard_sdk::{Attr, Resource};
 
 use crate::providers::{Provider, add, add_cluster};
@@ -19,6 +19,7 @@ const LAYOUT: Layout = Layout {
     cluster: "cluster_id",
     labels: "initial_node_labels",
     machine_type: "node_shape",
+    edits: &Edits { replaces: &["cluster_id", "compartment_id", "node_image_id", "node_image_name"], ..Edits::NONE },
     ..Layout::DEFAULT
 };
 

@@ -1,12 +1,12 @@
-use poolguard_sdk::layout::{Autoscaling, Layout};
-use poolguard_sdk::{Answer, Resource};
+use poolguard_sdk::layout::{Autoscaling, Edits, Layout};
+use poolguard_sdk::{Action, Answer, Behaviour, Number, Resource};
 
 use crate::providers::{Provider, Reader, add, add_cluster};
 
 pub const PROVIDER: Provider = Provider {
     name: "OpenStack",
     types: &["openstack_containerinfra_nodegroup_v1", "openstack_containerinfra_cluster_v1"],
-    summary: "Autoscaled when it has a maximum. A count that is left out means 1, and is enforced.",
+    summary: "Autoscaled when it has a maximum. A count that is left out means 1. New bounds must hold the live count.",
     read,
 };
 
@@ -18,11 +18,24 @@ const LAYOUT: Layout = Layout {
     autoscaling: Autoscaling::RoomBetweenBounds,
     cluster: "cluster_id",
     machine_type: "flavor_id",
+    edits: &Edits {
+        replaces: &["name", "cluster_id", "flavor_id", "image_id", "labels", "role", "docker_volume_size"],
+        ..Edits::NONE
+    },
+    behaviour: Behaviour { unique_names: true, ..Behaviour::STRICT_BOUNDS },
     ..Layout::DEFAULT
 };
 
 /// The cluster's own workers, which have no bounds.
-const DEFAULT_GROUP: Layout = Layout { min: "", max: "", autoscaling: Autoscaling::Drift, cluster: "id", ..LAYOUT };
+const DEFAULT_GROUP: Layout = Layout {
+    min: "",
+    max: "",
+    autoscaling: Autoscaling::Drift,
+    cluster: "id",
+    edits: &Edits::NONE,
+    behaviour: Behaviour::DEFAULT,
+    ..LAYOUT
+};
 
 fn read(resource: &Resource, reader: &mut Reader) {
     if resource.kind == "openstack_containerinfra_cluster_v1" {
@@ -36,6 +49,14 @@ fn read(resource: &Resource, reader: &mut Reader) {
         && resource.is_set(LAYOUT.min).is_no()
     {
         after.autoscaled = after.autoscaled.unless_unknown(Answer::Yes);
+    }
+    if let Some(after) = &mut pool.after
+        && (pool.action.creates() || pool.action == Action::Apply)
+    {
+        after.count = after.count.or(Number::Known(1));
+    }
+    if pool.count.changes.is_yes() {
+        pool.update_details(|details| details.bounds_go_first = true);
     }
     add(reader, pool);
 }
