@@ -94,13 +94,20 @@ pub struct PolicySet {
 
 pub fn wanted_by<'a>(sets: impl Iterator<Item = &'a PolicySet>) -> Wanted {
     let (mut types, mut related, mut documents) = (Vec::new(), Vec::new(), false);
-    for Policy { description, related_types, .. } in sets.flat_map(|set| &set.all) {
+    let mut exceptions = Vec::new();
+    for Policy { description, related_types, is_builtin, .. } in sets.flat_map(|set| &set.all) {
         let claimed = description.discovers.iter().flat_map(|claim| &claim.types);
-        types.extend(claimed.chain(&description.inspects).cloned());
+        for kind in claimed.chain(&description.inspects) {
+            match kind.strip_prefix('!') {
+                // Only the built-in policy has exceptions, since another's could hide a file from a locked rule.
+                Some(excepted) if *is_builtin => exceptions.push(excepted.into()),
+                _ => types.push(kind.clone()),
+            }
+        }
         related.extend_from_slice(related_types);
         documents |= description.wants_documents;
     }
-    Wanted::new(types, &related, documents)
+    Wanted::new(types, &related, documents).except(exceptions)
 }
 
 /// For each policy of a set, the ids of the resources that it is given.

@@ -17,6 +17,8 @@ pub struct Wanted {
     /// Resource types, in which `*` stands for any text.
     pub types: Vec<String>,
     matcher: Patterns,
+    /// Each of these takes its type out of one pattern, so a pattern of another policy still holds it.
+    exceptions: Vec<String>,
     /// Types that policies only look up, from other resources.
     related: Patterns,
     /// Whole documents, whatever they hold.
@@ -25,7 +27,17 @@ pub struct Wanted {
 
 impl Wanted {
     pub fn new(types: Vec<String>, related: &[String], documents: bool) -> Self {
-        Self { matcher: Patterns::new(&types), types, related: Patterns::new(related), documents }
+        Self {
+            matcher: Patterns::new(&types),
+            types,
+            exceptions: Vec::new(),
+            related: Patterns::new(related),
+            documents,
+        }
+    }
+
+    pub fn except(self, exceptions: Vec<String>) -> Self {
+        Self { exceptions, ..self }
     }
 
     pub fn without_documents(&self) -> Self {
@@ -39,7 +51,10 @@ impl Wanted {
 
     /// Whether a policy checks this type, so that a file which hides one is not checked.
     pub fn includes(&self, resource_type: &str) -> bool {
-        self.matcher.matches(resource_type)
+        match self.exceptions.iter().filter(|excepted| *excepted == resource_type).count() {
+            0 => self.matcher.matches(resource_type),
+            excepted => self.matcher.matching(resource_type).len() > excepted,
+        }
     }
 }
 

@@ -55,20 +55,21 @@ fn refused_by_provider(pool: &Pool) -> Option<Finding> {
 /// Some providers send the count with every update, even one that has left the bounds.
 fn refused_kept_count(pool: &Pool) -> Option<Finding> {
     let (kept, min, max) = (pool.planned(), pool.min(), pool.max());
-    let (outcome, nearest) =
-        if kept.is_below(min) { (pool.behaviour.min_above_live, min) } else { (pool.behaviour.max_below_live, max) };
+    let outcome = if kept.is_below(min) { pool.behaviour.min_above_live } else { pool.behaviour.max_below_live };
     let is_sent = pool.action == Action::Update && pool.count.changes.is_no();
     if !is_sent || !pool.excludes(kept) || outcome != Outcome::Refused {
         return None;
     }
     let message =
         format!("the update sends the {} kept, which bounds of {min} to {max} refuse", wording::nodes(pool, kept));
-    Some(pool.finding(message).at(&pool.count.path).help(wording::resize_by_hand(pool, nearest.known()?)))
+    let help =
+        format!("Widen the bounds{} to hold {}.", wording::on_module_call(pool), wording::size(pool, kept.known()?));
+    Some(pool.finding(message).at(&pool.count.path).help(help))
 }
 
 fn refused_count(pool: &Pool) -> Option<Finding> {
     let finding = if pool.behaviour.count_pinned == Outcome::Refused && pool.count.configured.is_yes() {
-        pool.finding("a count beside an autoscaler bound is refused").help("Remove the count, or the bounds.")
+        pool.finding("a count beside an autoscaler bound is refused").help("Remove the count.")
     } else if refuses_new_count(pool) {
         let (change, min, max) = (wording::live_to_planned(pool), pool.min(), pool.max());
         pool.finding(format!("the provider refuses this count with bounds of {min} to {max}: {change}"))

@@ -1,7 +1,7 @@
-use poolguard_sdk::{Action, Finding, Pool, Severity};
+use poolguard_sdk::{Action, Finding, Number, Pool, Severity};
 
 use super::facts::needs_live_count;
-use super::wording::{SETTLED_BY_LIVE, live_to_planned, on_module_call, per_zone};
+use super::wording::{SETTLED_BY_LIVE, live_to_planned, on_module_call, size};
 use super::{Context, Rule};
 
 pub const RULE: Rule = Rule::for_pools("autoscaling-off-shrinks", Severity::Error, check)
@@ -12,7 +12,8 @@ pub const RULE: Rule = Rule::for_pools("autoscaling-off-shrinks", Severity::Erro
 it becomes the size, and the extra nodes go at once.
 
 Turn autoscaling off at the live count, and lower the count in a later apply. With only an earlier
-file to go by, it is a warning when the count is below the old maximum."#,
+file to go by, it is a warning when the count is below the old maximum. Scaleway sends the
+count only when it is edited, so there the nodes go at the next apply."#,
     );
 
 fn below_old_maximum(pool: &Pool) -> Option<Finding> {
@@ -20,10 +21,17 @@ fn below_old_maximum(pool: &Pool) -> Option<Finding> {
     if planned >= max {
         return None;
     }
-    let message =
-        format!("turning autoscaling off fixes at {planned} a pool that may have grown to {max}; {SETTLED_BY_LIVE}");
-    let help = format!("Fix the size at the live count{} for this apply, and lower it later.", on_module_call(pool));
-    Some(pool.finding(message).at(&pool.count.path).severity(Severity::Warning).help(help))
+    let mut message = format!("turning autoscaling off fixes at {planned} a pool that may have grown to {max}");
+    let mut severity = Severity::Note;
+    if needs_live_count(pool) {
+        (message, severity) = (format!("{message}; {SETTLED_BY_LIVE}"), Severity::Warning);
+    }
+    Some(pool.finding(message).at(&pool.count.path).severity(severity).help(help(pool, "the live count")))
+}
+
+fn help(pool: &Pool, size: &str) -> String {
+    let bounds = if pool.has_equal_bounds() { "the size and both bounds" } else { "the size" };
+    format!("Fix {bounds} at {size}{} for this apply, and go lower in later ones.", on_module_call(pool))
 }
 
 fn check(pool: &Pool, _: &Context) -> Option<Finding> {
@@ -33,14 +41,13 @@ fn check(pool: &Pool, _: &Context) -> Option<Finding> {
     if pool.action != Action::Update || !turns_off {
         return None;
     }
-    if needs_live_count(pool) {
+    if pool.size_before() == Number::Unknown {
         return below_old_maximum(pool);
     }
     if !pool.planned().is_below(pool.size_before()) {
         return None;
     }
-    let size = per_zone(pool, pool.size_before().known()?);
-    let message = format!("turning autoscaling off shrinks the pool: {}", live_to_planned(pool));
-    let help = format!("Fix the size at {size}{} for this apply, and lower it later.", on_module_call(pool));
-    Some(pool.finding(message).at(&pool.count.path).help(help))
+    let when = if pool.count.changes.is_no() && !pool.details().from_file { " at the next apply" } else { "" };
+    let message = format!("turning autoscaling off shrinks the pool{when}: {}", live_to_planned(pool));
+    Some(pool.finding(message).at(&pool.count.path).help(help(pool, &size(pool, pool.size_before().known()?))))
 }

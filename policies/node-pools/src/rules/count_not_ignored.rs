@@ -35,7 +35,8 @@ fn check(pool: &Pool, _: &Context) -> Option<Finding> {
     if !is_certain {
         return Some(undecided(pool));
     }
-    let size = pool.count.after.known().map_or(String::new(), |count| format!(" at {count}"));
+    let size =
+        pool.count.after.known().map_or(String::new(), |count| format!(" at {count}{}", wording::each_zone(pool)));
     let is_refused = pool.behaviour.count_pinned == Outcome::Refused || refuses_new_count(pool);
     let later = match pool.behaviour.count_differs {
         Outcome::Refused => "so an apply fails once the autoscaler has moved it",

@@ -84,7 +84,12 @@ pub fn unpin(pool: &Pool) -> Remedy {
     if is_safe {
         return count.remedy.clone();
     }
-    Remedy::advice(format!("If this change of the count is intended, apply it first. {}", count.remedy.help))
+    let cost = if pool.planned().is_below(pool.live()) { ", at the cost of nodes that may not be drained" } else { "" };
+    let bounds = if pool.excludes(pool.live()) { " If not, keep bounds that hold the live count." } else { "" };
+    Remedy::advice(format!(
+        "If this change of the count is intended, apply it first{cost}.{bounds} {}",
+        count.remedy.help
+    ))
 }
 
 /// Whether somebody may have meant the move from the live count to the configured one.

@@ -6,7 +6,8 @@ pub const RULE: Rule = Rule::for_pools("inert-bounds", Severity::Warning, check)
     .summary("Bounds are configured while autoscaling is off.")
     .docs(
         r#"The configuration reads as if the pool scales, and it does not. AKS refuses the combination, which
-makes it an error there. A provider's own defaults are not reported.
+makes it an error there. A provider's own defaults are not reported, nor are the bounds of OVH and
+Tencent, which still limit the count.
 
 Turn autoscaling on, or remove the bounds."#,
     );

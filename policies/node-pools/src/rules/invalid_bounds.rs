@@ -31,7 +31,7 @@ fn bad_bounds(pool: &Pool) -> Option<Finding> {
     } else if pool.has_equal_bounds() && refuses(pool.behaviour.equal_bounds) {
         (
             format!("the provider refuses a minimum and a maximum that are both {min}"),
-            "Raise the maximum, or remove autoscaling",
+            "Raise the maximum, or remove autoscaling and set the count to the size that it should keep",
         )
     } else if min == Number::Known(0) && refuses(pool.behaviour.zero_min) {
         ("the provider refuses a minimum of 0".into(), "Set the minimum to 1 or more")

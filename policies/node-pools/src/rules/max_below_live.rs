@@ -1,7 +1,8 @@
 use poolguard_sdk::{Finding, Number, Outcome, Pool, Severity};
 
-use super::facts::{bounds_refuse_new_count, fewest_before, is_enforced, needs_live_count, old_bound};
-use super::wording::{SETTLED_BY_LIVE, nodes, on_module_call, resize_by_hand};
+use super::facts::{bounds_refuse_new_count, fewest_before, needs_live_count, old_bound};
+use super::resizing::reach_maximum;
+use super::wording::{SETTLED_BY_LIVE, nodes, over_zones};
 use super::{Context, Rule};
 
 pub const RULE: Rule = Rule::for_pools("max-below-live", Severity::Warning, check)
@@ -9,10 +10,11 @@ pub const RULE: Rule = Rule::for_pools("max-below-live", Severity::Warning, chec
     .replaced_by_if(&["invalid-bounds"], |pool, _| pool.max().is_below(pool.min()))
     .summary("An update lowers the maximum below the count that will be kept.")
     .docs(
-        r#"EKS, IONOS and OVH refuse this, which makes it an error. An Auto Scaling group and DigitalOcean
-remove the extra nodes at once. For the others the outcome is not established.
+        r#"EKS, IONOS, OVH and OpenStack refuse this, which makes it an error. An Auto Scaling group and
+DigitalOcean remove the extra nodes at once. For the others the outcome is not established.
 
-Scale the pool down first, at a pace that its workloads can take."#,
+Keep the maximum until the pool has shrunk. Leave that to the autoscaler, or drain each node before you
+remove it: EKS and Auto Scaling groups drain none for a lower size."#,
     );
 
 fn is_lowered_below_count(pool: &Pool) -> bool {
@@ -20,10 +22,14 @@ fn is_lowered_below_count(pool: &Pool) -> bool {
     old_bound(pool, |old| old.max).is_some_and(is_lowered) && pool.max().is_below(kept(pool))
 }
 
-/// The count that is kept, or with only a file to go by, the fewest that it can be.
+/// The highest count that the new bounds have to hold. Where that is not known, the fewest that it can be.
 fn kept(pool: &Pool) -> Number {
     match pool.planned() {
-        Number::Unknown => fewest_before(pool).map_or(Number::Unknown, Number::Known),
+        Number::Unknown => {
+            let fewest = fewest_before(pool).or_else(|| pool.before.as_ref()?.min.known());
+            fewest.map_or(Number::Unknown, Number::Known)
+        }
+        planned if planned.is_below(pool.size_before()) && pool.details().bounds_go_first => pool.size_before(),
         planned => planned,
     }
 }
@@ -53,12 +59,7 @@ fn check(pool: &Pool, _: &Context) -> Option<Finding> {
     } else {
         ("", Severity::Warning)
     };
-    let message = format!("the maximum falls to {max}, below the {} kept{consequence}", nodes(pool, kept(pool)));
-    let zones = pool.after.as_ref()?.zones.known().unwrap_or(1).max(1);
-    let help = if is_enforced(pool) {
-        format!("Lower the count to at most {}{}, or keep a higher maximum.", max / zones, on_module_call(pool))
-    } else {
-        resize_by_hand(pool, max - max % zones)
-    };
-    Some(pool.finding(message).at(&pool.paths.max).severity(severity).help(help))
+    let (kept, spread) = (kept(pool), over_zones(pool));
+    let message = format!("the maximum falls to {max}, below the {} kept{spread}{consequence}", nodes(pool, kept));
+    Some(pool.finding(message).at(&pool.paths.max).severity(severity).help(reach_maximum(pool, max, kept.known()?)))
 }

@@ -1,7 +1,8 @@
 use poolguard_sdk::{Finding, Number, Outcome, Pool, Severity};
 
-use super::facts::{bounds_refuse_new_count, is_enforced, needs_live_count, old_bound};
-use super::wording::{SETTLED_BY_LIVE, nodes, on_module_call, per_zone, resize_by_hand};
+use super::facts::{bounds_refuse_new_count, needs_live_count, old_bound};
+use super::resizing::reach_minimum;
+use super::wording::{SETTLED_BY_LIVE, nodes, over_zones};
 use super::{Context, Rule};
 
 pub const RULE: Rule = Rule::for_pools("min-above-live", Severity::Error, check)
@@ -9,9 +10,10 @@ pub const RULE: Rule = Rule::for_pools("min-above-live", Severity::Error, check)
     .replaced_by_if(&["invalid-bounds"], |pool, _| pool.max().is_below(pool.min()))
     .summary("An update raises the minimum above the count that will be kept.")
     .docs(
-        r#"EKS, IONOS and OVH refuse this, after the plan has succeeded. Raising the count in the
+        r#"EKS, IONOS, OVH and OpenStack refuse this, after the plan has succeeded. Raising the count in the
 configuration does not help while it is ignored. Scale the pool by hand first, or lift the ignore
-for one apply, with the count set to the larger of the live count and the new minimum.
+for one apply, with the count set to the larger of the live count and the new minimum. OpenStack
+takes the bounds before the count, so there the count has to rise in an earlier apply.
 
 Elsewhere it is a note. An Auto Scaling group and DigitalOcean grow to fit. GKE, AKS and Cluster API
 accept it and add no nodes until pods need them."#,
@@ -19,7 +21,13 @@ accept it and add no nodes until pods need them."#,
 
 fn is_raised_above_count(pool: &Pool) -> bool {
     let is_raised = |old: Number| old.known().is_none() || old.is_below(pool.min());
-    old_bound(pool, |old| old.min).is_some_and(is_raised) && pool.planned().is_below(pool.min())
+    old_bound(pool, |old| old.min).is_some_and(is_raised) && kept(pool).is_below(pool.min())
+}
+
+/// The lowest count that the new bounds have to hold.
+fn kept(pool: &Pool) -> Number {
+    let grows_later = pool.size_before().is_below(pool.planned()) && pool.details().bounds_go_first;
+    if grows_later { pool.size_before() } else { pool.planned() }
 }
 
 fn undecided(pool: &Pool) -> Option<Finding> {
@@ -45,15 +53,8 @@ fn check(pool: &Pool, _: &Context) -> Option<Finding> {
         Outcome::Accepted => ("; no node is added until pods need one", Severity::Note),
         Outcome::Unverified => ("", Severity::Note),
     };
-    let message = format!("the minimum rises to {min}, above the {} kept{consequence}", nodes(pool, pool.planned()));
+    let (kept, spread) = (nodes(pool, kept(pool)), over_zones(pool));
+    let message = format!("the minimum rises to {min}, above the {kept} kept{spread}{consequence}");
     let finding = pool.finding(message).at(&pool.paths.min).severity(severity);
-    if outcome == Outcome::Resized {
-        return Some(finding);
-    }
-    let help = if is_enforced(pool) {
-        format!("Raise the count to at least {}{}.", per_zone(pool, min), on_module_call(pool))
-    } else {
-        resize_by_hand(pool, min)
-    };
-    Some(finding.help(help))
+    Some(Finding { help: reach_minimum(pool, min, outcome), ..finding })
 }

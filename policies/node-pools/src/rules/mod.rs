@@ -30,6 +30,7 @@ mod update_rolls_nodes;
 mod version_downgrade;
 
 mod facts;
+mod resizing;
 mod wording;
 
 use crate::settings::Settings;

@@ -8,7 +8,7 @@ pub const RULE: Rule = Rule::for_pools("pool-destroy", Severity::Warning, check)
     .replaced_by(&["pool-address-moved"])
     .summary("A pool with live nodes is deleted for good.")
     .docs(
-        r#"Its pods need room elsewhere. Drain it, or scale it to zero, in an earlier apply. It is an error
+        r#"Its pods need room elsewhere. Drain it first, since a delete or a scale to zero may not. It is an error
 where the provider will refuse the delete, and where all the nodes go at once.
 
 With `--base`, removing an object deletes its pool, unless the earlier version tells its controller to

@@ -1,6 +1,7 @@
 use poolguard_sdk::{Action, Drain, Finding, Number, Pool, Severity, path};
 
 use super::facts::{fewest_before, has_live_nodes};
+use super::resizing::remove_nodes;
 use super::wording::{SETTLED_BY_LIVE, live_to_planned};
 use super::{Context, Rule};
 
@@ -63,7 +64,8 @@ fn lower_count(pool: &Pool) -> Option<Finding> {
             format!("Keep `{name}`, or turn autoscaling on."),
         )
     } else if is_undrained {
-        let help = format!("{HELP} The provider picks which nodes go, so go down in small steps.");
+        let help = remove_nodes(pool, planned)
+            .unwrap_or_else(|| format!("{HELP} The provider picks which nodes go, so go down in small steps."));
         ("the pool shrinks with no regard for PodDisruptionBudgets".into(), help)
     } else {
         ("the pool shrinks".into(), HELP.into())

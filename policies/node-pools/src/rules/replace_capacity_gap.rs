@@ -1,7 +1,7 @@
 use poolguard_sdk::{Finding, Pool, Severity};
 
 use super::facts::{fewest_before, has_live_nodes, needs_live_count};
-use super::wording::{SETTLED_BY_LIVE, live_to_planned, on_module_call, per_zone};
+use super::wording::{SETTLED_BY_LIVE, each_zone, live_to_planned, on_module_call, per_zone};
 use super::{Context, Rule};
 
 pub const RULE: Rule = Rule::for_pools("replace-capacity-gap", Severity::Error, check)
@@ -54,7 +54,8 @@ fn check(pool: &Pool, _: &Context) -> Option<Finding> {
         ", and list it in `ignore_changes`"
     };
     let help = format!(
-        "Start it at the live size{}{ignore}{room}:\n\n{} = {}",
+        "Start it at the live size{}{}{ignore}{room}:\n\n{} = {}",
+        each_zone(pool),
         on_module_call(pool),
         pool.start_input,
         per_zone(pool, live)

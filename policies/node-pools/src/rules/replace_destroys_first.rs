@@ -1,7 +1,7 @@
-use poolguard_sdk::{Action, Effect, Finding, Pool, Severity};
+use poolguard_sdk::{Action, Effect, Finding, Pool, Severity, path};
 
-use super::facts::has_live_nodes;
-use super::wording::{nodes_before, on_module_call, replacement_cause};
+use super::facts::{fewest_before, has_live_nodes};
+use super::wording::{nodes_before, on_module_call, replacement_cause, size};
 use super::{Context, Rule};
 
 pub const RULE: Rule = Rule::for_pools("replace-destroys-first", Severity::Error, check)
@@ -9,7 +9,7 @@ pub const RULE: Rule = Rule::for_pools("replace-destroys-first", Severity::Error
     .summary("A pool with live nodes is deleted before its successor exists.")
     .docs(
         r#"Every pod on the pool is evicted, with nowhere to go until the new pool is ready. Create the
-successor first. Where names must be unique it needs a generated name, too.
+successor first, under another name and at the live size.
 
 ```hcl
 lifecycle {
@@ -35,17 +35,38 @@ fn check(pool: &Pool, _: &Context) -> Option<Finding> {
     }
     let cause = replacement_cause(&pool.replace_paths, pool.reason.as_deref());
     let lost = if has_nodes.is_yes() { nodes_before(pool) } else { "any nodes that it has".into() };
-    let help = if pool.remote_module.is_some() {
-        format!("Add a pool under a new name{}, and remove this one in a later apply.", on_module_call(pool))
-    } else if let Some(help) = pool.details().replacement_help {
-        help
-    } else {
-        let renamed = if pool.behaviour.unique_names { ", under a new or generated name" } else { "" };
-        format!("Create the successor first{renamed}:\n\nlifecycle {{\n  create_before_destroy = true\n}}")
-    };
     let finding = pool
         .finding(format!("the pool is deleted, with {lost}, before its successor exists, because {cause}"))
         .at(pool.replace_paths.first().unwrap_or(&pool.path))
-        .help(help);
+        .help(help(pool));
     Some(if has_nodes.is_yes() { finding } else { finding.severity(Severity::Note) })
+}
+
+fn help(pool: &Pool) -> String {
+    let start = match fewest_before(pool) {
+        Some(live) if pool.planned().known().is_none_or(|planned| planned < live) => {
+            format!(", starting at {}", size(pool, live))
+        }
+        _ => String::new(),
+    };
+    if pool.remote_module.is_none()
+        && let Some(help) = pool.details().replacement_help
+    {
+        return help;
+    }
+    // `lifecycle` is out of reach in a module, and on a cluster it would make a second cluster.
+    if pool.remote_module.is_some() || !pool.path.is_empty() {
+        let call = on_module_call(pool);
+        return format!(
+            "Revert it, and add a pool under a new name{call}{start}. Drain this one, and remove it in a later apply."
+        );
+    }
+    // Not every provider is known to allow two pools of one name, and a new name is safe on all.
+    let old_name = pool.before.as_ref().and_then(|before| before.name.as_ref());
+    let keeps_name = old_name.is_some() && pool.after.as_ref().is_some_and(|after| after.name.as_ref() == old_name);
+    let renamed = if keeps_name { format!(", under a new `{}`", path::leaf(&pool.paths.name)) } else { String::new() };
+    format!(
+        "Create the successor first{renamed}{start}. The old pool is then deleted, perhaps with no proper drain:\n\n\
+         lifecycle {{\n  create_before_destroy = true\n}}"
+    )
 }

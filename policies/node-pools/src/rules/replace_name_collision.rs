@@ -7,8 +7,8 @@ pub const RULE: Rule = Rule::for_pools("replace-name-collision", Severity::Error
     .one_off()
     .summary("The successor is created first, under a name that the old pool still has.")
     .docs(
-        r#"GKE, EKS, Auto Scaling groups, AKS and Scaleway need unique names, so the create fails and the apply
-stops halfway. Give the successor another name, or have one generated with `name_prefix` or
+        r#"GKE, EKS, Auto Scaling groups, AKS, Scaleway and OpenStack need unique names, so the create fails and
+the apply stops halfway. Give the successor another name, or have one generated with `name_prefix` or
 `node_group_name_prefix`."#,
     );
 

@@ -24,8 +24,10 @@ fn versions(pool: &Pool) -> Option<(&str, &str)> {
 
 fn check(pool: &Pool, _: &Context) -> Option<Finding> {
     let (live, wanted) = versions(pool)?;
-    let help =
-        format!("Ask for {live}{}, or leave the version out where upgrades are automatic.", on_module_call(pool));
+    let help = format!(
+        "Where upgrades are automatic, leave the version out. Otherwise ask for {live}{}.",
+        on_module_call(pool)
+    );
     Some(
         pool.finding(format!("the apply asks for an older version: {live} → {wanted}"))
             .at(&pool.paths.version)

@@ -31,9 +31,7 @@ pub fn nodes_before(pool: &Pool) -> String {
 
 /// "7 nodes → 2".
 pub fn live_to_planned(pool: &Pool) -> String {
-    let zones = pool.after.as_ref().and_then(|after| after.zones.known()).filter(|zones| *zones > 1);
-    let spread = zones.map_or(String::new(), |zones| format!(", over {zones} zones"));
-    format!("{} → {}{spread}", nodes_before(pool), pool.planned())
+    format!("{} → {}{}", nodes_before(pool), pool.planned(), over_zones(pool))
 }
 
 /// Why something is replaced, as a clause.
@@ -64,27 +62,27 @@ pub fn per_zone(pool: &Pool, total: u32) -> u32 {
     total.div_ceil(pool.latest().and_then(|state| state.zones.known()).unwrap_or(1).max(1))
 }
 
-/// How to bring a running pool to `total` nodes outside the configuration.
-pub fn resize_by_hand(pool: &Pool, total: u32) -> String {
-    let is_over_max = pool.before.as_ref().is_some_and(|old| old.max.is_below(Number::Known(total)));
-    let room = if is_over_max { "Raise only the maximum first. Then scale" } else { "First scale" };
-    let advice = format!("{room} the pool to {total}, then apply");
-    let Some(command) = &pool.resize_command else {
-        return advice + ".";
-    };
-    let fill = |word: &str| match word {
-        "CLUSTER" => shell_word(pool.cluster_name(), word),
-        "POOL" => shell_word(pool.name(), word),
-        _ => word.replace("COUNT", &per_zone(pool, total).to_string()),
-    };
-    format!("{advice}:\n\n{}", command.split(' ').map(fill).collect::<Vec<_>>().join(" "))
+/// A size to write or to ask for: "12", or where counts are per zone "4 per zone (12 in all)".
+pub fn size(pool: &Pool, total: u32) -> String {
+    let each = per_zone(pool, total);
+    match pool.latest().map(|state| state.zones) {
+        Some(Number::Known(zones @ 2..)) => format!("{each} per zone ({} in all)", each.saturating_mul(zones)),
+        _ => format!("{each}{}", each_zone(pool)),
+    }
 }
 
-/// A name goes into a command only if a shell would read it as plain text.
-fn shell_word(name: Option<&str>, placeholder: &str) -> String {
-    let is_plain =
-        |name: &&str| !name.starts_with('-') && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));
-    name.filter(is_plain).unwrap_or(placeholder).into()
+/// " per zone" where the count is per zone, and there may be several.
+pub fn each_zone(pool: &Pool) -> &'static str {
+    match pool.latest().map(|state| state.zones) {
+        Some(Number::Known(2..) | Number::Unknown) => " per zone",
+        _ => "",
+    }
+}
+
+/// ", over 3 zones" after totals, where there are several.
+pub fn over_zones(pool: &Pool) -> String {
+    let zones = pool.after.as_ref().and_then(|after| after.zones.known()).filter(|zones| *zones > 1);
+    zones.map_or(String::new(), |zones| format!(", over {zones} zones"))
 }
 
 /// The finding for a hazard that the provider found, with `consequence` after its detail.
