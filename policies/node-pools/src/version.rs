@@ -23,6 +23,14 @@ impl Version {
         self.0[..shared] < other[..shared]
     }
 
+    /// The 33 of `1.33.5`.
+    pub fn minor(text: &str) -> Option<u64> {
+        match Self::parse(text)?.0[..] {
+            [1, minor, ..] => Some(minor),
+            _ => None,
+        }
+    }
+
     pub fn parts(&self) -> &[u64] {
         &self.0
     }

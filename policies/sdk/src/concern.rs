@@ -32,6 +32,12 @@ pub enum ConcernKind {
     RecreatedOnEdit,
     /// Each apply does, with no edit.
     RecreatedAlways,
+    /// Its image is a release of another minor version than its own.
+    ReleaseMismatch,
+    /// Its version is enforced while the cloud upgrades it.
+    PinnedVersion,
+    /// With no node to look at, the autoscaler does not know its labels or taints.
+    BlindAtZero,
     /// A kind that this SDK does not know.
     #[serde(other)]
     Other,

@@ -33,7 +33,7 @@ pub struct Details {
     /// Set when the update recycles nodes.
     #[serde(skip_serializing_if = "is_default")]
     pub roll: Option<Roll>,
-    /// Set when the pool shrinks or is deleted.
+    /// Set when the pool shrinks, is deleted, or is replaced.
     #[serde(skip_serializing_if = "is_default")]
     pub removal: Option<Removal>,
     /// New bounds are sent before the new count, so they must hold the live one.
@@ -48,6 +48,12 @@ pub struct Details {
     /// What keeps the pool running although its object is removed, as a clause.
     #[serde(skip_serializing_if = "is_default")]
     pub survives_because: Option<String>,
+    /// What its name is generated from, before and after. Set when the pool is created, deleted or replaced.
+    #[serde(skip_serializing_if = "is_default")]
+    pub name_prefixes: [Option<String>; 2],
+    /// Set when the run shows its control plane, and either version may be new.
+    #[serde(skip_serializing_if = "is_default")]
+    pub control_plane: Option<ControlPlane>,
     /// Only the object's source file can tell who sets its count.
     #[serde(skip_serializing_if = "is_default")]
     pub needs_source: bool,
@@ -55,6 +61,18 @@ pub struct Details {
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
+}
+
+/// The control plane of a pool's cluster, after the change.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ControlPlane {
+    /// Its Kubernetes version.
+    pub version: String,
+    /// Where that is written. It may lead into a related resource.
+    pub path: String,
+    /// It may run a later version than this one.
+    pub may_be_newer: bool,
 }
 
 /// What an edit of an attribute does to a running pool.
@@ -72,6 +90,8 @@ pub enum Effect {
     Replaces,
     /// It is accepted, and never reaches the cloud.
     NeverSent,
+    /// The nodes stay, and the pods that do not tolerate a new taint are evicted.
+    EvictsPods,
     /// It is made, and no node goes. An effect that this SDK does not know reads as this one.
     #[serde(other)]
     InPlace,
@@ -241,6 +261,13 @@ impl Pool {
             });
         }
         self.update_details(|old| *old = details);
+    }
+
+    /// Records `edits` in place of the rolling edits at or below `path`, which they explain.
+    pub fn explain_roll(&mut self, path: &str, edits: Vec<EditedAttribute>) {
+        let Some(pace) = self.details().roll else { return };
+        self.update_details(|details| details.edits.retain(|edit| !edit.path.starts_with(path)));
+        self.record_edits(edits, || pace);
     }
 }
 

@@ -57,6 +57,7 @@ impl Pool {
         self.update_details(|details| {
             details.edits.iter_mut().for_each(|edit| relocate(&mut edit.path));
             details.concerns.iter_mut().for_each(|concern| relocate(&mut concern.path));
+            details.control_plane.iter_mut().for_each(|plane| relocate(&mut plane.path));
             if !details.zones_path.is_empty() {
                 relocate(&mut details.zones_path);
             }

@@ -35,6 +35,7 @@ mod ranking;
 mod related;
 mod resource;
 mod rule;
+mod succession;
 pub mod testing;
 
 mod bindings {
@@ -51,7 +52,7 @@ pub use bindings::poolguard::policy::types::{
     Inventory, ModuleCall, Number, Origin, Outcome, Pool, PoolPaths, PoolState, Remedy, Severity, Unrecognised,
 };
 pub use concern::{Concern, ConcernKind};
-pub use details::{Amount, Details, Drain, EditedAttribute, Effect, Reach, Removal, Roll};
+pub use details::{Amount, ControlPlane, Details, Drain, EditedAttribute, Effect, Reach, Removal, Roll};
 pub use holder::Holder;
 #[doc(hidden)]
 pub use policy::Exported;

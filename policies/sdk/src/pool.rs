@@ -1,5 +1,6 @@
 //! Questions that rules ask of a pool.
 
+use crate::bindings::poolguard::policy::source;
 use crate::{
     Action, Answer, Behaviour, ClusterRef, CountAttribute, Hazard, HazardKind, Inventory, Number, Outcome, Pool,
     PoolState, Remedy,
@@ -74,6 +75,11 @@ impl Pool {
     /// Whether `count` is certainly outside the bounds after the apply.
     pub fn excludes(&self, count: Number) -> bool {
         count.is_below(self.min()) || self.max().is_below(count)
+    }
+
+    /// Whether the planned count is the one that its Terraform configuration gives.
+    pub fn is_count_planned_as_set(&self) -> Answer {
+        crate::resource::ask(source::is_planned_as_set, self.resource_id, &self.count.path)
     }
 
     /// Its first hazard of this kind.

@@ -237,21 +237,21 @@ impl Resource {
 
     /// Whether the Terraform configuration gives `path` a value other than null.
     pub fn is_set(&self, path: &str) -> Answer {
-        self.ask(source::is_set, path)
+        ask(source::is_set, self.id, path)
     }
 
     /// Whether `ignore_changes` covers `path`. The empty path asks about `all`.
     pub fn is_ignored(&self, path: &str) -> Answer {
-        self.ask(source::is_ignored, path)
+        ask(source::is_ignored, self.id, path)
     }
 
     /// Whether the planned value at `path` is the one that the configuration gives.
     pub fn is_planned_as_set(&self, path: &str) -> Answer {
-        self.ask(source::is_planned_as_set, path)
+        ask(source::is_planned_as_set, self.id, path)
     }
+}
 
-    fn ask(&self, question: fn(u32, &str) -> Answer, path: &str) -> Answer {
-        // A native unit test has no host to ask.
-        if cfg!(target_arch = "wasm32") { question(self.id, path) } else { Answer::Unknown }
-    }
+pub(crate) fn ask(question: fn(u32, &str) -> Answer, id: u32, path: &str) -> Answer {
+    // A native unit test has no host to ask.
+    if cfg!(target_arch = "wasm32") { question(id, path) } else { Answer::Unknown }
 }

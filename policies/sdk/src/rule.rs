@@ -1,12 +1,14 @@
 //! A rule: a function, with its id, severity and documentation beside it.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use wildmatch::WildMatch;
 
 use crate::bindings::poolguard::policy::types;
 use crate::finding::NOT_CHECKED;
-use crate::{Cluster, Finding, Inventory, NoSettings, Pool, Resource, Severity};
+use crate::succession::Successions;
+use crate::{Action, Cluster, Finding, Inventory, NoSettings, Pool, Resource, Severity};
 
 /// What a rule can see beyond the pool or resource that it is given.
 pub struct Context<'a, S = NoSettings> {
@@ -19,6 +21,7 @@ pub struct Context<'a, S = NoSettings> {
     /// The resources of the types that the policy asked for.
     pub resources: &'a [Resource],
     clusters_by_name: BTreeMap<&'a str, Vec<&'a Cluster>>,
+    successions: OnceCell<Successions<'a>>,
 }
 
 impl<'a, S> Context<'a, S> {
@@ -29,7 +32,15 @@ impl<'a, S> Context<'a, S> {
                 clusters_by_name.entry(name.as_str()).or_default().push(cluster);
             }
         }
-        Self { settings, input, inventory, resources, clusters_by_name }
+        Self { settings, input, inventory, resources, clusters_by_name, successions: OnceCell::new() }
+    }
+
+    /// The pool that a new one takes over from: the input deletes just that one of its cluster, and creates no other.
+    pub fn predecessor_of(&self, pool: &Pool) -> Option<&'a Pool> {
+        if pool.action != Action::Create {
+            return None;
+        }
+        self.successions.get_or_init(|| Successions::new(&self.inventory.pools)).predecessor(pool)
     }
 
     /// The cluster that `pool` runs in now, if the input holds it.

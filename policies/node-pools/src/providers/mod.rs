@@ -1,6 +1,9 @@
 //! One file per provider. To add one, write its file and list it here.
 
 mod aws_commands;
+pub mod aws_auth;
+mod control_plane;
+mod node_template_tags;
 mod public_modules;
 mod unread_source;
 mod unrecognised;
@@ -46,6 +49,7 @@ mod terraform {
     pub mod huawei;
     pub mod ibm;
     pub mod ionos;
+    pub mod launch_template;
     pub mod linode;
     pub mod oci;
     pub mod openstack;
@@ -119,6 +123,16 @@ pub const RELATIONS: &[&str] = &[
     manifests::rancher::MACHINE_CONFIGS,
     manifests::argo_cd::APPLICATION,
     manifests::argo_cd::APPLICATION_SET,
+    manifests::cluster_api::CONTROL_PLANES,
+    manifests::config_connector::CLUSTER,
+    manifests::ack::CLUSTER,
+    "container.gcp.*upbound.io/Cluster",
+    "eks.aws.*upbound.io/Cluster",
+    terraform::launch_template::TYPE,
+    node_template_tags::TAG_TYPE,
+    aws_auth::ACCESS_ENTRY,
+    aws_auth::FARGATE_PROFILE,
+    aws_auth::ROLE,
 ];
 
 /// The types that choose the image of a pool's nodes, or hold an object that does.

@@ -4,11 +4,14 @@ mod apply_will_fail;
 mod autoscaler_reverted;
 mod autoscaling_off_shrinks;
 mod cluster_replace;
+mod cluster_destroy;
 mod count_not_ignored;
 mod disruption_uncapped;
 mod edit_has_no_effect;
 mod floating_image;
 mod floating_launch_template;
+mod nodes_lose_access;
+mod scale_from_zero_blind;
 mod ignore_too_broad;
 mod inert_bounds;
 mod initial_count_not_ignored;
@@ -21,15 +24,20 @@ mod no_headroom;
 mod pool_address_moved;
 mod pool_destroy;
 mod pool_shrinks;
+mod taint_evicts_pods;
 mod recreated_on_sync;
 mod replace_capacity_gap;
 mod replace_destroys_first;
 mod replace_name_collision;
+mod replace_skips_drain;
 mod unknown_pool_type;
 mod update_rolls_nodes;
 mod version_downgrade;
+mod version_skew;
+mod version_fights_auto_upgrade;
 
 mod facts;
+mod moves;
 mod resizing;
 mod wording;
 
@@ -53,7 +61,9 @@ pub const ALL: &[Rule] = &[
     replace_destroys_first::RULE,
     replace_capacity_gap::RULE,
     replace_name_collision::RULE,
+    replace_skips_drain::RULE,
     cluster_replace::RULE,
+    cluster_destroy::RULE,
     pool_destroy::RULE,
     pool_address_moved::RULE,
     recreated_on_sync::RULE,
@@ -61,8 +71,13 @@ pub const ALL: &[Rule] = &[
     edit_has_no_effect::RULE,
     update_rolls_nodes::RULE,
     pool_shrinks::RULE,
+    taint_evicts_pods::RULE,
     version_downgrade::RULE,
+    version_skew::RULE,
+    version_fights_auto_upgrade::RULE,
     floating_launch_template::RULE,
+    nodes_lose_access::RULE,
+    scale_from_zero_blind::RULE,
     disruption_uncapped::RULE,
     floating_image::RULE,
     no_headroom::RULE,

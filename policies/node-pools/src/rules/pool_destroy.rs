@@ -5,7 +5,7 @@ use super::{Context, Rule, wording};
 
 pub const RULE: Rule = Rule::for_pools("pool-destroy", Severity::Warning, check)
     .one_off()
-    .replaced_by(&["pool-address-moved"])
+    .replaced_by(&["pool-address-moved", "cluster-destroy"])
     .summary("A pool with live nodes is deleted for good.")
     .docs(
         r#"Its pods need room elsewhere. Drain it first, since a delete or a scale to zero may not. It is an error

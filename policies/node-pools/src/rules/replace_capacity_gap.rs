@@ -1,4 +1,4 @@
-use poolguard_sdk::{Finding, Pool, Severity};
+use poolguard_sdk::{Action, Finding, Number, Pool, Severity};
 
 use super::facts::{fewest_before, has_live_nodes, needs_live_count};
 use super::wording::{SETTLED_BY_LIVE, each_zone, live_to_planned, on_module_call, per_zone};
@@ -6,11 +6,14 @@ use super::{Context, Rule};
 
 pub const RULE: Rule = Rule::for_pools("replace-capacity-gap", Severity::Error, check)
     .one_off()
+    .replaced_by(&["pool-address-moved"])
     .summary("A replacement starts with fewer nodes than are live.")
     .docs(
         r#"`ignore_changes` does nothing on create, so the successor starts at the configured size, however
 large the old pool had grown. With no count, a GKE pool starts empty, and most others start at their
 minimum. The old pool goes before the autoscaler can catch up.
+
+When a change deletes one pool of a cluster and creates one other, the new one counts as its successor.
 
 Raise the starting size for this apply. The help gives the number."#,
     );
@@ -30,7 +33,33 @@ fn undecided(pool: &Pool) -> Option<Finding> {
     Some(pool.finding(message).at(&pool.paths.start).severity(Severity::Note))
 }
 
-fn check(pool: &Pool, _: &Context) -> Option<Finding> {
+fn check(pool: &Pool, context: &Context) -> Option<Finding> {
+    let Some(old) = context.predecessor_of(pool) else { return gap(pool) };
+    // That the new pool takes over is inferred, so only a certain gap is worth reporting.
+    let mut finding = gap(&as_replacement(old, pool)).filter(|finding| finding.severity.is_none())?;
+    let name = if old.path.is_empty() { &old.address } else { old.name().unwrap_or(&old.path) };
+    finding.message += &format!("; it takes over from `{name}`, which is deleted");
+    Some(finding)
+}
+
+/// `new`, as if it replaced `old` at one address.
+fn as_replacement(old: &Pool, new: &Pool) -> Pool {
+    let mut pool = Pool { action: Action::CreateThenDelete, before: old.before.clone(), ..new.clone() };
+    let known = old.details();
+    pool.update_details(|details| (details.from_file, details.earlier_size) = (known.from_file, known.earlier_size));
+    if let (Some(before), Some(after)) = (&pool.before, &mut pool.after)
+        && after.zones == Number::Unknown
+    {
+        (after.count, after.zones) = (after.count.times(before.zones), before.zones);
+        // The maximum may be for each zone or for all.
+        if after.zones.known() > Some(1) && !after.max.times(after.zones).is_below(before.count) {
+            after.max = Number::Unknown;
+        }
+    }
+    pool
+}
+
+fn gap(pool: &Pool) -> Option<Finding> {
     if !pool.action.replaces() || has_live_nodes(pool).is_no() {
         return None;
     }

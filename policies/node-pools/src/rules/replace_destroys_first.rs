@@ -6,6 +6,7 @@ use super::{Context, Rule};
 
 pub const RULE: Rule = Rule::for_pools("replace-destroys-first", Severity::Error, check)
     .one_off()
+    .replaced_by(&["pool-address-moved"])
     .summary("A pool with live nodes is deleted before its successor exists.")
     .docs(
         r#"Every pod on the pool is evicted, with nowhere to go until the new pool is ready. Create the

@@ -5,6 +5,7 @@ use super::{Context, Rule};
 
 pub const RULE: Rule = Rule::for_pools("replace-name-collision", Severity::Error, check)
     .one_off()
+    .replaced_by(&["pool-address-moved"])
     .summary("The successor is created first, under a name that the old pool still has.")
     .docs(
         r#"GKE, EKS, Auto Scaling groups, AKS, Scaleway and OpenStack need unique names, so the create fails and

@@ -5,17 +5,20 @@ use super::{Context, Rule, wording};
 
 pub const RULE: Rule = Rule::for_pools("update-rolls-nodes", Severity::Note, check)
     .one_off()
-    .replaced_by_if(&["version-downgrade", "apply-will-fail"], is_stopped_by)
+    .replaced_by_if(&["version-downgrade", "version-skew", "apply-will-fail"], is_stopped_by)
     .summary("An update recycles nodes.")
     .docs(
         r#"The change reads as an update, and the pods on the pool are restarted elsewhere. A new version, image,
 machine type or template does this on most providers. The message gives the cause, how many nodes
 are recycled, and how many at once.
 
+The cause may be in another resource: a launch template, a node class, or a cluster setting such as its
+network policy. An Auto Scaling group rolls only if it has an `instance_refresh`.
+
 | Severity | When |
 |---|---|
 | error | Every node of a pool of two or more may be out of service at once |
-| warning | The edit does not look as if it would recycle nodes, as with tags, or they go without a proper drain |
+| warning | The edit does not look as if it would recycle nodes, as with tags, or they go without a proper drain: an AKS rotation, an instance refresh, a forced update |
 | note | Otherwise, and wherever the edit may turn out to change nothing |"#,
     );
 
@@ -46,7 +49,7 @@ fn check(pool: &Pool, _: &Context) -> Option<Finding> {
 fn is_stopped_by(pool: &Pool, rule: &str) -> bool {
     let is_related = |path: &str| path.starts_with('@');
     let refusal = pool.hazard(HazardKind::Refused).zip(pool.hazard(HazardKind::RollsNodes));
-    rule == "version-downgrade"
+    rule != "apply-will-fail"
         || refusal.is_some_and(|(refused, roll)| is_related(&refused.path) == is_related(&roll.path))
 }
 

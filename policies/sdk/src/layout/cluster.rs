@@ -42,6 +42,12 @@ impl ClusterLayout {
     }
 }
 
+impl Cluster {
+    /// The `reason` of an update after which the cluster makes no nodes of its own, and deletes those that it made.
+    /// Its `replace_paths` then lead to the switch.
+    pub const COMPUTE_TURNED_OFF: &str = "compute_turned_off";
+}
+
 pub(super) fn reference(attributes: Attr, name: &str, region: &str, account: &str) -> ClusterRef {
     let text = |path| attributes.optional(path).text().map(String::from);
     let mut reference = ClusterRef { name: text(name), region: text(region), account: text(account) };

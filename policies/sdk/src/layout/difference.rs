@@ -62,7 +62,9 @@ impl Comparison {
         let is_one_sided = old.is_set().is_no() || new.is_set().is_no();
         let is_whole_block = is_one_sided && default.is_some() && table.left_out == LeftOut::Computed;
         if is_block(old) && is_block(new) && !is_whole_block {
-            return self.in_block(table, path, old, new);
+            let is_plain_map = default.as_ref().and_then(Value::as_object).is_some_and(|map| map.is_empty());
+            let left_out = if is_plain_map { LeftOut::Empty } else { table.left_out };
+            return self.in_block(&Edits { left_out, ..*table }, path, old, new);
         }
         if self == Self::WhatIsRemoved && !is_removed || is_zero(old.json()) && is_zero(new.json()) {
             return None;

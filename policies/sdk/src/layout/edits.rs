@@ -1,6 +1,7 @@
 //! A table of what each edit does to a running pool.
 
 use super::difference::{Comparison, Difference};
+use super::taints;
 use crate::{Amount, Attr, Drain, EditedAttribute, Effect, Removal, Resource, Roll, path};
 
 /// What each edit does. A path covers all that is below it, except what a longer path lists.
@@ -21,9 +22,12 @@ pub struct Edits {
     pub never_sent: &'static [&'static str],
     /// Exceptions below the other paths.
     pub in_place: &'static [&'static str],
+    /// The list of taints, where an edit of it reaches the running nodes.
+    pub taints: &'static str,
     /// What it means to leave out an attribute that `defaults` does not list.
     pub left_out: LeftOut,
     /// The JSON that an attribute has when it is left out. With `null`, leaving it out is a value of its own.
+    /// With `{}`, so is leaving out one of its keys.
     pub defaults: &'static [(&'static str, &'static str)],
     /// The JSON that the cloud chooses for a new pool. Leaving such an attribute out later is no edit.
     pub chosen: &'static [(&'static str, &'static str)],
@@ -53,6 +57,8 @@ pub struct Pace {
     pub unavailable: &'static [&'static str],
     /// The same, as a plain number that is a percentage.
     pub unavailable_percent: &'static str,
+    /// The percentage that must stay in service, for a provider that sets the pace so.
+    pub healthy_percent: &'static str,
     /// What holds when none is set, if that is established.
     pub default_unavailable: Option<Amount>,
     /// How many nodes are added first: the first of these that is set.
@@ -70,6 +76,7 @@ impl Pace {
     pub const UNKNOWN: Self = Self {
         unavailable: &[],
         unavailable_percent: "",
+        healthy_percent: "",
         default_unavailable: None,
         surge: &[],
         default_surge: None,
@@ -82,8 +89,11 @@ impl Pace {
         let first_set =
             |paths: &[&str]| paths.iter().map(|path| attributes.get(path)).find(|value| value.is_set().is_yes());
         let percent = attributes.optional(self.unavailable_percent);
-        let unavailable = if percent.is_unknown() {
+        let healthy = attributes.optional(self.healthy_percent);
+        let unavailable = if percent.is_unknown() || healthy.is_unknown() {
             None
+        } else if let Some(healthy) = healthy.number().known() {
+            Some(if healthy >= 100 { Amount::Nodes(0) } else { Amount::PercentDown(100 - healthy) })
         } else if let Some(percent) = percent.number().non_zero().known() {
             Some(Amount::PercentDown(percent))
         } else {
@@ -132,6 +142,7 @@ impl Edits {
         replaces: &[],
         never_sent: &[],
         in_place: &[],
+        taints: "",
         left_out: LeftOut::Computed,
         defaults: &[],
         chosen: &[],
@@ -156,13 +167,13 @@ impl Edits {
 
     /// The edits that are not made in place, at most one for each listed path. `prefix` leads to the attributes.
     pub fn find(&self, prefix: &str, versions: Versions) -> Vec<EditedAttribute> {
-        self.collect(prefix, versions.new, |path| self.difference(path, versions))
+        self.collect(prefix, versions, |path| self.difference(path, versions))
     }
 
     /// Like [`find`](Self::find), for the two sides of a plan, which shows its replacements as such.
     pub(super) fn find_in_plan(&self, prefix: &str, before: Attr, after: Attr) -> Vec<EditedAttribute> {
         let table = Self { replaces: &[], defaults: &[], chosen: &[], ..*self };
-        table.collect(prefix, after, |path| {
+        table.collect(prefix, Versions { earlier: before, live: Attr::ABSENT, new: after }, |path| {
             Comparison::Planned.difference(&table, path, before.get(path), after.get(path))
         })
     }
@@ -170,7 +181,7 @@ impl Edits {
     fn collect(
         &self,
         prefix: &str,
-        new: Attr,
+        versions: Versions,
         difference: impl Fn(&str) -> Option<Difference>,
     ) -> Vec<EditedAttribute> {
         let mut edits = Vec::new();
@@ -178,7 +189,7 @@ impl Edits {
             if effect != Effect::InPlace
                 && let Some(difference) = difference(path)
             {
-                let written = new.written_path(&difference.path);
+                let written = versions.new.written_path(&difference.path);
                 let summary = format!("`{written}` {}", difference.wording);
                 edits.push(EditedAttribute {
                     path: path::join(prefix, &written),
@@ -188,6 +199,7 @@ impl Edits {
                 });
             }
         }
+        edits.extend(taints::added(prefix, self.taints, versions));
         edits
     }
 

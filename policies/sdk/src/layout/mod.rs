@@ -5,10 +5,12 @@ mod cluster;
 mod difference;
 mod edits;
 mod source;
+mod taints;
 mod terraform;
 
 pub use cluster::ClusterLayout;
 pub use edits::{Edits, LeftOut, Pace, Versions};
+pub use taints::Taint;
 
 use crate::{
     Action, Answer, Attr, Behaviour, CountAttribute, Number, Outcome, Pool, PoolPaths, PoolState, Resource, path,
@@ -69,6 +71,8 @@ pub struct Layout {
     pub start: Start,
     /// The pool's name: the first of these that is known.
     pub name: &'static [&'static str],
+    /// What a generated name starts with.
+    pub name_prefix: &'static str,
     /// Its cluster's name or id.
     pub cluster: &'static str,
     /// Tells apart clusters of one name.
@@ -106,6 +110,7 @@ impl Layout {
         autoscaling: Autoscaling::Drift,
         start: Start::CountRequired,
         name: &["name"],
+        name_prefix: "",
         cluster: "",
         region: "",
         account: "",

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::bounds::is_off;
 use super::{Autoscaling, ClusterLayout, Edits, Layout, Start, Versions};
 use crate::{
-    Action, Answer, Attr, CountAttribute, Drain, Edit, EditedAttribute, Effect, Hazard, HazardKind, Number, Outcome,
+    Action, Answer, Attr, CountAttribute, Drain, Edit, EditedAttribute, Effect, Hazard, HazardKind, Number, Origin, Outcome,
     Pool, PoolState, Remedy, Resource, path,
 };
 
@@ -169,7 +169,7 @@ impl Layout {
         let mut pool = self.outline(change.resource, change.prefix, change.after);
         pool.path = change.prefix.into();
         pool.action = change.action;
-        if change.action == Action::Apply {
+        if change.resource.origin != Origin::Plan {
             pool.properties.push(("language".into(), "terraform".into()));
         }
         if self.count.is_empty() {
@@ -194,8 +194,15 @@ impl Layout {
         if change.resource.is_paired_source() {
             pool.mark_from_file();
         }
-        if change.action == Action::Delete && self.edits.delete_drain != Drain::Unknown {
+        let is_deleted = change.action == Action::Delete || change.action.replaces();
+        if is_deleted && self.edits.delete_drain != Drain::Unknown {
             pool.update_details(|details| details.removal = Some(self.edits.deletion()));
+        }
+        if is_deleted || change.action.creates() {
+            let prefixes = [change.before, change.after].map(|side| side.optional(self.name_prefix).text());
+            if prefixes != [None, None] {
+                pool.update_details(|details| details.name_prefixes = prefixes.map(|prefix| prefix.map(String::from)));
+            }
         }
         pool
     }

@@ -3,8 +3,9 @@ use poolguard_sdk::{Drain, Edit, HazardKind, Pool, Remedy, Resource, json};
 
 use super::declared;
 use super::paired::Controller;
+use crate::providers::control_plane::VersionPaths;
 use crate::providers::terraform::eks;
-use crate::providers::{Provider, Reader, add};
+use crate::providers::{Provider, Reader, add, node_template_tags};
 
 pub const PROVIDER: Provider = Provider {
     name: "ACK",
@@ -14,6 +15,8 @@ pub const PROVIDER: Provider = Provider {
 };
 
 const LAYOUT: Layout = Layout { name: &["name"], ..eks::LAYOUT };
+pub const CLUSTER: &str = "eks.services.k8s.aws/Cluster";
+const CLUSTER_VERSION: VersionPaths = VersionPaths { written: "spec.version", running: "", is_minimum: false };
 const MANAGED_BY: &str = "eks.services.k8s.aws/desired-size-managed-by";
 const FORCED: &str = r#"metadata.annotations["eks.services.k8s.aws/force-update-version"]"#;
 const AUTOSCALER: &str = "external-autoscaler";
@@ -32,6 +35,7 @@ const CONTROLLER: Controller = Controller {
             "remote_access",
         ],
         never_sent: &["capacity_type"],
+        taints: "taints",
         replaces: &[],
         ..eks::EDITS
     },
@@ -49,6 +53,10 @@ fn read(object: &Resource, reader: &mut Reader) {
         if pool.hazard(HazardKind::RollsNodes).is_some() && object.after().get(FORCED).text() == Some("true") {
             pool.update_details(|details| details.roll.get_or_insert_default().drain = Drain::Forced);
         }
+        let spec = object.after().camel_case().get("spec");
+        CLUSTER_VERSION.join_named(&mut pool, object, CLUSTER);
+        eks::note_release_mismatch(&mut pool, "spec", spec, |path| spec.get(path).is_set().is_yes());
+        node_template_tags::check_managed_group(&mut pool, object, spec, CONTROLLER.edits.taints);
         add(reader, pool);
     }
 }

@@ -3,6 +3,7 @@ use poolguard_sdk::{Action, Answer, Pool, Remedy, Resource};
 
 use super::declared;
 use super::paired::Controller;
+use crate::providers::control_plane::VersionPaths;
 use crate::providers::terraform::aks;
 use crate::providers::{Provider, Reader, add};
 
@@ -42,11 +43,19 @@ const CONTROLLER: Controller = Controller {
 
 const RECONCILE_POLICY: &str = r#"metadata.annotations["serviceoperator.azure.com/reconcile-policy"]"#;
 
+const CLUSTER_VERSION: VersionPaths =
+    VersionPaths { written: "spec.kubernetesVersion", running: "status.currentKubernetesVersion", is_minimum: false };
+
 fn read(object: &Resource, reader: &mut Reader) {
     for mut pool in CONTROLLER.pools(object, declare) {
         // Whether AKS deletes a pool that its cluster stops listing is not established.
         if pool.action == Action::Delete && object.action == Action::Update {
             pool.action = Action::Forget;
+        }
+        if pool.path.is_empty() {
+            CLUSTER_VERSION.join_named(&mut pool, object, "containerservice.azure.com/ManagedCluster");
+        } else {
+            CLUSTER_VERSION.join_own(&mut pool, object);
         }
         add(reader, pool);
     }

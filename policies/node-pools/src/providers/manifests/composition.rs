@@ -142,5 +142,10 @@ fn nest(pool: &mut Pool, base: &str, patches: &[Patch]) {
     for path in [&mut paths.min, &mut paths.max, &mut paths.name, &mut paths.version, &mut paths.start] {
         relocate(path);
     }
+    pool.update_details(|details| {
+        details.concerns.iter_mut().for_each(|concern| relocate(&mut concern.path));
+        // A template is not in the cluster of the objects beside it.
+        details.control_plane = None;
+    });
     pool.path = path::join(base, &pool.path);
 }

@@ -3,6 +3,7 @@ use poolguard_sdk::{Answer, CountAttribute, Hazard, HazardKind, Number, Origin, 
 
 use super::declared::{self, last_applied};
 use super::paired::Controller;
+use crate::providers::control_plane::VersionPaths;
 use crate::providers::terraform::gke;
 use crate::providers::{Provider, Reader, add};
 
@@ -14,12 +15,22 @@ pub const PROVIDER: Provider = Provider {
 };
 
 const LAYOUT: Layout = Layout { name: &["resourceID"], cluster: "clusterRef.name", ..gke::LAYOUT };
+pub const CLUSTER: &str = "container.cnrm.cloud.google.com/ContainerCluster";
+const MASTER: VersionPaths =
+    VersionPaths { written: "spec.minMasterVersion", running: "status.masterVersion", is_minimum: true };
 const STATE_INTO_SPEC: &str = r#"metadata.annotations["cnrm.cloud.google.com/state-into-spec"]"#;
 const INITIAL_COUNT: &str = "spec.initialNodeCount";
 
 const CONTROLLER: Controller = Controller {
     edits: &Edits {
-        rolls: &["version", "node_config[0].image_type"],
+        rolls: &[
+            "version",
+            "node_config[0].image_type",
+            "node_config[0].kubelet_config",
+            "node_config[0].linux_node_config",
+            "node_config[0].logging_variant",
+            "node_config[0].workload_metadata_config",
+        ],
         refused: &[
             "resourceID",
             "cluster_ref",
@@ -50,6 +61,7 @@ fn read(object: &Resource, reader: &mut Reader) {
         if is_merged { vec![declare(object)] } else { CONTROLLER.pools(object, |version| vec![declare(version)]) };
     for mut pool in pools {
         LAYOUT.note_lost_zones("spec", object.after().camel_case().get("spec"), &mut pool);
+        MASTER.join_named(&mut pool, object, CLUSTER);
         add(reader, pool);
     }
 }
@@ -88,6 +100,12 @@ fn declare(object: &Resource) -> Pool {
         let help = "Create pools with:\n\ncnrm.cloud.google.com/state-into-spec: absent";
         let copied = Hazard::new(HazardKind::LateInitialised, STATE_INTO_SPEC, detail, help);
         pool.hazards.push(Hazard { certain: false, ..copied });
+    }
+    // In an object from a cluster, the controller may have written the version.
+    if object.origin == Origin::File {
+        let version = CountAttribute { configured: spec.get("version").is_set(), ..CountAttribute::unset("spec.version") };
+        let help = "Remove `spec.version`, which leaves the nodes as they are.";
+        gke::note_pinned_version(&mut pool, spec, &version, help);
     }
     if let Some(hazard) = gke::mixed_limits(spec, &pool) {
         pool.hazards.push(hazard);

@@ -8,6 +8,7 @@ use poolguard_sdk::{
 
 use super::declared;
 use super::paired::Controller;
+use crate::providers::control_plane::VersionPaths;
 
 const POLICIES: &str = "spec.managementPolicies";
 
@@ -40,6 +41,17 @@ pub fn pools(object: &Resource, edits: &Edits, declare: impl Fn(&Resource) -> Op
         ..Controller::DEFAULT
     };
     controller.pools(object, |version| declare(version).into_iter().collect())
+}
+
+/// Records the version of the pool's cluster, an object of this kind in the pool's own API group.
+pub fn join_cluster(pool: &mut Pool, object: &Resource, kind: &str, version: &VersionPaths) {
+    // A version that is only under `initProvider` says nothing about a pool that may have run for long.
+    let is_initial = object.after().get(&pool.paths.version).text().is_none() && pool.action == Action::Apply;
+    if let Some((group, _)) = object.kind.split_once('/')
+        && !is_initial
+    {
+        version.join_named(pool, object, &format!("{group}/{kind}"));
+    }
 }
 
 fn survives(object: Attr) -> Option<&'static str> {

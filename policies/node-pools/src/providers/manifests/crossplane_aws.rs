@@ -2,8 +2,9 @@ use poolguard_sdk::{Action, Pool, Resource};
 
 use super::crossplane::{self, Affected, Managed, for_provider, is_namespaced};
 use super::crossplane_version;
+use crate::providers::control_plane::VersionPaths;
 use crate::providers::terraform::{asg, eks};
-use crate::providers::{Provider, Reader, add};
+use crate::providers::{Provider, Reader, add, node_template_tags};
 use crate::settings::Settings;
 
 pub const PROVIDER: Provider = Provider {
@@ -21,15 +22,24 @@ pub const PROVIDER: Provider = Provider {
 const BEFORE_FIX: &str =
     "provider-upjet-aws does so before v1.13.0; a `Provider` object or the setting `crossplane_aws_version` settles it";
 
+const CLUSTER_VERSION: VersionPaths =
+    VersionPaths { written: "spec.forProvider.version", running: "status.atProvider.version", is_minimum: false };
+
 fn read(object: &Resource, reader: &mut Reader) {
     if object.kind.ends_with("/AutoscalingGroup") {
-        for pool in crossplane::pools(object, asg::LAYOUT.edits, |version| Some(scaling_group(version))) {
-            asg::add_if_pool(reader, for_provider(object), pool);
+        let latest = if object.action == Action::Delete { object.before() } else { object.after() };
+        let group = latest.camel_case().get("spec.forProvider");
+        for pool in crossplane::pools(object, asg::edits(group), |version| Some(scaling_group(version))) {
+            asg::add_if_pool(reader, group, pool);
         }
         return;
     }
     let settings = reader.settings;
-    for pool in crossplane::pools(object, &eks::EDITS, |version| Some(node_group(version, settings))) {
+    let group = for_provider(object);
+    for mut pool in crossplane::pools(object, &eks::EDITS, |version| Some(node_group(version, settings))) {
+        crossplane::join_cluster(&mut pool, object, "Cluster", &CLUSTER_VERSION);
+        eks::note_release_mismatch(&mut pool, "spec.forProvider", group, |path| group.get(path).is_set().is_yes());
+        node_template_tags::check_managed_group(&mut pool, object, group, eks::EDITS.taints);
         add(reader, pool);
     }
 }

@@ -2,6 +2,7 @@ use poolguard_sdk::{Pool, Resource};
 
 use super::crossplane::{self, Affected, Managed, either_side, for_provider};
 use super::crossplane_version;
+use crate::providers::control_plane::VersionPaths;
 use crate::providers::terraform::aks;
 use crate::providers::{Provider, Reader, add};
 use crate::version::Version;
@@ -20,6 +21,12 @@ pub const PROVIDER: Provider = Provider {
 
 const DEFAULT_POOL: &str = "default_node_pool[0]";
 
+const CLUSTER_VERSION: VersionPaths = VersionPaths {
+    written: "spec.forProvider.kubernetesVersion",
+    running: "status.atProvider.currentKubernetesVersion",
+    is_minimum: false,
+};
+
 fn read(object: &Resource, reader: &mut Reader) {
     let (pools, block) = if object.kind.ends_with("/KubernetesCluster") {
         (crossplane::pools(object, aks::DEFAULT_POOL.edits, default_pool), DEFAULT_POOL)
@@ -29,6 +36,11 @@ fn read(object: &Resource, reader: &mut Reader) {
     };
     for mut pool in pools {
         aks::judge_rotation(&mut pool, for_provider(object).get(block));
+        if block.is_empty() {
+            crossplane::join_cluster(&mut pool, object, "KubernetesCluster", &CLUSTER_VERSION);
+        } else if for_provider(object).get(block).get(aks::LAYOUT.version).text().is_some() {
+            CLUSTER_VERSION.join_own(&mut pool, object);
+        }
         add(reader, pool);
     }
 }

@@ -3,6 +3,7 @@ use poolguard_sdk::{Action, Answer, Pool, Resource};
 
 use super::crossplane::{self, Affected, Managed, for_provider, is_namespaced};
 use super::crossplane_version;
+use crate::providers::control_plane::VersionPaths;
 use crate::providers::terraform::gke;
 use crate::providers::{Provider, Reader, add};
 
@@ -25,6 +26,12 @@ const BEFORE_V1: Edits = Edits {
     ..gke::EDITS
 };
 
+const MASTER: VersionPaths = VersionPaths {
+    written: "spec.forProvider.minMasterVersion",
+    running: "status.atProvider.masterVersion",
+    is_minimum: true,
+};
+
 fn read(object: &Resource, reader: &mut Reader) {
     let (is_affected, edits) = if is_namespaced(object) {
         (Answer::No, &gke::EDITS)
@@ -37,6 +44,7 @@ fn read(object: &Resource, reader: &mut Reader) {
     };
     for mut pool in crossplane::pools(object, edits, |version| Some(declare(version, is_affected))) {
         gke::LAYOUT.note_lost_zones("spec.forProvider", for_provider(object), &mut pool);
+        crossplane::join_cluster(&mut pool, object, "Cluster", &MASTER);
         add(reader, pool);
     }
 }
@@ -53,6 +61,9 @@ fn declare(object: &Resource, is_affected: Answer) -> Pool {
     initial.exempt = initial.exempt.or(!is_affected);
     initial.doubt.get_or_insert_with(|| ENFORCED_BEFORE_FIX.into());
     pool.initial_count = Some(initial);
+    let help = "Remove `spec.forProvider.version`, which leaves the nodes as they are. So that it is not copied back, \
+                leave `LateInitialize` out of `spec.managementPolicies`.";
+    gke::note_pinned_version(&mut pool, for_provider(object), &managed.count_attribute("version"), help);
     if pool.action != Action::NoOp
         && let Some(hazard) = gke::mixed_limits(for_provider(object), &pool)
     {

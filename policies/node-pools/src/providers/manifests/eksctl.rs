@@ -3,7 +3,7 @@ use poolguard_sdk::{Action, Answer, Attr, Behaviour, Number, Outcome, Pool, Reso
 
 use super::declared;
 use super::paired::Controller;
-use crate::providers::{Provider, Reader, add};
+use crate::providers::{Provider, Reader, add, node_template_tags};
 
 pub const PROVIDER: Provider = Provider {
     name: "eksctl",
@@ -77,6 +77,7 @@ fn declare(config: &Resource) -> Vec<Pool> {
                 after.max = after.max.or(after.count).or(after.min);
                 after.count = after.count.or(after.min);
             }
+            node_template_tags::check_eksctl_group(&mut pool, group, list == "managedNodeGroups");
             pools.push(pool);
         }
     }

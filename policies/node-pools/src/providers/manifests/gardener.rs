@@ -3,6 +3,7 @@ use poolguard_sdk::{Amount, Attr, Behaviour, Drain, EditedAttribute, Effect, Out
 
 use super::declared;
 use super::paired::Controller;
+use crate::providers::control_plane::VersionPaths;
 use crate::providers::{Provider, Reader, add};
 use crate::version::Version;
 
@@ -15,6 +16,7 @@ pub const PROVIDER: Provider = Provider {
 
 const WORKERS: &str = "spec.provider.workers";
 const SHOOT_VERSION: &str = "spec.kubernetes.version";
+const CONTROL_PLANE: VersionPaths = VersionPaths { written: SHOOT_VERSION, running: "", is_minimum: false };
 
 const LAYOUT: Layout = Layout {
     provider: "gardener",
@@ -40,6 +42,7 @@ const ROLLING: Edits = Edits {
         "kubernetes.kubelet.systemReserved",
         "kubernetes.kubelet.evictionHard",
     ],
+    taints: "taints",
     defaults: &[("cri.name", r#""containerd""#)],
     pace: Pace {
         unavailable: &["maxUnavailable"],
@@ -66,12 +69,14 @@ fn read(shoot: &Resource, reader: &mut Reader) {
         let worker = shoot.after().get(&pool.path);
         if pool.after.is_none() || !is_in_place(worker) {
             pool.record_edits(new_minor_version(&pool).into_iter().collect(), || ROLLING.pace.roll(worker));
+            CONTROL_PLANE.join_own(&mut pool, shoot);
             add(reader, pool);
         }
     }
     if shoot.after().get(WORKERS).items().any(is_in_place) {
-        for pool in (Controller { edits: &IN_PLACE, ..Controller::DEFAULT }).pools(shoot, declare) {
+        for mut pool in (Controller { edits: &IN_PLACE, ..Controller::DEFAULT }).pools(shoot, declare) {
             if pool.after.is_some() && is_in_place(shoot.after().get(&pool.path)) {
+                CONTROL_PLANE.join_own(&mut pool, shoot);
                 add(reader, pool);
             }
         }

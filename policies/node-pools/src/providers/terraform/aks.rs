@@ -1,6 +1,7 @@
 use poolguard_sdk::layout::{Autoscaling, ClusterLayout, Edits, Layout, Pace, Start};
 use poolguard_sdk::{Amount, Attr, Behaviour, Drain, Effect, Hazard, HazardKind, Outcome, Pool, Resource, Roll, path};
 
+use crate::providers::control_plane::{ClusterResource, VersionPaths};
 use crate::providers::{Provider, Reader, add, add_cluster};
 
 pub const PROVIDER: Provider = Provider {
@@ -57,11 +58,13 @@ pub const DEFAULT_POOL: Layout = Layout {
 
 const TEMPORARY_NAME: &str = "temporary_name_for_rotation";
 const UPGRADED_BY: &str = "orchestrator_version";
+const OS: &str = "os_sku";
 
 pub const EDITS: Edits = Edits {
-    // All but the first are planned as an update, and done by a rotation, which replaces the pool twice.
+    // All but the first two are planned as an update, and done by a rotation, which replaces the pool twice.
     rolls: &[
         UPGRADED_BY,
+        OS,
         "vm_size",
         "zones",
         "max_pods",
@@ -82,6 +85,7 @@ pub const EDITS: Edits = Edits {
         "name",
         "only_critical_addons_enabled",
     ],
+    taints: "node_taints",
     replaces: &[
         "name",
         "kubernetes_cluster_id",
@@ -135,6 +139,18 @@ pub const EDITS: Edits = Edits {
 
 const CLUSTER_EDITS: Edits = Edits { replaces: &["name", "location", "resource_group_name"], ..Edits::NONE };
 
+const CONTROL_PLANE: ClusterResource = ClusterResource {
+    kind: "azurerm_kubernetes_cluster",
+    layout: ClusterLayout::by_id(LAYOUT.provider),
+    version: VersionPaths { written: "kubernetes_version", running: "current_kubernetes_version", is_minimum: false },
+    rolls: &[
+        "http_proxy_config",
+        "network_profile[0].network_policy",
+        "network_profile[0].network_data_plane",
+        "network_profile[0].network_plugin_mode",
+    ],
+};
+
 fn read(resource: &Resource, reader: &mut Reader) {
     let pools = if resource.kind == "azurerm_kubernetes_cluster" {
         let predicted = CLUSTER_EDITS.predict(resource, Some(("default_node_pool", DEFAULT_POOL.edits)));
@@ -147,6 +163,7 @@ fn read(resource: &Resource, reader: &mut Reader) {
     for mut pool in pools {
         let attributes = resource.after().get(&pool.path);
         judge_rotation(&mut pool, attributes);
+        CONTROL_PLANE.join(&mut pool, resource, &LAYOUT, attributes);
         apply_mode(&mut pool, resource.after().get("mode"));
         add(reader, pool);
     }
@@ -164,9 +181,12 @@ pub fn judge_rotation(pool: &mut Pool, attributes: Attr) {
     if pool.hazard(HazardKind::RollsNodes).is_none() {
         return;
     }
-    let upgrade = attributes.written_path(UPGRADED_BY);
+    let [upgrade, os] = [UPGRADED_BY, OS].map(|name| attributes.written_path(name));
+    // AKS moves a pool to Ubuntu or Azure Linux as it does an upgrade. Any other move replaces a standalone pool.
+    let is_migrated = attributes.get(OS).text().is_none_or(|os| os.starts_with("Ubuntu") || os.starts_with("AzureLinux"));
+    let is_upgrade = |name: &str| name == upgrade || name == os && (is_migrated || pool.path.is_empty());
     let edits = pool.details().edits.into_iter();
-    let rotating = edits.filter(|edit| edit.effect == Effect::Rolls && path::leaf(&edit.path) != upgrade);
+    let rotating = edits.filter(|edit| edit.effect == Effect::Rolls && !is_upgrade(path::leaf(&edit.path)));
     let Some(edit) = rotating.min_by_key(|edit| !edit.certain) else { return };
     let temporary_name = attributes.get(TEMPORARY_NAME);
     if temporary_name.text().is_none() && !temporary_name.is_unknown() {

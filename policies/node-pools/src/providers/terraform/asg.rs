@@ -1,13 +1,13 @@
-use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Start};
-use poolguard_sdk::{Answer, Attr, Behaviour, Drain, Outcome, Pool, Unrecognised};
+use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Pace, Start};
+use poolguard_sdk::{Action, Amount, Answer, Attr, Behaviour, Drain, EditedAttribute, Effect, Outcome, Pool, Resource, Unrecognised};
 
 use crate::providers::{Provider, Reader, add, aws_commands};
 
 pub const PROVIDER: Provider = Provider {
     name: "AWS Auto Scaling group",
     types: &["aws_autoscaling_group"],
-    summary: "A pool only if it is tagged for the cluster autoscaler. Resizes to fit new bounds.",
-    read: |resource, reader| add_if_pool(reader, resource.after(), LAYOUT.pool(resource)),
+    summary: "A pool only if it is tagged for a cluster or its autoscaler. Resizes to fit new bounds.",
+    read,
 };
 
 pub const LAYOUT: Layout = Layout {
@@ -17,6 +17,7 @@ pub const LAYOUT: Layout = Layout {
     max: "max_size",
     autoscaling: Autoscaling::Custom(has_discovery_tag),
     start: Start::Minimum,
+    name_prefix: "name_prefix",
     region: "region",
     edits: &Edits { resize_drain: Drain::Skipped, delete_drain: Drain::Skipped, ..Edits::NONE },
     resize_command: "aws autoscaling set-desired-capacity --region REGION --auto-scaling-group-name POOL \
@@ -30,6 +31,48 @@ pub const LAYOUT: Layout = Layout {
     },
     ..Layout::DEFAULT
 };
+
+/// Without an instance refresh, these edits reach only future instances.
+const REFRESHED: Edits = Edits {
+    rolls: &["launch_template", "launch_configuration", "mixed_instances_policy"],
+    pace: Pace {
+        healthy_percent: "instance_refresh[0].preferences[0].min_healthy_percentage",
+        default_unavailable: Some(Amount::PercentDown(10)),
+        drain: Drain::Skipped,
+        ..Pace::UNKNOWN
+    },
+    ..*LAYOUT.edits
+};
+
+/// What each edit does to a group that is written like this.
+pub fn edits(group: Attr) -> &'static Edits {
+    if group.get("instance_refresh").is_set().is_yes() { &REFRESHED } else { LAYOUT.edits }
+}
+
+fn read(resource: &Resource, reader: &mut Reader) {
+    let predicted = LAYOUT.edits.predict(resource, None);
+    let resource = predicted.as_ref().unwrap_or(resource);
+    let group = if resource.action == Action::Delete { resource.before() } else { resource.after() };
+    let mut pool = Layout { edits: edits(group), ..LAYOUT }.pool(resource);
+    if pool.action == Action::Update {
+        pool.record_edits(edited_triggers(resource), || REFRESHED.pace.roll(group));
+        launch_template::explain_roll(&mut pool, resource);
+    }
+    node_template_tags::check_scaling_group(&mut pool, resource);
+    add_if_pool(reader, group, pool);
+}
+
+/// The edits of the further attributes that a group lists as causes of a refresh.
+fn edited_triggers(group: &Resource) -> Vec<EditedAttribute> {
+    let mut edits = Vec::new();
+    for name in group.after().get("instance_refresh[0].triggers").items().filter_map(Attr::text) {
+        if !REFRESHED.rolls.contains(&name) && group.after().get(name).differs_from(group.before().get(name)).is_yes() {
+            let summary = format!("`{name}` changes, which is among the triggers of the instance refresh");
+            edits.push(EditedAttribute { path: name.into(), summary, effect: Effect::Rolls, certain: true });
+        }
+    }
+    edits
+}
 
 /// The autoscaler looks at the key alone, so a value of "false" is still discovered.
 pub fn is_discovery_tag(key: &str) -> bool {
@@ -47,7 +90,12 @@ pub fn add_if_pool(reader: &mut Reader, group: Attr, mut pool: Pool) {
     aws_commands::read_region(&mut pool, group);
     let is_tagged = pool.before.iter().chain(&pool.after).any(|state| state.autoscaled.is_yes());
     let marked = reader.settings.marks_autoscaled(&pool.address);
-    if is_tagged || marked.is_yes() {
+    let mut keys = group.get("tag").items().filter_map(|tag| tag.get("key").text());
+    let cluster = keys.find_map(|key| key.strip_prefix("kubernetes.io/cluster/"));
+    for state in pool.before.iter_mut().chain(&mut pool.after) {
+        state.cluster.name = cluster.map(String::from);
+    }
+    if is_tagged || cluster.is_some() || marked.is_yes() {
         let overrides = group.get("mixed_instances_policy[0].launch_template[0].override");
         let is_weighted =
             overrides.items().any(|entry| entry.get("weighted_capacity").number().non_zero().known() > Some(1));

@@ -1,5 +1,5 @@
 use poolguard_sdk::layout::{Autoscaling, ClusterLayout, Edits, Layout, Pace};
-use poolguard_sdk::{Amount, Attr, Behaviour, Drain, Hazard, HazardKind, Resource, path};
+use poolguard_sdk::{Action, Amount, Answer, Attr, Behaviour, Cluster, Concern, ConcernKind, Drain, Hazard, HazardKind, Pool, Resource, path};
 
 use super::eks_auto_mode;
 use crate::providers::{Provider, Reader, add, aws_commands};
@@ -22,6 +22,7 @@ pub const LAYOUT: Layout = Layout {
     default_bound: None,
     autoscaling: Autoscaling::RoomBetweenBounds,
     name: &["node_group_name"],
+    name_prefix: "node_group_name_prefix",
     cluster: "cluster_name",
     region: "region",
     machine_type: "instance_types[0]",
@@ -35,6 +36,7 @@ pub const LAYOUT: Layout = Layout {
 
 pub const EDITS: Edits = Edits {
     rolls: &["version", "release_version", TEMPLATE_VERSION],
+    taints: "taint",
     replaces: &[
         "cluster_name",
         "node_group_name",
@@ -67,6 +69,13 @@ const CLUSTER_EDITS: Edits = Edits { replaces: &["name", "role_arn"], ..Edits::N
 
 const CLUSTER: ClusterLayout = ClusterLayout { provider: "eks", identity: "name", region: "region", account: "" };
 
+const CONTROL_PLANE: ClusterResource = ClusterResource {
+    kind: "aws_eks_cluster",
+    layout: CLUSTER,
+    version: VersionPaths { written: "version", running: "", is_minimum: false },
+    rolls: &[],
+};
+
 fn read(resource: &Resource, reader: &mut Reader) {
     if resource.kind == "aws_eks_cluster" {
         let predicted = CLUSTER_EDITS.predict(resource, None);
@@ -80,7 +89,54 @@ fn read(resource: &Resource, reader: &mut Reader) {
     if let Some(hazard) = floating_template("", resource.after()) {
         pool.hazards.push(hazard);
     }
+    launch_template::explain_roll(&mut pool, resource);
+    CONTROL_PLANE.join(&mut pool, resource, &LAYOUT, resource.after());
+    let is_enforced = |path: &str| {
+        let attribute = resource.count_attribute(path);
+        attribute.changes.is_yes() || attribute.configured.is_yes() && (resource.action.creates() || attribute.exempt.is_no())
+    };
+    note_release_mismatch(&mut pool, "", resource.after(), is_enforced);
+    node_template_tags::check_managed_group(&mut pool, resource, resource.after(), EDITS.taints);
     add(reader, pool);
+}
+
+fn cluster(resource: &Resource) -> Cluster {
+    const AUTO_MODE: &str = "compute_config[0].enabled";
+    let mut cluster = CLUSTER.cluster(resource);
+    let switch = [resource.before(), resource.after()].map(|side| side.get(AUTO_MODE).flag());
+    if resource.action == Action::Update && switch == [Answer::Yes, Answer::No] {
+        cluster.reason = Some(Cluster::COMPUTE_TURNED_OFF.into());
+        cluster.replace_paths = vec![AUTO_MODE.into()];
+    }
+    cluster
+}
+
+/// Records a `release_version` of another minor version than the group's. Call it once the control plane is joined.
+pub fn note_release_mismatch(pool: &mut Pool, prefix: &str, attributes: Attr, is_enforced: impl Fn(&str) -> bool) {
+    const RELEASE: &str = "release_version";
+    let Some(release) = attributes.get(RELEASE).text().filter(|_| pool.action != Action::NoOp) else { return };
+    // Bottlerocket's releases have numbers of their own, and end in a commit where the others have a date.
+    let is_dated = release.split_once('-').is_some_and(|(_, date)| {
+        date.starts_with("20") && date.chars().all(|c| c.is_ascii_digit() || c == '.')
+    });
+    let is_bottlerocket = attributes.get("ami_type").text().is_some_and(|kind| kind.starts_with("BOTTLEROCKET"));
+    let Some(minor) = Version::minor(release).filter(|_| is_dated && !is_bottlerocket) else { return };
+    // A new group with no version gets its cluster's.
+    let of_cluster = pool.details().control_plane.map(|plane| plane.version);
+    let inherited = of_cluster.as_deref().filter(|_| pool.action.creates() && attributes.get("version").text().is_none());
+    let own = pool.after.as_ref().and_then(|after| after.version.as_deref());
+    let Some(version) = own.or(inherited) else { return };
+    if Version::minor(version).is_none_or(|own| own == minor) || !is_enforced(RELEASE) {
+        return;
+    }
+    // So does an update that names none.
+    if !is_enforced("version") && of_cluster.as_deref().and_then(Version::minor) == Some(minor) {
+        return;
+    }
+    let name = attributes.written_path(RELEASE);
+    let detail = format!("`{name}` is {release}, a release for 1.{minor}, and the group's version is {version}");
+    let help = format!("Give `{name}` a release for {version}, or remove it so that EKS picks one.");
+    pool.add_concern(Concern::new(ConcernKind::ReleaseMismatch, path::join(prefix, &name), detail, help));
 }
 
 pub fn floating_template(prefix: &str, attributes: Attr) -> Option<Hazard> {

@@ -1,8 +1,9 @@
 use poolguard_sdk::layout::{Autoscaling, ClusterLayout, Edits, Layout, Pace, Start};
 use poolguard_sdk::{
-    Action, Answer, Attr, Behaviour, Cluster, Drain, Hazard, HazardKind, Number, Outcome, Pool, Resource, path,
+    Action, Answer, Attr, Behaviour, Cluster, Concern, ConcernKind, CountAttribute, Drain, Hazard, HazardKind, Number, Outcome, Pool, Resource, path,
 };
 
+use crate::providers::control_plane::{ClusterResource, VersionPaths};
 use crate::providers::{Provider, Reader, add};
 
 pub const PROVIDER: Provider = Provider {
@@ -22,6 +23,7 @@ pub const LAYOUT: Layout = Layout {
     zones: "node_locations",
     autoscaling: Autoscaling::Block("autoscaling"),
     start: Start::Empty,
+    name_prefix: "name_prefix",
     cluster: "cluster",
     region: "location",
     account: "project",
@@ -43,13 +45,28 @@ pub const EDITS: Edits = Edits {
         "node_config[0].disk_type",
         "node_config[0].disk_size_gb",
         "node_config[0].image_type",
+        "node_config[0].boot_disk",
+        "node_config[0].storage_pools",
+        "node_config[0].confidential_nodes",
+        "node_config[0].gcfs_config",
+        "node_config[0].gvnic",
+        "node_config[0].kubelet_config",
+        "node_config[0].linux_node_config",
+        "node_config[0].containerd_config",
+        "node_config[0].logging_variant",
+        "node_config[0].workload_metadata_config",
+        "network_config[0].network_performance_config",
     ],
+    // These are the labels of the machines. Kubernetes labels, taints and tags change in place.
+    rolls_unexpectedly: &["node_config[0].resource_labels"],
+    taints: "node_config[0].taint",
     replaces: REPLACED_BY.split_at(1).1,
     defaults: &[
         ("node_config[0].spot", "false"),
         ("node_config[0].preemptible", "false"),
         ("node_config[0].boot_disk_kms_key", "null"),
         ("node_config[0].sandbox_config", "null"),
+        ("node_config[0].resource_labels", "{}"),
         ("placement_policy", "null"),
     ],
     chosen: &[
@@ -116,6 +133,19 @@ const REPLACED_BY: &[&str] = &[
 
 const CLUSTER_EDITS: Edits =
     Edits { replaces: &["name", "location", "project", "network", "subnetwork", "initial_node_count"], ..Edits::NONE };
+
+const CONTROL_PLANE: ClusterResource = ClusterResource {
+    kind: "google_container_cluster",
+    layout: CLUSTER,
+    version: VersionPaths { written: "min_master_version", running: "master_version", is_minimum: true },
+    rolls: &[
+        "enable_shielded_nodes",
+        "enable_intranode_visibility",
+        "network_policy[0].enabled",
+        "addons_config[0].dns_cache_config",
+        "node_pool_defaults[0].node_config_defaults[0].gcfs_config",
+    ],
+};
 
 const CLUSTER: ClusterLayout =
     ClusterLayout { provider: "gke", identity: "name", region: "location", account: "project" };
@@ -206,7 +236,31 @@ fn refine(resource: &Resource, mut pool: Pool) -> Pool {
     if let Some(hazard) = mixed_limits(planned, &pool) {
         pool.hazards.push(hazard);
     }
+    let drains = resource.before().get(&pool.path).get("node_drain_config[0].respect_pdb_during_node_pool_deletion");
+    if pool.action != Action::Update && drains.flag().is_yes() {
+        pool.update_details(|details| details.removal.iter_mut().for_each(|removal| removal.drain = Drain::Proper));
+    }
+    if pool.after.is_some() && !resource.is_set(&pool.paths.version).is_no() {
+        let help = "Remove `version`, which leaves the nodes as they are, or list it in `ignore_changes`.";
+        let version = resource.count_attribute(&pool.paths.version);
+        note_pinned_version(&mut pool, planned, &version, help);
+    }
+    CONTROL_PLANE.join(&mut pool, resource, &LAYOUT, planned);
     pool
+}
+
+/// Records a `version` that is enforced while GKE upgrades the pool.
+pub fn note_pinned_version(pool: &mut Pool, attributes: Attr, version: &CountAttribute, help: &str) {
+    let switch = attributes.get("management[0].auto_upgrade");
+    let is_off = switch.is_set().is_yes() && switch.flag().is_no();
+    if is_off || !version.configured.is_yes() || version.exempt.is_yes() || attributes.get("version").json() == "" {
+        return;
+    }
+    let is_on = switch.flag().is_yes();
+    let upgrades = if is_on { "auto-upgrade is on" } else { "nothing here turns auto-upgrade off" };
+    let detail = format!("`version` is set while {upgrades}");
+    let concern = Concern::new(ConcernKind::PinnedVersion, &version.path, detail, help);
+    pool.add_concern(Concern { certain: is_on && version.exempt.is_no(), ..concern });
 }
 
 /// With `ignore_node_count_changes` the refresh keeps the stored count, so there is no fight.

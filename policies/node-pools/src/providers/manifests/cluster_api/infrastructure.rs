@@ -77,6 +77,7 @@ const AWS_MANAGED: PoolKind = PoolKind {
                 "awsLaunchTemplate.name",
             ],
             never_sent: &["instanceType"],
+            taints: "taints",
             defaults: &[
                 ("amiType", r#""AL2_x86_64""#),
                 ("capacityType", r#""onDemand""#),
@@ -170,6 +171,7 @@ const AZURE_MANAGED: PoolKind = PoolKind {
                 ("kubeletConfig", "null"),
                 ("linuxOSConfig", "null"),
             ],
+            taints: "taints",
             resize_drain: aks::EDITS.resize_drain,
             delete_drain: aks::EDITS.delete_drain,
             ..Edits::NONE
@@ -211,6 +213,7 @@ const GCP_MANAGED: PoolKind = PoolKind {
                 "nodeNetwork.podRangeCidrBlock",
             ],
             defaults: &[("preemptible", "false"), ("spot", "false"), ("machineType", "null"), ("diskSizeGb", "null")],
+            taints: "kubernetesTaints",
             delete_drain: gke::EDITS.delete_drain,
             ..Edits::NONE
         },

@@ -11,6 +11,7 @@ pub use topology::CLASS;
 
 use super::declared::{self, last_applied};
 use super::paired::Controller;
+use crate::providers::control_plane::VersionPaths;
 use crate::providers::{Provider, Reader, add};
 use infrastructure::{GROUP, POOL_KINDS, TEMPLATE_EDITS, TEMPLATES};
 
@@ -34,6 +35,7 @@ pub const PROVIDER: Provider = Provider {
     read,
 };
 
+pub const CONTROL_PLANES: &str = "controlplane.cluster.x-k8s.io/*";
 const MAX: &str = r#"metadata.annotations["cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size"]"#;
 const MANAGED_BY: &str = r#"metadata.annotations["cluster.x-k8s.io/replicas-managed-by"]"#;
 const INFRASTRUCTURE: &str = "spec.template.spec.infrastructureRef";
@@ -71,6 +73,7 @@ const PACE: Pace = Pace {
 const CONTROLLER: Controller = Controller {
     edits: &Edits {
         refused: &["clusterName"],
+        taints: "template.spec.taints",
         resize_drain: Drain::Proper,
         delete_drain: Drain::Proper,
         ..Edits::NONE
@@ -126,9 +129,22 @@ fn read(object: &Resource, reader: &mut Reader) {
             None => template_alone(object).into_iter().collect(),
         },
     };
-    for pool in pools {
+    for mut pool in pools {
+        if pool.path.is_empty()
+            && pool.after.as_ref().is_some_and(|after| after.version.is_some())
+            && let Some(control_plane) = control_plane_of(object)
+        {
+            VersionPaths { written: "spec.version", running: "", is_minimum: false }.join(&mut pool, &control_plane);
+        }
         add(reader, pool);
     }
+}
+
+fn control_plane_of(pool: &Resource) -> Option<Resource> {
+    let cluster = pool.related("cluster.x-k8s.io/Cluster", pool.after().get(LAYOUT.cluster).text()?).one()?;
+    let reference = cluster.after().get("spec.controlPlaneRef");
+    let kind = CONTROL_PLANES.replace('*', reference.get("kind").text()?);
+    cluster.related(&kind, reference.get("name").text()?).one()
 }
 
 fn holds_rolls_back(spec: Attr) -> bool {

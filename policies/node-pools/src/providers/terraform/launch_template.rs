@@ -1,0 +1,128 @@
+//! The `aws_launch_template` of a node group or an Auto Scaling group.
+
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use poolguard_sdk::layout::{Edits, LeftOut};
+use poolguard_sdk::{Action, Attr, EditedAttribute, Effect, HazardKind, Origin, Pool, Resource, path};
+
+pub const TYPE: &str = "aws_launch_template";
+
+/// Where a group names its template.
+struct Reference {
+    block: &'static str,
+    id: &'static str,
+    name: &'static str,
+}
+
+const REFERENCES: [Reference; 2] = [
+    Reference { block: "launch_template[0]", id: "id", name: "name" },
+    Reference {
+        block: "mixed_instances_policy[0].launch_template[0].launch_template_specification[0]",
+        id: "launch_template_id",
+        name: "launch_template_name",
+    },
+];
+
+/// Every edit makes a new version, except one of the template's own tags or of its default.
+const EDITS: Edits = Edits {
+    rolls: &[""],
+    rolls_unexpectedly: &["tag_specifications", "description"],
+    in_place: &["tags", "tags_all", "latest_version", "default_version", "update_default_version", "lifecycle"],
+    left_out: LeftOut::Empty,
+    ..Edits::NONE
+};
+
+thread_local! {
+    // Read once, so that the work stays linear. An instance of a component sees only one input.
+    static BY_ADDRESS: OnceCell<BTreeMap<String, Rc<Resource>>> = const { OnceCell::new() };
+}
+
+/// Where `group` rolls for a new version of its template, gives the template's own edits as the cause.
+pub fn explain_roll(pool: &mut Pool, group: &Resource) {
+    if pool.hazard(HazardKind::RollsNodes).is_none() {
+        return;
+    }
+    let Some(reference) = reference_of(group) else { return };
+    let version_path = path::join(reference.block, "version");
+    let (old, new) = (group.before().get(&version_path), group.after().get(&version_path));
+    let is_listed = |edit: &EditedAttribute| edit.path == version_path;
+    let Some(own) = pool.details().edits.into_iter().find(is_listed) else { return };
+    let template = find(group, reference).map(|template| match EDITS.predict(&template, None) {
+        Some(predicted) => Rc::new(predicted),
+        None => template,
+    });
+    let Some(template) = template else {
+        if is_alias(new) {
+            pool.explain_roll(&version_path, vec![EditedAttribute { certain: false, ..own }]);
+        }
+        return;
+    };
+    let latest = template.before().get("latest_version").number().known();
+    let is_behind = old.number().known().zip(latest).is_some_and(|(old, latest)| old < latest);
+    let takes_new_version = match new.number().known() {
+        Some(number) => latest.is_some_and(|latest| number > latest),
+        None => true,
+    };
+    let mut edits = Vec::new();
+    if template.action == Action::Update && takes_new_version {
+        edits = EDITS.find_in_related(&template, "");
+    }
+    if edits.is_empty() && is_alias(new) {
+        edits.push(EditedAttribute { certain: is_behind && new.text() == Some("$Latest"), ..own });
+    } else if is_behind {
+        // The versions in between may hold more than this edit.
+        edits.iter_mut().for_each(|edit| edit.effect = Effect::Rolls);
+    }
+    if !edits.is_empty() {
+        pool.explain_roll(&version_path, edits);
+    }
+}
+
+/// The user data that the instances of `group` start with, if the run shows it.
+pub fn user_data(group: &Resource) -> Option<String> {
+    let template = find(group, reference_of(group)?)?;
+    String::from_utf8(BASE64_STANDARD.decode(template.after().get("user_data").text()?).ok()?).ok()
+}
+
+fn is_alias(version: Attr) -> bool {
+    matches!(version.text(), Some("$Latest" | "$Default"))
+}
+
+fn reference_of(group: &Resource) -> Option<&'static Reference> {
+    REFERENCES.iter().find(|reference| group.after().get(reference.block).is_set().is_yes())
+}
+
+fn find(group: &Resource, reference: &Reference) -> Option<Rc<Resource>> {
+    let block = group.after().get(reference.block);
+    for (own, of_template) in [(reference.id, "id"), (reference.name, "name")] {
+        if let Some(value) = block.get(own).text() {
+            let mut found = group.nearest(TYPE, Some((of_template, value)), |_| true);
+            return if found.len() == 1 { found.pop().map(Rc::new) } else { None };
+        }
+    }
+    by_address(group)
+}
+
+/// A template that does not exist yet has no id, and source shows none. It is then taken to be the one that has
+/// the group's own name and key in its module, or the only one that a plan creates there.
+fn by_address(group: &Resource) -> Option<Rc<Resource>> {
+    let (module, name) = group.address.rsplit_once(&format!("{}.", group.kind))?;
+    let start = format!("{module}{TYPE}.");
+    BY_ADDRESS.with(|cell| {
+        let templates = cell.get_or_init(|| {
+            let nearest = group.nearest(TYPE, None, |other| other.origin != Origin::Plan || other.action.creates());
+            nearest.into_iter().map(|template| (template.address.clone(), Rc::new(template))).collect()
+        });
+        if let Some(namesake) = templates.get(&format!("{start}{name}")) {
+            return Some(Rc::clone(namesake));
+        }
+        let mut in_module = templates.range(start.clone()..).take_while(|(address, _)| address.starts_with(&start));
+        match (in_module.next(), in_module.next()) {
+            (Some((_, only)), None) if group.origin == Origin::Plan => Some(Rc::clone(only)),
+            _ => None,
+        }
+    })
+}
