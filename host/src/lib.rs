@@ -31,6 +31,7 @@ pub use formats::{Format, Style, escape};
 pub use inputs::reader::Renderer;
 pub use inputs::search::{Difference, Input};
 pub use inputs::text::change::FileChange;
+pub use inputs::text::patch::NoPatch;
 pub use inputs::text::shell_word;
 pub use model::{
     Blame, Cause, Count, Error, FailOn, Finding, Level, Limits, Location, Message, Owner, Pool, Provider, Report, Rule,
