@@ -9,7 +9,10 @@ pub struct Successions<'a>(BTreeMap<Home<'a>, Turnover<'a>>);
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Home<'a> {
-    Named { provider: &'a str, cluster: &'a str },
+    Named {
+        provider: &'a str,
+        cluster: &'a str,
+    },
     /// The resource that lists the pool, where the cluster's name is not known.
     Resource(u32),
 }

@@ -79,7 +79,8 @@ impl VersionPaths {
         let version = written.text().into_iter().chain(running).max_by_key(|version| Version::minor(version))?;
         // A plan has the refreshed version, and source has only the one that the cluster started with.
         let is_left_behind = cluster.origin != Origin::Plan
-            && (cluster.is_ignored(self.written).is_yes() || cluster.after().get("automatic_upgrade_channel").text().is_some());
+            && (cluster.is_ignored(self.written).is_yes()
+                || cluster.after().get("automatic_upgrade_channel").text().is_some());
         let may_be_newer = !is_created && running.is_none() && (self.is_minimum || is_left_behind);
         Some(Planned {
             control_plane: ControlPlane { version: version.into(), path, may_be_newer },

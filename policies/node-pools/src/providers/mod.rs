@@ -1,7 +1,7 @@
 //! One file per provider. To add one, write its file and list it here.
 
-mod aws_commands;
 pub mod aws_auth;
+mod aws_commands;
 mod control_plane;
 mod node_template_tags;
 mod public_modules;
@@ -63,7 +63,7 @@ mod terraform {
 }
 
 use poolguard_sdk::layout::{ClusterLayout, Layout};
-use poolguard_sdk::{Hazard, Pool, Resource};
+use poolguard_sdk::{Action, Cluster, Hazard, Pool, Resource};
 
 use crate::settings::Settings;
 pub use manifests::inline_templates;
@@ -171,4 +171,17 @@ fn add_cluster_with_pools(reader: &mut Reader, resource: &Resource, layout: &Lay
 /// Records a cluster that pools refer to by id.
 fn add_cluster(reader: &mut Reader, resource: &Resource, layout: &Layout) {
     reader.found.clusters.push(ClusterLayout::by_id(layout.provider).cluster(resource));
+}
+
+/// Records a removed object as a deleted cluster, if the pools that it lists go with it. Call it after adding those.
+fn add_cluster_if_deleted(reader: &mut Reader, object: &Resource) {
+    let goes_with_it =
+        |pool: &&Pool| pool.resource_id == object.id && pool.action == Action::Delete && !pool.path.is_empty();
+    if object.action == Action::Delete
+        && !object.is_held()
+        && let Some(pool) = reader.found.pools.last().filter(goes_with_it)
+    {
+        let cluster = ClusterLayout::by_id("").cluster(object);
+        reader.found.clusters.push(Cluster { provider: pool.provider.clone(), ..cluster });
+    }
 }

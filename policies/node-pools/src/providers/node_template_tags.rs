@@ -107,7 +107,8 @@ fn record(pool: &mut Pool, marks: &[Mark], how: &str, certain: bool) {
     let names: Vec<_> = marks.iter().map(|mark| format!("the {} `{}`", mark.kind, mark.key)).collect();
     let detail = format!("no `node-template` tag repeats {}", names.join(" or "));
     let tags: Vec<_> = marks.iter().map(Mark::tag).collect();
-    let help = format!("{how}. A label's tag holds its value, and a taint's holds `value:Effect`:\n\n{}", tags.join("\n"));
+    let help =
+        format!("{how}. A label's tag holds its value, and a taint's holds `value:Effect`:\n\n{}", tags.join("\n"));
     let concern = Concern::new(ConcernKind::BlindAtZero, &pool.paths.min, detail, help);
     pool.add_concern(Concern { certain, ..concern });
 }

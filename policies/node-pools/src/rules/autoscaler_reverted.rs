@@ -1,6 +1,6 @@
 use poolguard_sdk::{Action, Answer, Finding, Number, Outcome, Pool, Severity};
 
-use super::facts::{is_smallest_move_into_bounds, refuses_new_count, unpin};
+use super::facts::{had_equal_bounds, is_smallest_move_into_bounds, refuses_new_count, unpin};
 use super::wording::{SETTLED_BY_LIVE, live_to_planned};
 use super::{Context, Rule};
 
@@ -33,11 +33,6 @@ fn moves_off_live_count(pool: &Pool) -> bool {
         && !had_equal_bounds(pool)
         && !stays
         && !is_smallest_move_into_bounds(pool)
-}
-
-/// No autoscaler chose the live count of such a pool.
-fn had_equal_bounds(pool: &Pool) -> bool {
-    pool.before.as_ref().is_some_and(|before| before.min.known().is_some() && before.min == before.max)
 }
 
 fn check(pool: &Pool, _: &Context) -> Option<Finding> {

@@ -31,7 +31,8 @@ fn check<'a>(context: &Context<'a>) -> Vec<PoolsFinding<'a>> {
         inline.entry(pool.resource_id).or_default().push(pool);
     }
     let mut created = BTreeMap::<_, Vec<&Cluster>>::new();
-    for cluster in clusters.iter().filter(|cluster| cluster.action == Action::Create && cluster.identity.name.is_some()) {
+    for cluster in clusters.iter().filter(|cluster| cluster.action == Action::Create && cluster.identity.name.is_some())
+    {
         created.entry((&cluster.provider, &cluster.identity.name)).or_default().push(cluster);
     }
     // `pool-address-moved` reports a cluster that changes its address together with a pool of its own.

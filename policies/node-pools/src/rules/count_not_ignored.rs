@@ -1,6 +1,6 @@
 use poolguard_sdk::{Answer, Finding, Number, Outcome, Pool, Severity};
 
-use super::facts::{refuses_new_count, unpin};
+use super::facts::{had_equal_bounds, refuses_new_count, unpin};
 use super::{Context, Rule, wording};
 
 pub const RULE: Rule = Rule::for_pools("count-not-ignored", Severity::Warning, check)
@@ -21,7 +21,10 @@ Anything else gives a note."#,
 fn may_be_pinned(pool: &Pool) -> bool {
     // Where only a bound or the switch is unknown, the pool is likely autoscaled. With no bounds it need not be.
     let may_be_autoscaled = pool.autoscaled() == Answer::Unknown && pool.max() != Number::Unset;
+    // A fixed pool that is made smaller may be left with room, as EKS demands at 0, and no autoscaler is meant by that.
+    let is_fixed_and_shrinks = had_equal_bounds(pool) && pool.planned().is_below(pool.size_before());
     (pool.autoscaled().is_yes() || may_be_autoscaled)
+        && !is_fixed_and_shrinks
         && !pool.has_equal_bounds()
         && !pool.count.configured.is_no()
         && !pool.count.exempt.is_yes()

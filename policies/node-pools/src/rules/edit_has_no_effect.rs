@@ -25,7 +25,8 @@ fn ignored_count(pool: &Pool) -> Option<Finding> {
         return None;
     }
     let (name, live) = (path::leaf(&pool.count.path), wording::nodes(pool, pool.live()));
-    let message = format!("`{name}` is ignored and nothing autoscales the pool, so it stays at {live}, not as configured");
+    let message =
+        format!("`{name}` is ignored and nothing autoscales the pool, so it stays at {live}, not as configured");
     let help = format!(
         "Set it to the live count, {}{}. To get another size, resize the pool outside Terraform.",
         pool.count.before.known()?,

@@ -32,6 +32,11 @@ pub fn needs_live_count(pool: &Pool) -> bool {
     pool.size_before() == Number::Unknown && pool.details().from_file
 }
 
+/// No autoscaler chose the live count of such a pool.
+pub fn had_equal_bounds(pool: &Pool) -> bool {
+    pool.before.as_ref().is_some_and(|before| before.min.known().is_some() && before.min == before.max)
+}
+
 /// Whether the apply moves the count just far enough to be within the bounds.
 pub fn is_smallest_move_into_bounds(pool: &Pool) -> bool {
     let (live, planned) = (pool.live(), pool.planned());

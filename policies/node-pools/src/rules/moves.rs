@@ -15,10 +15,8 @@ pub struct Move<'a> {
 }
 
 /// What a pool is known by, in the order in which they are tried.
-const NAMINGS: [fn(&Pool) -> [Option<String>; 2]; 2] = [
-    |pool| [&pool.before, &pool.after].map(|state| state.as_ref()?.name.clone()),
-    |pool| pool.details().name_prefixes,
-];
+const NAMINGS: [fn(&Pool) -> [Option<String>; 2]; 2] =
+    [|pool| [&pool.before, &pool.after].map(|state| state.as_ref()?.name.clone()), |pool| pool.details().name_prefixes];
 
 pub fn moves<'a>(context: &Context<'a>) -> Vec<Move<'a>> {
     let (mut leaving, mut arriving) = (Vec::new(), Vec::new());

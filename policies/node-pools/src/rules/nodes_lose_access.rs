@@ -34,7 +34,10 @@ fn check(resource: &Resource, _: &Context) -> Option<Finding> {
         return Some(resource.finding(message).at(lost.path).severity(Severity::Note));
     }
     let (what, keep) = if resource.action == Action::Delete {
-        ("is deleted", "Keep this resource, or drop it from the state with a `removed` block that has `destroy = false`.")
+        (
+            "is deleted",
+            "Keep this resource, or drop it from the state with a `removed` block that has `destroy = false`.",
+        )
     } else {
         ("loses a role of `system:nodes`", "Keep each of these roles in `mapRoles`, with its username and groups.")
     };

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use super::bounds::is_off;
 use super::{Autoscaling, ClusterLayout, Edits, Layout, Start, Versions};
 use crate::{
-    Action, Answer, Attr, CountAttribute, Drain, Edit, EditedAttribute, Effect, Hazard, HazardKind, Number, Origin, Outcome,
-    Pool, PoolState, Remedy, Resource, path,
+    Action, Answer, Attr, CountAttribute, Drain, Edit, EditedAttribute, Effect, Hazard, HazardKind, Number, Origin,
+    Outcome, Pool, PoolState, Remedy, Resource, path,
 };
 
 /// A pool's place in a plan resource, before and after the apply.

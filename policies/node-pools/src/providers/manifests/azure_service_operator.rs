@@ -5,7 +5,7 @@ use super::declared;
 use super::paired::Controller;
 use crate::providers::control_plane::VersionPaths;
 use crate::providers::terraform::aks;
-use crate::providers::{Provider, Reader, add};
+use crate::providers::{Provider, Reader, add, add_cluster_if_deleted};
 
 pub const PROVIDER: Provider = Provider {
     name: "Azure Service Operator",
@@ -59,6 +59,7 @@ fn read(object: &Resource, reader: &mut Reader) {
         }
         add(reader, pool);
     }
+    add_cluster_if_deleted(reader, object);
 }
 
 fn declare(object: &Resource) -> Vec<Pool> {

@@ -103,7 +103,8 @@ fn declare(object: &Resource) -> Pool {
     }
     // In an object from a cluster, the controller may have written the version.
     if object.origin == Origin::File {
-        let version = CountAttribute { configured: spec.get("version").is_set(), ..CountAttribute::unset("spec.version") };
+        let version =
+            CountAttribute { configured: spec.get("version").is_set(), ..CountAttribute::unset("spec.version") };
         let help = "Remove `spec.version`, which leaves the nodes as they are.";
         gke::note_pinned_version(&mut pool, spec, &version, help);
     }

@@ -4,7 +4,7 @@ use super::crossplane::{self, Affected, Managed, either_side, for_provider};
 use super::crossplane_version;
 use crate::providers::control_plane::VersionPaths;
 use crate::providers::terraform::aks;
-use crate::providers::{Provider, Reader, add};
+use crate::providers::{Provider, Reader, add, add_cluster_if_deleted};
 use crate::version::Version;
 
 pub const PROVIDER: Provider = Provider {
@@ -43,6 +43,7 @@ fn read(object: &Resource, reader: &mut Reader) {
         }
         add(reader, pool);
     }
+    add_cluster_if_deleted(reader, object);
 }
 
 fn default_pool(object: &Resource) -> Option<Pool> {

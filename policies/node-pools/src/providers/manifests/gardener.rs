@@ -4,7 +4,7 @@ use poolguard_sdk::{Amount, Attr, Behaviour, Drain, EditedAttribute, Effect, Out
 use super::declared;
 use super::paired::Controller;
 use crate::providers::control_plane::VersionPaths;
-use crate::providers::{Provider, Reader, add};
+use crate::providers::{Provider, Reader, add, add_cluster_if_deleted};
 use crate::version::Version;
 
 pub const PROVIDER: Provider = Provider {
@@ -81,6 +81,7 @@ fn read(shoot: &Resource, reader: &mut Reader) {
             }
         }
     }
+    add_cluster_if_deleted(reader, shoot);
 }
 
 fn declare(shoot: &Resource) -> Vec<Pool> {

@@ -5,7 +5,7 @@ use poolguard_sdk::{
 
 use super::declared;
 use super::paired::Controller;
-use crate::providers::{Provider, Reader, add};
+use crate::providers::{Provider, Reader, add, add_cluster_if_deleted};
 
 pub const PROVIDER: Provider = Provider {
     name: "Rancher",
@@ -81,6 +81,9 @@ fn read(cluster: &Resource, reader: &mut Reader) {
             set_drain(&mut pool, entry);
         }
         add(reader, pool);
+    }
+    if !is_terraform {
+        add_cluster_if_deleted(reader, cluster);
     }
 }
 

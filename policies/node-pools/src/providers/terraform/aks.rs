@@ -183,7 +183,8 @@ pub fn judge_rotation(pool: &mut Pool, attributes: Attr) {
     }
     let [upgrade, os] = [UPGRADED_BY, OS].map(|name| attributes.written_path(name));
     // AKS moves a pool to Ubuntu or Azure Linux as it does an upgrade. Any other move replaces a standalone pool.
-    let is_migrated = attributes.get(OS).text().is_none_or(|os| os.starts_with("Ubuntu") || os.starts_with("AzureLinux"));
+    let is_migrated =
+        attributes.get(OS).text().is_none_or(|os| os.starts_with("Ubuntu") || os.starts_with("AzureLinux"));
     let is_upgrade = |name: &str| name == upgrade || name == os && (is_migrated || pool.path.is_empty());
     let edits = pool.details().edits.into_iter();
     let rotating = edits.filter(|edit| edit.effect == Effect::Rolls && !is_upgrade(path::leaf(&edit.path)));

@@ -1,7 +1,10 @@
 use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Pace, Start};
-use poolguard_sdk::{Action, Amount, Answer, Attr, Behaviour, Drain, EditedAttribute, Effect, Outcome, Pool, Resource, Unrecognised};
+use poolguard_sdk::{
+    Action, Amount, Answer, Attr, Behaviour, Drain, EditedAttribute, Effect, Outcome, Pool, Resource, Unrecognised,
+};
 
-use crate::providers::{Provider, Reader, add, aws_commands};
+use super::launch_template;
+use crate::providers::{Provider, Reader, add, aws_commands, node_template_tags};
 
 pub const PROVIDER: Provider = Provider {
     name: "AWS Auto Scaling group",

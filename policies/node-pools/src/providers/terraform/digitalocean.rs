@@ -26,7 +26,7 @@ const LAYOUT: Layout = Layout {
     start: Start::Minimum,
     cluster: "cluster_id",
     machine_type: "size",
-    edits: &Edits { replaces: &["size", "gpu_partition_mode", "cluster_id"], ..Edits::NONE },
+    edits: &Edits { replaces: &["size", "gpu_partition_mode", "cluster_id"], taints: "taint", ..Edits::NONE },
     behaviour: Behaviour {
         count_outside_bounds: Outcome::Resized,
         min_above_live: Outcome::Resized,

@@ -1,8 +1,12 @@
 use poolguard_sdk::layout::{Autoscaling, ClusterLayout, Edits, Layout, Pace};
-use poolguard_sdk::{Action, Amount, Answer, Attr, Behaviour, Cluster, Concern, ConcernKind, Drain, Hazard, HazardKind, Pool, Resource, path};
+use poolguard_sdk::{
+    Action, Amount, Attr, Behaviour, Concern, ConcernKind, Drain, Hazard, HazardKind, Pool, Resource, path,
+};
 
-use super::eks_auto_mode;
-use crate::providers::{Provider, Reader, add, aws_commands};
+use super::{eks_auto_mode, launch_template};
+use crate::providers::control_plane::{ClusterResource, VersionPaths};
+use crate::providers::{Provider, Reader, add, aws_commands, node_template_tags};
+use crate::version::Version;
 
 pub const PROVIDER: Provider = Provider {
     name: "EKS",
@@ -80,7 +84,7 @@ fn read(resource: &Resource, reader: &mut Reader) {
     if resource.kind == "aws_eks_cluster" {
         let predicted = CLUSTER_EDITS.predict(resource, None);
         let resource = predicted.as_ref().unwrap_or(resource);
-        let cluster = CLUSTER.cluster(resource);
+        let cluster = eks_auto_mode::note_turned_off(CLUSTER.cluster(resource), resource);
         reader.found.pools.extend(eks_auto_mode::pools(resource, &cluster.identity));
         return reader.found.clusters.push(cluster);
     }
@@ -93,22 +97,12 @@ fn read(resource: &Resource, reader: &mut Reader) {
     CONTROL_PLANE.join(&mut pool, resource, &LAYOUT, resource.after());
     let is_enforced = |path: &str| {
         let attribute = resource.count_attribute(path);
-        attribute.changes.is_yes() || attribute.configured.is_yes() && (resource.action.creates() || attribute.exempt.is_no())
+        attribute.changes.is_yes()
+            || attribute.configured.is_yes() && (resource.action.creates() || attribute.exempt.is_no())
     };
     note_release_mismatch(&mut pool, "", resource.after(), is_enforced);
     node_template_tags::check_managed_group(&mut pool, resource, resource.after(), EDITS.taints);
     add(reader, pool);
-}
-
-fn cluster(resource: &Resource) -> Cluster {
-    const AUTO_MODE: &str = "compute_config[0].enabled";
-    let mut cluster = CLUSTER.cluster(resource);
-    let switch = [resource.before(), resource.after()].map(|side| side.get(AUTO_MODE).flag());
-    if resource.action == Action::Update && switch == [Answer::Yes, Answer::No] {
-        cluster.reason = Some(Cluster::COMPUTE_TURNED_OFF.into());
-        cluster.replace_paths = vec![AUTO_MODE.into()];
-    }
-    cluster
 }
 
 /// Records a `release_version` of another minor version than the group's. Call it once the control plane is joined.
@@ -116,14 +110,15 @@ pub fn note_release_mismatch(pool: &mut Pool, prefix: &str, attributes: Attr, is
     const RELEASE: &str = "release_version";
     let Some(release) = attributes.get(RELEASE).text().filter(|_| pool.action != Action::NoOp) else { return };
     // Bottlerocket's releases have numbers of their own, and end in a commit where the others have a date.
-    let is_dated = release.split_once('-').is_some_and(|(_, date)| {
-        date.starts_with("20") && date.chars().all(|c| c.is_ascii_digit() || c == '.')
-    });
+    let is_dated = release
+        .split_once('-')
+        .is_some_and(|(_, date)| date.starts_with("20") && date.chars().all(|c| c.is_ascii_digit() || c == '.'));
     let is_bottlerocket = attributes.get("ami_type").text().is_some_and(|kind| kind.starts_with("BOTTLEROCKET"));
     let Some(minor) = Version::minor(release).filter(|_| is_dated && !is_bottlerocket) else { return };
     // A new group with no version gets its cluster's.
     let of_cluster = pool.details().control_plane.map(|plane| plane.version);
-    let inherited = of_cluster.as_deref().filter(|_| pool.action.creates() && attributes.get("version").text().is_none());
+    let inherited =
+        of_cluster.as_deref().filter(|_| pool.action.creates() && attributes.get("version").text().is_none());
     let own = pool.after.as_ref().and_then(|after| after.version.as_deref());
     let Some(version) = own.or(inherited) else { return };
     if Version::minor(version).is_none_or(|own| own == minor) || !is_enforced(RELEASE) {

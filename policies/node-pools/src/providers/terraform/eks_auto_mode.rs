@@ -1,7 +1,7 @@
 //! The built-in pools of EKS Auto Mode, which are names in a list on the cluster.
 
 use poolguard_sdk::layout::{Autoscaling, Layout};
-use poolguard_sdk::{Action, Answer, Attr, ClusterRef, Number, Pool, PoolState, Resource};
+use poolguard_sdk::{Action, Answer, Attr, Cluster, ClusterRef, Number, Pool, PoolState, Resource};
 
 const SWITCH: &str = "compute_config[0].enabled";
 const LIST: &str = "compute_config[0].node_pools";
@@ -38,6 +38,16 @@ pub fn pools(cluster: &Resource, identity: &ClusterRef) -> Vec<Pool> {
         pools.push(pool);
     }
     pools
+}
+
+/// Marks a cluster whose update turns Auto Mode off.
+pub fn note_turned_off(mut cluster: Cluster, resource: &Resource) -> Cluster {
+    let switch = [resource.before(), resource.after()].map(|side| side.get(SWITCH).flag());
+    if resource.action == Action::Update && switch == [Answer::Yes, Answer::No] {
+        cluster.reason = Some(Cluster::COMPUTE_TURNED_OFF.into());
+        cluster.replace_paths = vec![SWITCH.into()];
+    }
+    cluster
 }
 
 /// EKS has two built-in pools. The limit keeps the work small on any input.

@@ -1,6 +1,7 @@
 use poolguard_sdk::layout::{Autoscaling, ClusterLayout, Edits, Layout, Pace, Start};
 use poolguard_sdk::{
-    Action, Answer, Attr, Behaviour, Cluster, Concern, ConcernKind, CountAttribute, Drain, Hazard, HazardKind, Number, Outcome, Pool, Resource, path,
+    Action, Answer, Attr, Behaviour, Cluster, Concern, ConcernKind, CountAttribute, Drain, Hazard, HazardKind, Number,
+    Outcome, Pool, Resource, path,
 };
 
 use crate::providers::control_plane::{ClusterResource, VersionPaths};

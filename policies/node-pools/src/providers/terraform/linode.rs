@@ -20,7 +20,7 @@ const LAYOUT: Layout = Layout {
     name: &["label"],
     cluster: "cluster_id",
     machine_type: "type",
-    edits: &Edits { replaces: &["type", "disk_encryption", "cluster_id"], ..Edits::NONE },
+    edits: &Edits { replaces: &["type", "disk_encryption", "cluster_id"], taints: "taint", ..Edits::NONE },
     ..Layout::DEFAULT
 };
 
@@ -55,7 +55,10 @@ fn judge_update(cluster: &Resource, pool: &mut Pool) {
         new: cluster.after().get(path),
     };
     let edits = INLINE.edits.find(&pool.path, versions(&pool.path)).into_iter();
-    pool.replace_paths = edits.filter(|edit| edit.certain).map(|edit| edit.path).collect();
+    pool.replace_paths = edits
+        .filter(|edit| edit.certain && edit.effect == Effect::Replaces)
+        .map(|edit| edit.path)
+        .collect();
     if pool.replace_paths.is_empty() {
         let mut upgrades = CLUSTER_EDITS.find("", versions(""));
         upgrades.retain(|edit| edit.effect == Effect::Rolls);

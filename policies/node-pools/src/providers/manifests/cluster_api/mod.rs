@@ -12,7 +12,7 @@ pub use topology::CLASS;
 use super::declared::{self, last_applied};
 use super::paired::Controller;
 use crate::providers::control_plane::VersionPaths;
-use crate::providers::{Provider, Reader, add};
+use crate::providers::{Provider, Reader, add, add_cluster_if_deleted};
 use infrastructure::{GROUP, POOL_KINDS, TEMPLATE_EDITS, TEMPLATES};
 
 pub const PROVIDER: Provider = Provider {
@@ -138,6 +138,7 @@ fn read(object: &Resource, reader: &mut Reader) {
         }
         add(reader, pool);
     }
+    add_cluster_if_deleted(reader, object);
 }
 
 fn control_plane_of(pool: &Resource) -> Option<Resource> {
