@@ -1,6 +1,7 @@
 //! Tests beside real tools, which they install under `.tools`. `tests/run` runs them, and plain
 //! `cargo test` does not.
 
+mod advice;
 mod authoring;
 mod bundles;
 mod docs;

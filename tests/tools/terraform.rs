@@ -5,26 +5,25 @@ use serde_json::{Value, json};
 use crate::installed::tools;
 use crate::support::{Dir, rules};
 
-/// Writes the state that the case's plan started from, so that no cloud is asked for it.
-fn write_state(dir: &Dir) {
-    let plan = dir.read_json("plan.json");
+/// Writes a state of these resources of a plan's `prior_state`, so that no cloud is asked for them.
+pub fn write_state(dir: &Dir, resources: &[Value]) {
     let stored = |resource: &Value| {
         let instance = json!({"schema_version": resource["schema_version"], "attributes": resource["values"]});
         let provider = format!("provider[{}]", resource["provider_name"]);
         json!({"mode": "managed", "type": resource["type"], "name": resource["name"], "provider": provider, "instances": [instance]})
     };
-    let resources: Vec<_> =
-        plan["prior_state"]["values"]["root_module"]["resources"].as_array().unwrap().iter().map(stored).collect();
+    let resources: Vec<_> = resources.iter().map(stored).collect();
     dir.write(
         "terraform.tfstate",
         json!({"version": 4, "serial": 1, "lineage": "test", "resources": resources}).to_string(),
     );
 }
 
-fn plan(dir: &Dir) {
+/// Writes `plan.json`, after the command `first`.
+pub fn plan(dir: &Dir, first: &str) {
     let plugins = tools("terraform").with_file_name("plugins");
     let steps = format!(
-        "terraform init -plugin-dir=\"{}\" && terraform fmt -check && terraform plan -refresh=false -out=tfplan \
+        "terraform init -plugin-dir=\"{}\" && {first} && terraform plan -refresh=false -out=tfplan \
          && terraform show -json tfplan > plan.json",
         plugins.display()
     );
@@ -36,12 +35,15 @@ fn plan(dir: &Dir) {
 
 fn the_count_stays_once_fixed(case: &str) {
     let dir = Dir::with_case(case).using("terraform");
-    write_state(&dir);
-    plan(&dir);
+    write_state(
+        &dir,
+        dir.read_json("plan.json")["prior_state"]["values"]["root_module"]["resources"].as_array().unwrap(),
+    );
+    plan(&dir, "terraform fmt -check");
     assert!(rules(&dir.report("plan.json")).contains(&"autoscaler-reverted"));
     dir.run("check tfplan").refuses("this is a binary plan file");
     dir.run("fix plan.json").succeeds();
-    plan(&dir);
+    plan(&dir, "terraform fmt -check");
     dir.run("check plan.json --fail-on warning").succeeds();
     for pool in dir.run("pools plan.json --format json").json()["pools"].as_array().unwrap() {
         assert_eq!((&pool["planned"], pool["owner"].as_str()), (&pool["live"], Some("autoscaler")));

@@ -22,22 +22,24 @@ pub fn reach_minimum(pool: &Pool, min: u32, outcome: Outcome) -> Option<String> 
         let takes_count = pool.behaviour.count_differs == Outcome::Resized || !pool.autoscaled().is_yes();
         return if takes_count { Some(format!("Raise the count to at least {target}{call}.")) } else { None };
     }
+    // A saved plan would send the old count.
+    let again = if pool.is_terraform() && outcome == Outcome::Refused { ", and plan again" } else { "" };
     let Some(command) = &pool.resize_command else {
         // Not every provider lets an autoscaled pool be scaled by hand, so this is asked only where it is needed.
         if outcome != Outcome::Refused {
             return None;
         }
-        return Some(format!("{room} scale the pool up to {target} by hand, and plan again."));
+        return Some(format!("{room} scale the pool up to {target} by hand{again}."));
     };
     let when = if outcome != Outcome::Refused {
         "To have the nodes at once, apply, and then"
     } else if command.contains("MAX") {
-        "Before you plan again,"
+        "First"
     } else {
         room
     };
     Some(format!(
-        "{}{when} grow the pool to {target}, unless it has passed that by now:\n\n{}",
+        "{}{when} grow the pool to {target}, unless it has passed that by now{again}:\n\n{}",
         protect_initial_count(pool),
         fill_in(pool, command, min)
     ))

@@ -1,7 +1,8 @@
 use poolguard_sdk::layout::{Autoscaling, ClusterLayout, Edits, Layout, Pace, Start};
-use poolguard_sdk::{Action, Hazard, HazardKind, Pool, Resource, path};
+use poolguard_sdk::{Action, EditedAttribute, Effect, Hazard, HazardKind, Pool, Resource, path};
 
 use crate::providers::{Provider, Reader, add};
+use crate::version::Version;
 
 pub const PROVIDER: Provider = Provider {
     name: "STACKIT",
@@ -39,8 +40,26 @@ fn read(resource: &Resource, reader: &mut Reader) {
         if pool.after.is_some() && pool.action != Action::NoOp {
             pool.hazards.extend(pace_below_zones(cluster, &pool));
         }
+        if pool.action == Action::Update {
+            let values = cluster.after().get(&pool.path);
+            pool.record_edits(Vec::from_iter(upgrade(cluster)), || LAYOUT.edits.pace.roll(values));
+        }
         add(reader, pool);
     }
+}
+
+/// The version is a minimum, so one that the cluster has passed changes nothing.
+fn upgrade(cluster: &Resource) -> Option<EditedAttribute> {
+    const WANTED: &str = "kubernetes_version_min";
+    let wanted = cluster.after().get(WANTED).text()?;
+    let used = cluster.before().get("kubernetes_version_used").text();
+    let running = used.or(cluster.before().get(WANTED).text())?;
+    let minor = *Version::parse(wanted)?.parts().first_chunk::<2>()?;
+    if !Version::parse(running)?.is_below(&minor) {
+        return None;
+    }
+    let summary = format!("`{WANTED}` takes the cluster from {running} to {wanted}");
+    Some(EditedAttribute { path: WANTED.into(), summary, effect: Effect::Rolls, certain: used.is_some() })
 }
 
 fn pace_below_zones(cluster: &Resource, pool: &Pool) -> Option<Hazard> {
