@@ -9,6 +9,7 @@ mod docs;
 mod fix;
 mod formats;
 mod inputs;
+mod json_manifests;
 mod layout;
 mod library;
 mod locks;

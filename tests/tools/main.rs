@@ -10,6 +10,7 @@ mod formats;
 mod git;
 mod installed;
 mod packaging;
+mod patches;
 mod registry;
 mod rego;
 mod render;

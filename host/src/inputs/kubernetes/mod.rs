@@ -8,6 +8,7 @@ mod locate;
 mod manifests;
 mod mask;
 mod render;
+mod rewrite;
 mod unparsed;
 
 use std::path::{Path, PathBuf};
@@ -134,6 +135,9 @@ impl Kubernetes<'_> {
                 None | Some(Flaw::NoManifest { .. }) => Opinion::None,
                 Some(flaw) => Opinion::Guess(broken(flaw)),
             };
+        }
+        if self.run.has_locks {
+            documents.count_only_stamped_as_live();
         }
         let input = Verdict::Input(Arc::new(Manifests::new(file, text, documents, flaw, &self.offers)));
         if is_all_manifests { Opinion::Certain(input) } else { Opinion::Guess(input) }

@@ -7,8 +7,9 @@ use std::borrow::Cow;
 
 use serde_json::Value;
 
-pub use json::parse as parse_json;
+pub use json::{Paths, check as check_json, outline as outline_json, parse as parse_json};
 pub use yaml::literal as yaml_literal;
+pub use yaml::split as split_yaml;
 
 use super::raw_json::{self, JsonError};
 use super::{Span, Text, span_of};
@@ -16,6 +17,8 @@ use crate::model::attribute::Step;
 
 /// How deep a document may be nested. Policies can parse this much.
 const MAX_DEPTH: usize = 120;
+/// How many documents or objects one JSON list may hold. Each takes memory, however short its text.
+pub const MAX_ITEMS: usize = 2_000_000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Syntax {
@@ -30,20 +33,14 @@ pub enum SyntaxError {
     Empty,
     #[error("nested deeper than the limit of {MAX_DEPTH} levels")]
     TooDeep,
+    #[error("a list has more than the limit of {MAX_ITEMS} items")]
+    TooManyItems,
     #[error(transparent)]
     Json(#[from] JsonError),
     #[error("not valid JSON: a string has a broken `\\u` escape")]
     BrokenEscape,
     #[error("{fault} at line {line} column {column}")]
     Yaml { fault: yaml::Fault, line: usize, column: usize },
-}
-
-/// Cuts a file into parts of at least `size` bytes that can be parsed side by side.
-pub fn split(text: &str, syntax: Syntax, size: usize) -> Vec<Span> {
-    match syntax {
-        Syntax::Json => vec![span_of(text, text)],
-        Syntax::Yaml => yaml::split(text, size),
-    }
 }
 
 pub struct Document<'a> {
@@ -83,7 +80,9 @@ pub fn documents_in(text: &str) -> Option<String> {
 /// The first document in `part` of `text`.
 pub fn parse_one(text: &Text, syntax: Syntax, part: Span) -> Result<Node<'_>, SyntaxError> {
     let mut first = None;
-    parse(text, syntax, part, |document| first = first.take().or(Some(document.root)))?;
+    parse(text, syntax, part, |document| {
+        first.get_or_insert(document.root);
+    })?;
     first.ok_or(SyntaxError::Empty)
 }
 
