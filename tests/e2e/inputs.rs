@@ -194,3 +194,16 @@ fn only_templates_of_pools_fail_among_other_tools_files() {
     }
     assert_eq!(rules(&dir.report(".")), ["autoscaler-reverted"]);
 }
+
+#[test]
+fn a_template_of_what_is_only_named_like_a_pool_fails_nothing() {
+    let dir = Dir::with_plan();
+    let template = |api: &str, kind: &str| format!("{{% if on %}}\napiVersion: {api}\nkind: {kind}\n{{% endif %}}\n");
+    dir.write("brokers.yaml", template("kafka.strimzi.io/v1beta2", "KafkaNodePool"));
+    dir.write("nodes.yaml", template("example.test/v1", "EdgeNodePool"));
+    let report = dir.report(".");
+    let unchecked: Vec<_> = report["errors"].as_array().unwrap().iter().map(|error| &error["input"]).collect();
+    assert_eq!(unchecked, ["nodes.yaml"]);
+    dir.write("rendered.yaml", "apiVersion: kafka.strimzi.io/v1beta2\nkind: KafkaNodePool\nmetadata: {name: a}\n");
+    dir.run("check rendered.yaml --fail-on note").succeeds();
+}

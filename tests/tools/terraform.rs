@@ -23,7 +23,7 @@ pub fn write_state(dir: &Dir, resources: &[Value]) {
 pub fn plan(dir: &Dir, first: &str) {
     let plugins = tools("terraform").with_file_name("plugins");
     let steps = format!(
-        "terraform init -plugin-dir=\"{}\" && {first} && terraform plan -refresh=false -out=tfplan \
+        "(test -d .terraform || terraform init -plugin-dir=\"{}\") && {first} && terraform plan -refresh=false -out=tfplan \
          && terraform show -json tfplan > plan.json",
         plugins.display()
     );

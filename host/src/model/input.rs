@@ -17,7 +17,7 @@ pub struct Wanted {
     /// Resource types, in which `*` stands for any text.
     pub types: Vec<String>,
     matcher: Patterns,
-    /// Each of these takes its type out of one pattern, so a pattern of another policy still holds it.
+    /// Types that a pattern matches by accident. Each cancels one pattern, so that of another policy still holds.
     exceptions: Vec<String>,
     /// Types that policies only look up, from other resources.
     related: Patterns,
@@ -46,7 +46,7 @@ impl Wanted {
 
     /// Whether a policy may be given resources of this type, to check or to look up.
     pub fn keeps(&self, resource_type: &str) -> bool {
-        self.includes(resource_type) || self.related.matches(resource_type)
+        self.matcher.matches(resource_type) || self.related.matches(resource_type)
     }
 
     /// Whether a policy checks this type, so that a file which hides one is not checked.
