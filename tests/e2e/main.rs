@@ -6,6 +6,7 @@ mod bundles;
 mod cases;
 mod changes;
 mod docs;
+mod evaluation;
 mod fix;
 mod formats;
 mod inputs;
@@ -23,6 +24,7 @@ mod secrets;
 mod server;
 mod snapshots;
 mod source;
+mod stacks;
 mod stored;
 #[path = "../support/mod.rs"]
 mod support;

@@ -5,6 +5,7 @@ mod advice;
 mod authoring;
 mod bundles;
 mod docs;
+mod expressions;
 mod fix;
 mod formats;
 mod git;
@@ -15,6 +16,7 @@ mod registry;
 mod rego;
 mod render;
 mod server;
+mod source;
 #[path = "../support/mod.rs"]
 mod support;
 mod terraform;

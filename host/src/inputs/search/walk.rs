@@ -7,7 +7,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::{Input, Role};
 use crate::config::{BUNDLE_MANIFEST, Config};
-use crate::inputs::reader::{Asked, File, Origin, Reader, broken, without_variant};
+use crate::inputs::reader::{Asked, File, Origin, Reader, broken};
 use crate::model::files;
 use crate::model::input::{Entry, Scope, Verdict};
 use crate::model::pattern::Patterns;
@@ -118,7 +118,7 @@ impl<'a> Search<'a> {
             let is_excluded = others_depth.is_some() || self.excludes(entry.path());
             let file = File {
                 path: entry.path().into(),
-                asked: if is_likely { Asked::BySearch } else { Asked::ByChance },
+                asked: if is_likely { Asked::BySearch } else { Asked::Unlikely },
                 scope: if is_excluded || !is_likely { Scope::LockedRules } else { Scope::AllRules },
                 is_in_directory: true,
                 ..directory.clone()
@@ -156,7 +156,7 @@ impl<'a> Search<'a> {
     pub fn empty_directories(&self, accounted: &[&str]) -> Vec<Entry> {
         let mut holding = FxHashSet::<&Path>::default();
         for name in accounted.iter().filter(|_| !self.directories.is_empty()) {
-            holding.extend(Path::new(name).ancestors().chain([Path::new(without_variant(name))]));
+            holding.extend(Path::new(name).ancestors());
         }
         let mut empty = Vec::new();
         for directory in self.directories.iter().filter(|directory| directory.asked == Asked::ByName) {

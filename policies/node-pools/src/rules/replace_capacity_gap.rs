@@ -1,7 +1,7 @@
 use poolguard_sdk::{Action, Finding, Number, Pool, Severity};
 
 use super::facts::{fewest_before, has_live_nodes, needs_live_count};
-use super::wording::{SETTLED_BY_LIVE, each_zone, live_to_planned, on_module_call, per_zone};
+use super::wording::{SETTLED_BY_LIVE, each_zone, in_its_entry, live_to_planned, per_zone};
 use super::{Context, Rule};
 
 pub const RULE: Rule = Rule::for_pools("replace-capacity-gap", Severity::Error, check)
@@ -85,7 +85,7 @@ fn gap(pool: &Pool) -> Option<Finding> {
     let help = format!(
         "Start it at the live size{}{}{ignore}{room}:\n\n{} = {}",
         each_zone(pool),
-        on_module_call(pool),
+        in_its_entry(pool),
         pool.start_input,
         per_zone(pool, live)
     );

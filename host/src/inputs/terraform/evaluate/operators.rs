@@ -43,7 +43,10 @@ impl Site<'_> {
     fn logic(self, decisive: bool, left: &Expr, right: &Expr) -> Result<Value> {
         let (mut marks, mut decided_by, mut is_unknown, mut is_invalid) = (Marks::default(), None, false, false);
         for operand in [left, right] {
-            match self.evaluate(operand).and_then(|value| Ok((value.truth()?, value.marks))) {
+            // What null does here depends on Terraform's version.
+            let truth =
+                |value: Value| if value.is_null() { Err(Failure::Unsure) } else { Ok((value.truth()?, value.marks)) };
+            match self.evaluate(operand).and_then(truth) {
                 Ok((truth, own)) => {
                     marks = marks.and(own);
                     if truth == decisive && decided_by.is_none_or(|first: Marks| first.is_default) {
@@ -56,8 +59,8 @@ impl Site<'_> {
             }
         }
         match decided_by {
-            // Whether a mistake in the other operand counts depends on Terraform's version.
-            Some(_) if is_invalid && self.is_tried => Err(Failure::Unsure),
+            // The other operand may fail, and whether that counts depends on Terraform's version.
+            Some(_) if (is_invalid || is_unknown) && self.is_tried => Err(Failure::Unsure),
             Some(own) => Ok(Value::from(decisive).marked(Marks { is_default: own.is_default, ..marks })),
             None if is_unknown => Ok(Value::present(Type::Bool)),
             None if is_invalid => Err(Failure::Invalid),
@@ -84,10 +87,11 @@ impl Site<'_> {
             Type::Any => Some(Type::Any),
             _ => Type::unify_values([&chosen, &other]),
         };
+        let kind = kind.filter(|kind| !self.is_tried || other.convert(kind).is_ok());
         let result = match kind.and_then(|kind| chosen.convert(&kind).ok()) {
             Some(converted) => converted,
             // The types of unknown parts are not known either, so they may well agree.
-            None if chosen.summary().has_unknown || other.summary().has_unknown => chosen,
+            None if !self.is_tried && (chosen.summary().has_unknown || other.summary().has_unknown) => chosen,
             None => return Err(Failure::Unsure),
         };
         Ok(result.marked(condition.marks))
@@ -97,6 +101,10 @@ impl Site<'_> {
     fn branch(self, branch: &Expr) -> Result<Value> {
         match self.evaluate(branch) {
             Err(Failure::Invalid) if matches!(branch, Expr::Template(_)) => Ok(Value::present(Type::String)),
+            // It may still have a type that the other branch does not convert to.
+            Err(Failure::Invalid | Failure::Unsure) if self.is_tried && !branch.is_plain_reference() => {
+                Err(Failure::Unsure)
+            }
             result => self.or_unknown(result),
         }
     }

@@ -18,7 +18,7 @@ use crate::model::files;
 use crate::model::waiver::Comment;
 
 /// The kinds of top-level block that are asked about, and how many labels each has.
-const KINDS: [(&str, usize); 8] = [
+const KINDS: [(&str, usize); 9] = [
     ("resource", 2),
     ("data", 2),
     ("output", 1),
@@ -27,6 +27,7 @@ const KINDS: [(&str, usize); 8] = [
     ("locals", 0),
     ("moved", 0),
     ("removed", 0),
+    ("terraform", 0),
 ];
 
 pub struct SourceFile {
@@ -47,6 +48,13 @@ impl SourceFile {
 
     pub(super) fn is_read_by(&self, tofu: bool) -> bool {
         if tofu { !self.is_shadowed } else { !self.is_tofu }
+    }
+
+    pub(super) fn invalid_hcl(&self, offset: usize) -> String {
+        if self.text.contains('\r') && !self.text.contains('\n') {
+            return self.problem(offset, "not valid HCL: its lines end in a carriage return alone");
+        }
+        self.problem(offset, "not valid HCL")
     }
 
     pub(super) fn problem(&self, offset: usize, cause: &str) -> String {
@@ -80,7 +88,7 @@ impl Block {
             // A variable's default is no template.
             return Ok(Body::from_json(lowering, &node, self.kind != "variable"));
         }
-        let invalid = |offset| self.file.problem(start + offset, "not valid HCL");
+        let invalid = |offset| self.file.invalid_hcl(start + offset);
         let parsed = hcl_edit::parser::parse_body(lowering.text).map_err(|error| invalid(error.location().offset()))?;
         Ok(Body::from_hcl(lowering, &parsed.blocks().next().ok_or_else(|| invalid(0))?.body))
     }
@@ -255,6 +263,11 @@ impl Module {
     /// Whether the text of the blocks with this key has `word`. That is known without parsing them.
     pub fn block_mentions(&self, key: &str, word: &str) -> bool {
         self.blocks.get(key).into_iter().flatten().any(|block| block.file.text[block.span.clone()].contains(word))
+    }
+
+    /// Whether it says where its state is kept, as only a root module does.
+    pub fn has_backend(&self) -> bool {
+        ["backend", "cloud ", "\"cloud\""].iter().any(|word| self.block_mentions("terraform", word))
     }
 
     pub(super) fn locals_with(&self, name: &str, tofu: bool) -> Result<Option<Arc<Block>>, String> {

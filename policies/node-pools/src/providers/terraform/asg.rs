@@ -93,6 +93,8 @@ pub fn add_if_pool(reader: &mut Reader, group: Attr, mut pool: Pool) {
     aws_commands::read_region(&mut pool, group);
     let is_tagged = pool.before.iter().chain(&pool.after).any(|state| state.autoscaled.is_yes());
     let marked = reader.settings.marks_autoscaled(&pool.address);
+    // Source with no plan may not show its tags either.
+    let hides_tags = group.get("tag").is_masked() || group.get("tag").is_unknown() && pool.action == Action::Apply;
     let mut keys = group.get("tag").items().filter_map(|tag| tag.get("key").text());
     let cluster = keys.find_map(|key| key.strip_prefix("kubernetes.io/cluster/"));
     for state in pool.before.iter_mut().chain(&mut pool.after) {
@@ -105,7 +107,7 @@ pub fn add_if_pool(reader: &mut Reader, group: Attr, mut pool: Pool) {
         let counts_instances = group.get("desired_capacity_type").text().is_none_or(|unit| unit == "units");
         pool.behaviour.counts_nodes = counts_instances && !is_weighted;
         add(reader, pool);
-    } else if group.get("tag").is_masked() && marked == Answer::Unknown {
+    } else if hides_tags && marked == Answer::Unknown {
         reader.found.unrecognised.push(Unrecognised { resource_id: pool.resource_id, type_: PROVIDER.types[0].into() });
     }
 }
