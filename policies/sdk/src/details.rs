@@ -45,6 +45,9 @@ pub struct Details {
     /// Where the zones are listed. Set when the pool loses one.
     #[serde(skip_serializing_if = "is_default")]
     pub zones_path: String,
+    /// How many of its zones it loses.
+    #[serde(skip_serializing_if = "is_default")]
+    pub lost_zones: u32,
     /// What keeps the pool running although its object is removed, as a clause.
     #[serde(skip_serializing_if = "is_default")]
     pub survives_because: Option<String>,
@@ -268,13 +271,6 @@ impl Pool {
             });
         }
         self.set_details(&details);
-    }
-
-    /// Records `edits` in place of the rolling edits at or below `path`, which they explain.
-    pub fn explain_roll(&mut self, path: &str, edits: Vec<EditedAttribute>) {
-        let Some(pace) = self.details().roll else { return };
-        self.update_details(|details| details.edits.retain(|edit| !edit.path.starts_with(path)));
-        self.record_edits(edits, || pace);
     }
 }
 

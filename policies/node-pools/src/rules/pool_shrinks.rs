@@ -29,16 +29,16 @@ fn check(pool: &Pool, _: &Context) -> Option<Finding> {
 }
 
 fn lost_zones(pool: &Pool) -> Option<Finding> {
-    let (before, after) = (pool.before.as_ref()?.zones.known()?, pool.after.as_ref()?.zones.known()?);
-    if after >= before || has_live_nodes(pool).is_no() {
+    let (before, details) = (pool.before.as_ref()?.zones.known()?, pool.details());
+    if details.lost_zones == 0 || has_live_nodes(pool).is_no() {
         return None;
     }
-    let mut message = format!("the pool loses {} of its {before} zones, and every node there", before - after);
-    if pool.size_before().known().is_some() && pool.planned().known().is_some() {
+    let mut message = format!("the pool loses {} of its {before} zones, and every node there", details.lost_zones);
+    if pool.planned().is_below(pool.size_before()) {
         message += &format!(": {}", live_to_planned(pool));
     }
     let help = "Check that the pods fit in the zones that remain, and that no volume ties one to a zone that goes.";
-    Some(pool.finding(message).at(&pool.details().zones_path).help(help))
+    Some(pool.finding(message).at(&details.zones_path).help(help))
 }
 
 fn lower_count(pool: &Pool) -> Option<Finding> {

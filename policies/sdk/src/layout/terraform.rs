@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use std::collections::BTreeSet;
+
 use super::bounds::is_off;
 use super::{Autoscaling, ClusterLayout, Edits, Layout, Start, Versions};
 use crate::{
@@ -322,7 +324,7 @@ impl Layout {
             if pool.planned().is_below(pool.live()) {
                 pool.update_details(|details| details.removal = Some(table.shrinking()));
             }
-            self.note_lost_zones(change.prefix, change.after, pool);
+            self.note_lost_zones(change.prefix, change.before, change.after, pool);
         }
         if change.action.replaces() && change.resource.after().get("lifecycle[0].prevent_destroy").flag().is_yes() {
             let detail = "this change needs a replacement, which `prevent_destroy` forbids";
@@ -331,12 +333,21 @@ impl Layout {
         }
     }
 
-    /// Records where the zones are listed, if `pool` loses one.
-    pub fn note_lost_zones(&self, prefix: &str, attributes: Attr, pool: &mut Pool) {
-        if pool.after.iter().zip(&pool.before).any(|(after, before)| after.zones.is_below(before.zones)) {
-            pool.update_details(|details| {
-                details.zones_path = path::join(prefix, &attributes.written_path(self.zones))
-            });
+    /// Records the zones that `pool` loses from the attributes `before` to those `after`, which are at `prefix`.
+    pub fn note_lost_zones(&self, prefix: &str, before: Attr, after: Attr, pool: &mut Pool) {
+        let Some((old, new)) = pool.before.as_ref().zip(pool.after.as_ref()) else { return };
+        let mut lost = old.zones.known().zip(new.zones.known()).map_or(0, |(old, new)| old.saturating_sub(new));
+        let (before, listed) = (before.optional(self.zones), after.optional(self.zones));
+        // A zone may give way to another, which keeps their number.
+        if before.json() != listed.json()
+            && let (Some(old), Some(new)) = (zone_names(before), zone_names(listed))
+            && !new.is_empty()
+        {
+            lost = lost.max(old.difference(&new).count() as u32);
+        }
+        if lost > 0 {
+            let path = path::join(prefix, &after.written_path(self.zones));
+            pool.update_details(|details| (details.zones_path, details.lost_zones) = (path, lost));
         }
     }
 
@@ -352,6 +363,11 @@ impl Layout {
         let edits = table.find(prefix, Versions { earlier: before, live: Attr::ABSENT, new: after });
         edits.iter().find(|edit| edit.effect == Effect::Rolls && edit.certain).map(EditedAttribute::rolling_hazard)
     }
+}
+
+/// The zones in a list of names, or of blocks with a `name`, if all are known.
+fn zone_names(list: Attr<'_>) -> Option<BTreeSet<&str>> {
+    list.items().map(|zone| zone.text().or(zone.get("name").text()).filter(|_| !zone.is_template())).collect()
 }
 
 fn hidden_bounds(resource: &Resource, pool: &Pool) -> Option<Hazard> {

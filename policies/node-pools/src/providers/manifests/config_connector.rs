@@ -60,7 +60,8 @@ fn read(object: &Resource, reader: &mut Reader) {
     let pools =
         if is_merged { vec![declare(object)] } else { CONTROLLER.pools(object, |version| vec![declare(version)]) };
     for mut pool in pools {
-        LAYOUT.note_lost_zones("spec", object.after().camel_case().get("spec"), &mut pool);
+        let [before, after] = [object.before(), object.after()].map(|side| side.camel_case().get("spec"));
+        LAYOUT.note_lost_zones("spec", before, after, &mut pool);
         MASTER.join_named(&mut pool, object, CLUSTER);
         add(reader, pool);
     }

@@ -43,7 +43,8 @@ fn read(object: &Resource, reader: &mut Reader) {
         }
     };
     for mut pool in crossplane::pools(object, edits, |version| Some(declare(version, is_affected))) {
-        gke::LAYOUT.note_lost_zones("spec.forProvider", for_provider(object), &mut pool);
+        let before = object.before().camel_case().get("spec.forProvider");
+        gke::LAYOUT.note_lost_zones("spec.forProvider", before, for_provider(object), &mut pool);
         crossplane::join_cluster(&mut pool, object, "Cluster", &MASTER);
         add(reader, pool);
     }

@@ -47,9 +47,13 @@ const REFRESHED: Edits = Edits {
     ..*LAYOUT.edits
 };
 
+fn has_refresh(group: Attr) -> bool {
+    group.get("instance_refresh").is_set().is_yes()
+}
+
 /// What each edit does to a group that is written like this.
 pub fn edits(group: Attr) -> &'static Edits {
-    if group.get("instance_refresh").is_set().is_yes() { &REFRESHED } else { LAYOUT.edits }
+    if has_refresh(group) { &REFRESHED } else { LAYOUT.edits }
 }
 
 fn read(resource: &Resource, reader: &mut Reader) {
@@ -59,7 +63,9 @@ fn read(resource: &Resource, reader: &mut Reader) {
     let mut pool = Layout { edits: edits(group), ..LAYOUT }.pool(resource);
     if pool.action == Action::Update {
         pool.record_edits(edited_triggers(resource), || REFRESHED.pace.roll(group));
-        launch_template::explain_roll(&mut pool, resource);
+    }
+    if has_refresh(group) {
+        launch_template::explain_roll(&mut pool, resource, &REFRESHED.pace);
     }
     node_template_tags::check_scaling_group(&mut pool, resource);
     add_if_pool(reader, group, pool);

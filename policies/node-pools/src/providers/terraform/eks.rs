@@ -93,12 +93,15 @@ fn read(resource: &Resource, reader: &mut Reader) {
     if let Some(hazard) = floating_template("", resource.after()) {
         pool.hazards.push(hazard);
     }
-    launch_template::explain_roll(&mut pool, resource);
+    launch_template::explain_roll(&mut pool, resource, &EDITS.pace);
     CONTROL_PLANE.join(&mut pool, resource, &LAYOUT, resource.after());
     let is_enforced = |path: &str| {
         let attribute = resource.count_attribute(path);
-        attribute.changes.is_yes()
-            || attribute.configured.is_yes() && (resource.action.creates() || attribute.exempt.is_no())
+        if resource.action.creates() {
+            return attribute.configured.is_yes();
+        }
+        attribute.exempt.is_no() && attribute.configured.is_yes()
+            || attribute.changes.is_yes() && !attribute.exempt.is_yes()
     };
     note_release_mismatch(&mut pool, "", resource.after(), is_enforced);
     node_template_tags::check_managed_group(&mut pool, resource, resource.after(), EDITS.taints);

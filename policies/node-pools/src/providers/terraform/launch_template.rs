@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use poolguard_sdk::layout::{Edits, LeftOut};
+use poolguard_sdk::layout::{Edits, LeftOut, Pace};
 use poolguard_sdk::{Action, Attr, EditedAttribute, Effect, HazardKind, Origin, Pool, Resource, path};
 
 pub const TYPE: &str = "aws_launch_template";
@@ -41,44 +41,52 @@ thread_local! {
 }
 
 /// Where `group` rolls for a new version of its template, gives the template's own edits as the cause.
-pub fn explain_roll(pool: &mut Pool, group: &Resource) {
-    if pool.hazard(HazardKind::RollsNodes).is_none() {
+/// Call it only for a group that rolls when that version changes.
+pub fn explain_roll(pool: &mut Pool, group: &Resource, pace: &Pace) {
+    if pool.hazard(HazardKind::RollsNodes).is_none() && !group.is_paired_source() {
         return;
     }
     let Some(reference) = reference_of(group) else { return };
     let version_path = path::join(reference.block, "version");
     let (old, new) = (group.before().get(&version_path), group.after().get(&version_path));
-    let is_listed = |edit: &EditedAttribute| edit.path == version_path;
-    let Some(own) = pool.details().edits.into_iter().find(is_listed) else { return };
+    let own = pool.details().edits.into_iter().find(|edit| edit.path == version_path);
+    // In source, a version that follows the template is unknown on both sides, and so shows no edit.
+    let follows_template = group.is_paired_source()
+        && matches!(pool.action, Action::NoOp | Action::Update)
+        && new.is_unknown()
+        && group.is_ignored(&version_path).is_no();
+    if own.is_none() && !follows_template {
+        return;
+    }
     let template = find(group, reference).map(|template| match EDITS.predict(&template, None) {
         Some(predicted) => Rc::new(predicted),
         None => template,
     });
-    let Some(template) = template else {
-        if is_alias(new) {
-            pool.explain_roll(&version_path, vec![EditedAttribute { certain: false, ..own }]);
-        }
-        return;
-    };
-    let latest = template.before().get("latest_version").number().known();
-    let is_behind = old.number().known().zip(latest).is_some_and(|(old, latest)| old < latest);
-    let takes_new_version = match new.number().known() {
-        Some(number) => latest.is_some_and(|latest| number > latest),
-        None => true,
-    };
-    let mut edits = Vec::new();
-    if template.action == Action::Update && takes_new_version {
-        edits = EDITS.find_in_related(&template, "");
+    let edits = causes(own, template.as_deref(), old, new);
+    if !edits.is_empty() {
+        pool.update_details(|details| details.edits.retain(|edit| edit.path != version_path));
+        pool.record_edits(edits, || pace.roll(group.after()));
     }
-    if edits.is_empty() && is_alias(new) {
-        edits.push(EditedAttribute { certain: is_behind && new.text() == Some("$Latest"), ..own });
-    } else if is_behind {
+}
+
+/// What to report in place of the group's `own` edit from the version `old` to `new`, if there is more to say.
+fn causes(own: Option<EditedAttribute>, template: Option<&Resource>, old: Attr, new: Attr) -> Vec<EditedAttribute> {
+    let latest = template.and_then(|template| template.before().get("latest_version").number().known());
+    let is_behind = old.number().known().zip(latest).is_some_and(|(old, latest)| old < latest);
+    let takes_new_version = new.number().known().is_none_or(|number| latest.is_some_and(|latest| number > latest));
+    let mut edits = match template {
+        Some(template) if template.action == Action::Update && takes_new_version => EDITS.find_in_related(template, ""),
+        _ => Vec::new(),
+    };
+    if is_behind {
         // The versions in between may hold more than this edit.
         edits.iter_mut().for_each(|edit| edit.effect = Effect::Rolls);
     }
-    if !edits.is_empty() {
-        pool.explain_roll(&version_path, edits);
+    // An alias may stand for the version that the nodes have.
+    if let Some(own) = own.filter(|_| edits.is_empty() && is_alias(new)) {
+        edits.push(EditedAttribute { certain: is_behind && new.text() == Some("$Latest"), ..own });
     }
+    edits
 }
 
 /// The user data that the instances of `group` start with, if the run shows it.
@@ -107,7 +115,7 @@ fn find(group: &Resource, reference: &Reference) -> Option<Rc<Resource>> {
 }
 
 /// A template that does not exist yet has no id, and source shows none. It is then taken to be the one that has
-/// the group's own name and key in its module, or the only one that a plan creates there.
+/// the group's own name and key in its module, or else the only new or written one there.
 fn by_address(group: &Resource) -> Option<Rc<Resource>> {
     let (module, name) = group.address.rsplit_once(&format!("{}.", group.kind))?;
     let start = format!("{module}{TYPE}.");
@@ -121,7 +129,7 @@ fn by_address(group: &Resource) -> Option<Rc<Resource>> {
         }
         let mut in_module = templates.range(start.clone()..).take_while(|(address, _)| address.starts_with(&start));
         match (in_module.next(), in_module.next()) {
-            (Some((_, only)), None) if group.origin == Origin::Plan => Some(Rc::clone(only)),
+            (Some((_, only)), None) => Some(Rc::clone(only)),
             _ => None,
         }
     })

@@ -55,10 +55,8 @@ fn judge_update(cluster: &Resource, pool: &mut Pool) {
         new: cluster.after().get(path),
     };
     let edits = INLINE.edits.find(&pool.path, versions(&pool.path)).into_iter();
-    pool.replace_paths = edits
-        .filter(|edit| edit.certain && edit.effect == Effect::Replaces)
-        .map(|edit| edit.path)
-        .collect();
+    pool.replace_paths =
+        edits.filter(|edit| edit.certain && edit.effect == Effect::Replaces).map(|edit| edit.path).collect();
     if pool.replace_paths.is_empty() {
         let mut upgrades = CLUSTER_EDITS.find("", versions(""));
         upgrades.retain(|edit| edit.effect == Effect::Rolls);
