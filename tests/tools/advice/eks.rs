@@ -145,6 +145,16 @@ const SITUATIONS: &[Situation] = &[
         steps: &[("floating-launch-template", Edit("Give the number", &[("$Latest", "3")]))],
         ..RUNNING
     },
+    Situation {
+        edits: &[("lifecycle {", "taint {\nkey = \"lane\"\neffect = \"NO_EXECUTE\"\n}\nlifecycle {")],
+        steps: &[("taint-evicts-pods", Edit("only stops scheduling", &[("NO_EXECUTE", "NO_SCHEDULE")]))],
+        ..RUNNING
+    },
+    Situation {
+        edits: &[("lifecycle {", "release_version = \"1.34.1-20251007\"\nlifecycle {")],
+        steps: &[("version-skew", Edit("or remove it", &[("release_version = \"1.34.1-20251007\"", "")]))],
+        ..RUNNING
+    },
 ];
 
 #[test]

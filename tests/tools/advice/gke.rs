@@ -39,6 +39,7 @@ fn run(command: &[&str], pool: &mut Value) {
 const ENFORCED: (&str, &str) = ("ignore_changes = [initial_node_count]", "");
 const PINNED: (&str, &str) = ("initial_node_count = 1", "node_count = 1");
 const AT_LIVE_SIZE: (&str, &str) = ("initial_node_count = 1", "initial_node_count = 2");
+const VERSION: (&str, &str) = ("location", "version = \"1.33.5-gke.1201000\"\nlocation");
 const SPOT: (&str, &str) = ("node_config {", "node_config {\nspot = true");
 const NEW_NAME: (&str, &str) = ("quarry-general", "quarry-spot");
 const CREATE_FIRST: (&str, &str) = ("lifecycle {", "lifecycle {\ncreate_before_destroy = true");
@@ -142,6 +143,27 @@ const SITUATIONS: &[Situation] = &[
     Situation {
         edits: &[("autoscaling {", "autoscaling {\ntotal_max_node_count = 9")],
         steps: &[("apply-will-fail", Edit("Keep one pair", &[("total_max_node_count = 9", "")]))],
+        ..RUNNING
+    },
+    Situation {
+        edits: &[VERSION],
+        steps: &[("version-fights-auto-upgrade", Edit("Remove `version`", &[(VERSION.1, VERSION.0)]))],
+        ..RUNNING
+    },
+    Situation {
+        edits: &[VERSION],
+        steps: &[(
+            "version-fights-auto-upgrade",
+            Edit("list it in `ignore_changes`", &[("[initial_node_count]", "[initial_node_count, version]")]),
+        )],
+        ..RUNNING
+    },
+    Situation {
+        edits: &[(
+            "node_config {",
+            "node_config {\ntaint {\nkey = \"lane\"\nvalue = \"a\"\neffect = \"NO_EXECUTE\"\n}",
+        )],
+        steps: &[("taint-evicts-pods", Edit("only stops scheduling", &[("NO_EXECUTE", "NO_SCHEDULE")]))],
         ..RUNNING
     },
 ];

@@ -14,8 +14,11 @@ pub struct Move<'a> {
     pub name: String,
 }
 
-/// What a pool is known by, in the order in which they are tried.
-const NAMINGS: [fn(&Pool) -> [Option<String>; 2]; 2] =
+/// What a pool is known by, before and after the change.
+type Naming = fn(&Pool) -> [Option<String>; 2];
+
+/// The name is tried before the name prefix.
+const NAMINGS: [Naming; 2] =
     [|pool| [&pool.before, &pool.after].map(|state| state.as_ref()?.name.clone()), |pool| pool.details().name_prefixes];
 
 pub fn moves<'a>(context: &Context<'a>) -> Vec<Move<'a>> {
