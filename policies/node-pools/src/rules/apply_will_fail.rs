@@ -63,7 +63,7 @@ fn refused_kept_count(pool: &Pool) -> Option<Finding> {
     let message =
         format!("the update sends the {} kept, which bounds of {min} to {max} refuse", wording::nodes(pool, kept));
     let help =
-        format!("Widen the bounds{} to hold {}.", wording::on_module_call(pool), wording::size(pool, kept.known()?));
+        format!("Widen the bounds{} to hold {}.", wording::in_its_entry(pool), wording::size(pool, kept.known()?));
     Some(pool.finding(message).at(&pool.count.path).help(help))
 }
 

@@ -1,7 +1,7 @@
 use poolguard_sdk::{Action, Finding, Number, Pool, Severity};
 
 use super::facts::needs_live_count;
-use super::wording::{SETTLED_BY_LIVE, live_to_planned, on_module_call, size};
+use super::wording::{SETTLED_BY_LIVE, in_its_entry, live_to_planned, size};
 use super::{Context, Rule};
 
 pub const RULE: Rule = Rule::for_pools("autoscaling-off-shrinks", Severity::Error, check)
@@ -31,7 +31,7 @@ fn below_old_maximum(pool: &Pool) -> Option<Finding> {
 
 fn help(pool: &Pool, size: &str) -> String {
     let bounds = if pool.has_equal_bounds() { "the size and both bounds" } else { "the size" };
-    format!("Fix {bounds} at {size}{} for this apply, and go lower in later ones.", on_module_call(pool))
+    format!("Fix {bounds} at {size}{} for this apply, and go lower in later ones.", in_its_entry(pool))
 }
 
 fn check(pool: &Pool, _: &Context) -> Option<Finding> {

@@ -3,11 +3,11 @@
 use poolguard_sdk::{Answer, Number, Outcome, Pool, path};
 
 use super::facts::is_enforced;
-use super::wording::{on_module_call, per_zone, size};
+use super::wording::{in_its_entry, per_zone, size};
 
 /// What to do about a new minimum of `min`, which is above the count.
 pub fn reach_minimum(pool: &Pool, min: u32, outcome: Outcome) -> Option<String> {
-    let (target, call) = (size(pool, min), on_module_call(pool));
+    let (target, call) = (size(pool, min), in_its_entry(pool));
     let is_over_max = pool.before.as_ref().is_some_and(|old| old.max.is_below(Number::Known(min)));
     let room = if is_over_max { "Apply only the higher maximum. Then" } else { "First" };
     if outcome == Outcome::Resized {
@@ -58,7 +58,7 @@ fn protect_initial_count(pool: &Pool) -> String {
 /// What to do about a new maximum of `max`, which is below the `kept` count.
 pub fn reach_maximum(pool: &Pool, max: u32, kept: u32) -> String {
     let zones = pool.latest().and_then(|state| state.zones.known()).unwrap_or(1).max(1);
-    let (target, call) = (size(pool, max - max % zones), on_module_call(pool));
+    let (target, call) = (size(pool, max - max % zones), in_its_entry(pool));
     let live = pool.size_before().known().unwrap_or(kept);
     if is_enforced(pool) && live <= max {
         return format!("Lower the count to at most {target}{call}, or keep a higher maximum.");
