@@ -39,10 +39,12 @@ fn the_count_stays_once_fixed(case: &str) {
         &dir,
         dir.read_json("plan.json")["prior_state"]["values"]["root_module"]["resources"].as_array().unwrap(),
     );
+    // A plan with no refresh shows no drift, and `fix` edits only where drift explains the change.
+    dir.write("refreshed.json", dir.read("plan.json"));
     plan(&dir, "terraform fmt -check");
     assert!(rules(&dir.report("plan.json")).contains(&"autoscaler-reverted"));
     dir.run("check tfplan").refuses("this is a binary plan file");
-    dir.run("fix plan.json").succeeds();
+    dir.run("fix refreshed.json").succeeds();
     plan(&dir, "terraform fmt -check");
     dir.run("check plan.json --fail-on warning").succeeds();
     for pool in dir.run("pools plan.json --format json").json()["pools"].as_array().unwrap() {
