@@ -93,7 +93,7 @@ fn a_masked_list_hides_no_pool_in_silence() {
     check_with_masked("plans/report-000-scaled-up-then-reverted", "node_pools")
         .says("note[count-not-ignored]: pool `node_pools[0]`: the count is enforced")
         .says("whether the pool is autoscaled is not known yet")
-        .says("with 1 pool: 1 note");
+        .says("with 1 pool: 2 notes");
 }
 
 #[test]

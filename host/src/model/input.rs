@@ -17,6 +17,8 @@ pub struct Wanted {
     /// Resource types, in which `*` stands for any text.
     pub types: Vec<String>,
     matcher: Patterns,
+    /// Types that a pattern matches by accident. Each cancels one pattern, so that of another policy still holds.
+    exceptions: Vec<String>,
     /// Types that policies only look up, from other resources.
     related: Patterns,
     /// Whole documents, whatever they hold.
@@ -25,7 +27,17 @@ pub struct Wanted {
 
 impl Wanted {
     pub fn new(types: Vec<String>, related: &[String], documents: bool) -> Self {
-        Self { matcher: Patterns::new(&types), types, related: Patterns::new(related), documents }
+        Self {
+            matcher: Patterns::new(&types),
+            types,
+            exceptions: Vec::new(),
+            related: Patterns::new(related),
+            documents,
+        }
+    }
+
+    pub fn except(self, exceptions: Vec<String>) -> Self {
+        Self { exceptions, ..self }
     }
 
     pub fn without_documents(&self) -> Self {
@@ -34,12 +46,15 @@ impl Wanted {
 
     /// Whether a policy may be given resources of this type, to check or to look up.
     pub fn keeps(&self, resource_type: &str) -> bool {
-        self.includes(resource_type) || self.related.matches(resource_type)
+        self.matcher.matches(resource_type) || self.related.matches(resource_type)
     }
 
     /// Whether a policy checks this type, so that a file which hides one is not checked.
     pub fn includes(&self, resource_type: &str) -> bool {
-        self.matcher.matches(resource_type)
+        match self.exceptions.iter().filter(|excepted| *excepted == resource_type).count() {
+            0 => self.matcher.matches(resource_type),
+            excepted => self.matcher.matching(resource_type).len() > excepted,
+        }
     }
 }
 

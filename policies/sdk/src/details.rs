@@ -33,15 +33,30 @@ pub struct Details {
     /// Set when the update recycles nodes.
     #[serde(skip_serializing_if = "is_default")]
     pub roll: Option<Roll>,
-    /// Set when the pool shrinks or is deleted.
+    /// Set when the pool shrinks, is deleted, or is replaced.
     #[serde(skip_serializing_if = "is_default")]
     pub removal: Option<Removal>,
+    /// New bounds are sent before the new count, so they must hold the live one.
+    #[serde(skip_serializing_if = "is_default")]
+    pub bounds_go_first: bool,
+    /// A command that takes one drained node out of the pool. Set when the pool may have to shrink.
+    #[serde(skip_serializing_if = "is_default")]
+    pub remove_node_command: Option<String>,
     /// Where the zones are listed. Set when the pool loses one.
     #[serde(skip_serializing_if = "is_default")]
     pub zones_path: String,
+    /// How many of its zones it loses.
+    #[serde(skip_serializing_if = "is_default")]
+    pub lost_zones: u32,
     /// What keeps the pool running although its object is removed, as a clause.
     #[serde(skip_serializing_if = "is_default")]
     pub survives_because: Option<String>,
+    /// What its name is generated from, before and after. Set when the pool is created, deleted or replaced.
+    #[serde(skip_serializing_if = "is_default")]
+    pub name_prefixes: [Option<String>; 2],
+    /// Set when the run shows its control plane, and either version may be new.
+    #[serde(skip_serializing_if = "is_default")]
+    pub control_plane: Option<ControlPlane>,
     /// Only the object's source file can tell who sets its count.
     #[serde(skip_serializing_if = "is_default")]
     pub needs_source: bool,
@@ -49,6 +64,18 @@ pub struct Details {
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
+}
+
+/// The control plane of a pool's cluster, after the change.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ControlPlane {
+    /// Its Kubernetes version.
+    pub version: String,
+    /// Where that is written. It may lead into a related resource.
+    pub path: String,
+    /// It may run a later version than this one.
+    pub may_be_newer: bool,
 }
 
 /// What an edit of an attribute does to a running pool.
@@ -66,6 +93,8 @@ pub enum Effect {
     Replaces,
     /// It is accepted, and never reaches the cloud.
     NeverSent,
+    /// The nodes stay, and the pods that do not tolerate a new taint are evicted.
+    EvictsPods,
     /// It is made, and no node goes. An effect that this SDK does not know reads as this one.
     #[serde(other)]
     InPlace,

@@ -1,5 +1,9 @@
 //! One file per provider. To add one, write its file and list it here.
 
+pub mod aws_auth;
+mod aws_commands;
+mod control_plane;
+mod node_template_tags;
 mod public_modules;
 mod unread_source;
 mod unrecognised;
@@ -34,22 +38,32 @@ mod terraform {
     pub mod aks;
     pub mod alibaba;
     pub mod asg;
+    pub mod azapi;
+    pub mod civo;
     pub mod digitalocean;
     pub mod eks;
+    mod eks_auto_mode;
     pub mod exoscale;
     pub mod gke;
     pub mod held;
+    pub mod huawei;
+    pub mod ibm;
     pub mod ionos;
+    pub mod launch_template;
     pub mod linode;
     pub mod oci;
     pub mod openstack;
     pub mod ovh;
+    pub mod rosa;
     pub mod scaleway;
+    pub mod stackit;
+    pub mod tencent;
     pub mod vultr;
+    pub mod yandex;
 }
 
 use poolguard_sdk::layout::{ClusterLayout, Layout};
-use poolguard_sdk::{Hazard, Pool, Resource};
+use poolguard_sdk::{Action, Cluster, Hazard, Pool, Resource};
 
 use crate::settings::Settings;
 pub use manifests::inline_templates;
@@ -62,6 +76,7 @@ pub const ALL: &[Provider] = &[
     terraform::eks::PROVIDER,
     terraform::asg::PROVIDER,
     terraform::aks::PROVIDER,
+    terraform::azapi::PROVIDER,
     terraform::vultr::PROVIDER,
     terraform::ionos::PROVIDER,
     terraform::digitalocean::PROVIDER,
@@ -72,6 +87,13 @@ pub const ALL: &[Provider] = &[
     terraform::exoscale::PROVIDER,
     terraform::alibaba::PROVIDER,
     terraform::openstack::PROVIDER,
+    terraform::rosa::PROVIDER,
+    terraform::tencent::PROVIDER,
+    terraform::huawei::PROVIDER,
+    terraform::yandex::PROVIDER,
+    terraform::ibm::PROVIDER,
+    terraform::civo::PROVIDER,
+    terraform::stackit::PROVIDER,
     manifests::crossplane_gcp::PROVIDER,
     manifests::crossplane_aws::PROVIDER,
     manifests::crossplane_azure::PROVIDER,
@@ -101,6 +123,16 @@ pub const RELATIONS: &[&str] = &[
     manifests::rancher::MACHINE_CONFIGS,
     manifests::argo_cd::APPLICATION,
     manifests::argo_cd::APPLICATION_SET,
+    manifests::cluster_api::CONTROL_PLANES,
+    manifests::config_connector::CLUSTER,
+    manifests::ack::CLUSTER,
+    "container.gcp.*upbound.io/Cluster",
+    "eks.aws.*upbound.io/Cluster",
+    terraform::launch_template::TYPE,
+    node_template_tags::TAG_TYPE,
+    aws_auth::ACCESS_ENTRY,
+    aws_auth::FARGATE_PROFILE,
+    aws_auth::ROLE,
 ];
 
 /// The types that choose the image of a pool's nodes, or hold an object that does.
@@ -124,6 +156,7 @@ fn add(reader: &mut Reader, mut pool: Pool) {
         state.autoscaled = marked.unless_unknown(state.autoscaled);
     }
     public_modules::apply(&mut pool);
+    aws_commands::note_removal(&mut pool);
     reader.found.pools.push(pool);
 }
 
@@ -138,4 +171,17 @@ fn add_cluster_with_pools(reader: &mut Reader, resource: &Resource, layout: &Lay
 /// Records a cluster that pools refer to by id.
 fn add_cluster(reader: &mut Reader, resource: &Resource, layout: &Layout) {
     reader.found.clusters.push(ClusterLayout::by_id(layout.provider).cluster(resource));
+}
+
+/// Records a removed object as a deleted cluster, if the pools that it lists go with it. Call it after adding those.
+fn add_cluster_if_deleted(reader: &mut Reader, object: &Resource) {
+    let goes_with_it =
+        |pool: &&Pool| pool.resource_id == object.id && pool.action == Action::Delete && !pool.path.is_empty();
+    if object.action == Action::Delete
+        && !object.is_held()
+        && let Some(pool) = reader.found.pools.last().filter(goes_with_it)
+    {
+        let cluster = ClusterLayout::by_id("").cluster(object);
+        reader.found.clusters.push(Cluster { provider: pool.provider.clone(), ..cluster });
+    }
 }

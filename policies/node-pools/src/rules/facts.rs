@@ -32,6 +32,11 @@ pub fn needs_live_count(pool: &Pool) -> bool {
     pool.size_before() == Number::Unknown && pool.details().from_file
 }
 
+/// No autoscaler chose the live count of such a pool.
+pub fn had_equal_bounds(pool: &Pool) -> bool {
+    pool.before.as_ref().is_some_and(|before| before.min.known().is_some() && before.min == before.max)
+}
+
 /// Whether the apply moves the count just far enough to be within the bounds.
 pub fn is_smallest_move_into_bounds(pool: &Pool) -> bool {
     let (live, planned) = (pool.live(), pool.planned());
@@ -84,7 +89,12 @@ pub fn unpin(pool: &Pool) -> Remedy {
     if is_safe {
         return count.remedy.clone();
     }
-    Remedy::advice(format!("If this change of the count is intended, apply it first. {}", count.remedy.help))
+    let cost = if pool.planned().is_below(pool.live()) { ", at the cost of nodes that may not be drained" } else { "" };
+    let bounds = if pool.excludes(pool.live()) { " If not, keep bounds that hold the live count." } else { "" };
+    Remedy::advice(format!(
+        "If this change of the count is intended, apply it first{cost}.{bounds} {}",
+        count.remedy.help
+    ))
 }
 
 /// Whether somebody may have meant the move from the live count to the configured one.

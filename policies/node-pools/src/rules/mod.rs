@@ -3,6 +3,7 @@
 mod apply_will_fail;
 mod autoscaler_reverted;
 mod autoscaling_off_shrinks;
+mod cluster_destroy;
 mod cluster_replace;
 mod count_not_ignored;
 mod disruption_uncapped;
@@ -18,6 +19,7 @@ mod late_init_count;
 mod max_below_live;
 mod min_above_live;
 mod no_headroom;
+mod nodes_lose_access;
 mod pool_address_moved;
 mod pool_destroy;
 mod pool_shrinks;
@@ -25,11 +27,18 @@ mod recreated_on_sync;
 mod replace_capacity_gap;
 mod replace_destroys_first;
 mod replace_name_collision;
+mod replace_skips_drain;
+mod scale_from_zero_blind;
+mod taint_evicts_pods;
 mod unknown_pool_type;
 mod update_rolls_nodes;
 mod version_downgrade;
+mod version_fights_auto_upgrade;
+mod version_skew;
 
 mod facts;
+mod moves;
+mod resizing;
 mod wording;
 
 use crate::settings::Settings;
@@ -52,7 +61,9 @@ pub const ALL: &[Rule] = &[
     replace_destroys_first::RULE,
     replace_capacity_gap::RULE,
     replace_name_collision::RULE,
+    replace_skips_drain::RULE,
     cluster_replace::RULE,
+    cluster_destroy::RULE,
     pool_destroy::RULE,
     pool_address_moved::RULE,
     recreated_on_sync::RULE,
@@ -60,8 +71,13 @@ pub const ALL: &[Rule] = &[
     edit_has_no_effect::RULE,
     update_rolls_nodes::RULE,
     pool_shrinks::RULE,
+    taint_evicts_pods::RULE,
     version_downgrade::RULE,
+    version_skew::RULE,
+    version_fights_auto_upgrade::RULE,
     floating_launch_template::RULE,
+    nodes_lose_access::RULE,
+    scale_from_zero_blind::RULE,
     disruption_uncapped::RULE,
     floating_image::RULE,
     no_headroom::RULE,

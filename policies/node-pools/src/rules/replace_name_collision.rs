@@ -5,10 +5,11 @@ use super::{Context, Rule};
 
 pub const RULE: Rule = Rule::for_pools("replace-name-collision", Severity::Error, check)
     .one_off()
+    .replaced_by(&["pool-address-moved"])
     .summary("The successor is created first, under a name that the old pool still has.")
     .docs(
-        r#"GKE, EKS, Auto Scaling groups, AKS and Scaleway need unique names, so the create fails and the apply
-stops halfway. Give the successor another name, or have one generated with `name_prefix` or
+        r#"GKE, EKS, Auto Scaling groups, AKS, Scaleway and OpenStack need unique names, so the create fails and
+the apply stops halfway. Give the successor another name, or have one generated with `name_prefix` or
 `node_group_name_prefix`."#,
     );
 

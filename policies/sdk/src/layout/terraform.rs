@@ -1,10 +1,14 @@
 //! Reading a pool from a Terraform plan, or from source, whose resources have the same shape.
 
+use std::collections::BTreeMap;
+
+use std::collections::BTreeSet;
+
 use super::bounds::is_off;
 use super::{Autoscaling, ClusterLayout, Edits, Layout, Start, Versions};
 use crate::{
-    Action, Answer, Attr, CountAttribute, Drain, Edit, EditedAttribute, Effect, Hazard, HazardKind, Number, Outcome,
-    Pool, PoolState, Remedy, Resource, path,
+    Action, Answer, Attr, CountAttribute, Drain, Edit, EditedAttribute, Effect, Hazard, HazardKind, Number, Origin,
+    Outcome, Pool, PoolState, Remedy, Resource, path,
 };
 
 /// A pool's place in a plan resource, before and after the apply.
@@ -18,7 +22,10 @@ struct PoolChange<'a> {
 
 impl<'a> PoolChange<'a> {
     fn new(resource: &'a Resource, prefix: &'a str) -> Self {
-        let (before, after) = (resource.before().get(prefix), resource.after().get(prefix));
+        Self::between(resource, prefix, resource.before().get(prefix), resource.after().get(prefix))
+    }
+
+    fn between(resource: &'a Resource, prefix: &'a str, before: Attr<'a>, after: Attr<'a>) -> Self {
         let action = match resource.action {
             Action::Update if before.is_set().is_no() => Action::Create,
             Action::Update if after.is_set().is_no() => Action::Delete,
@@ -65,17 +72,19 @@ impl<'a> PoolChange<'a> {
             stored: self.resource.stored().get(&path).number(),
             before: self.before.get(count).number(),
             after: self.after.get(count).number(),
-            remedy: ignore_remedy(self.resource, &path),
+            remedy: ignore_remedy(self.resource, &path, required),
             path,
         }
     }
 }
 
-fn ignore_remedy(resource: &Resource, path: &str) -> Remedy {
+fn ignore_remedy(resource: &Resource, path: &str, required: bool) -> Remedy {
     if let Some(module) = &resource.remote_module {
+        // An input that is left out falls back to the module's default, which may be lower still.
+        let null = if required { "" } else { "to null, or " };
         return Remedy::advice(format!(
-            "A caller cannot add `ignore_changes` to a module's resource. On `{}` ({}), leave \
-             out the input that sets `{}`, or set it to the live count.",
+            "A caller cannot add `ignore_changes` to a module's resource. On `{}` ({}), set \
+             the input for `{}` {null}to its live value before each apply.",
             module.address,
             module.source,
             path::leaf(path),
@@ -117,27 +126,61 @@ impl Layout {
         let blocks = length(before.get(block)).max(length(after.get(block)));
         let mut pools = Vec::new();
         for index in 0..blocks {
-            let mut pool = self.read(&PoolChange::new(resource, &format!("{block}[{index}]")));
-            for (state, attributes) in [(&mut pool.before, before), (&mut pool.after, after)] {
-                if let Some(state) = state {
-                    state.cluster = cluster.reference(attributes);
-                }
-            }
-            pools.push(pool);
+            pools.push(self.read_inline(&PoolChange::new(resource, &format!("{block}[{index}]")), cluster));
         }
         pools
+    }
+
+    /// Like [`inline_pools`](Self::inline_pools), matched by name. Where a name is not known, by position.
+    pub fn named_pools(&self, resource: &Resource, block: &str, cluster: &ClusterLayout) -> Vec<Pool> {
+        let predicted = Edits::NONE.predict(resource, None);
+        let resource = predicted.as_ref().unwrap_or(resource);
+        let (before, after) = (resource.before().get(block), resource.after().get(block));
+        let name = |entry: Attr| self.name.iter().find_map(|path| entry.get(path).text()).map(String::from);
+        if before.is_unknown()
+            || after.is_unknown()
+            || before.items().chain(after.items()).any(|entry| name(entry).is_none())
+        {
+            return self.inline_pools(resource, block, cluster);
+        }
+        let mut old: BTreeMap<_, _> = before.items().map(|entry| (name(entry), entry)).collect();
+        let mut pools = Vec::new();
+        for (index, entry) in after.items().enumerate() {
+            let (prefix, old) = (format!("{block}[{index}]"), old.remove(&name(entry)).unwrap_or(Attr::ABSENT));
+            pools.push(self.read_inline(&PoolChange::between(resource, &prefix, old, entry), cluster));
+        }
+        // Another pool may now be at the index of one that is gone, so it is reported at the list.
+        for entry in old.into_values() {
+            pools.push(self.read_inline(&PoolChange::between(resource, block, entry, Attr::ABSENT), cluster));
+        }
+        pools
+    }
+
+    fn read_inline(&self, change: &PoolChange, cluster: &ClusterLayout) -> Pool {
+        let mut pool = self.read(change);
+        let sides = [(&mut pool.before, change.resource.before()), (&mut pool.after, change.resource.after())];
+        for (state, attributes) in sides {
+            if let Some(state) = state {
+                state.cluster = cluster.reference(attributes);
+            }
+        }
+        pool
     }
 
     fn read(&self, change: &PoolChange) -> Pool {
         let mut pool = self.outline(change.resource, change.prefix, change.after);
         pool.path = change.prefix.into();
         pool.action = change.action;
-        if change.action == Action::Apply {
+        if change.resource.origin != Origin::Plan {
             pool.properties.push(("language".into(), "terraform".into()));
         }
-        pool.count = change.count_attribute(self.count, self.start == Start::CountRequired);
-        if change.resource.remote_module.is_none() {
-            pool.count.remedy.help += &self.other_remedy();
+        if self.count.is_empty() {
+            (pool.paths.start, pool.start_input) = (pool.paths.min.clone(), path::leaf(self.min).into());
+        } else {
+            pool.count = change.count_attribute(self.count, self.start == Start::CountRequired);
+            if change.resource.remote_module.is_none() {
+                pool.count.remedy.help += &self.other_remedy();
+            }
         }
         if !self.initial_count.is_empty() {
             pool.initial_count = Some(change.count_attribute(self.initial_count, false));
@@ -153,8 +196,15 @@ impl Layout {
         if change.resource.is_paired_source() {
             pool.mark_from_file();
         }
-        if change.action == Action::Delete && self.edits.delete_drain != Drain::Unknown {
+        let is_deleted = change.action == Action::Delete || change.action.replaces();
+        if is_deleted && self.edits.delete_drain != Drain::Unknown {
             pool.update_details(|details| details.removal = Some(self.edits.deletion()));
+        }
+        if is_deleted || change.action.creates() {
+            let prefixes = [change.before, change.after].map(|side| side.optional(self.name_prefix).text());
+            if prefixes != [None, None] {
+                pool.update_details(|details| details.name_prefixes = prefixes.map(|prefix| prefix.map(String::from)));
+            }
         }
         pool
     }
@@ -164,7 +214,9 @@ impl Layout {
         let Self { count, initial_count, .. } = self;
         match self.start {
             Start::CountRequired => String::new(),
-            Start::Empty => format!("\n\nOr drop `{count}`, set `{initial_count}`, and ignore that instead."),
+            Start::Empty => {
+                format!("\n\nOr, in one edit, drop `{count}`, set `{initial_count}`, and ignore that instead.")
+            }
             Start::Minimum | Start::Unknown => format!("\n\nOr leave `{count}` out."),
         }
     }
@@ -180,7 +232,9 @@ impl Layout {
             }
             _ => state.autoscaled,
         };
-        if change.resource.is_paired_source() {
+        if self.count.is_empty() {
+            state.count = state.fixed_size();
+        } else if change.resource.is_paired_source() {
             // A pool that gives only its starting size has that size until something scales it.
             let initial = change.before.optional(self.initial_count).number().times(state.zones);
             state.count = change.before.get(self.count).number().times(state.zones).or(initial);
@@ -227,9 +281,17 @@ impl Layout {
 
     /// A pool keeps its live count unless the apply sends another.
     fn set_kept_count(&self, change: &PoolChange, pool: &mut Pool, state: &mut PoolState) {
-        let live_is_elsewhere = !self.live_count.is_empty() && state.autoscaled.is_yes();
+        if self.count.is_empty() {
+            state.count = pool.live();
+            return;
+        }
+        // A count that was a starting size is enforced once autoscaling is off, by the next apply if not by this one.
+        let was_autoscaled = pool.before.as_ref().is_some_and(|before| before.autoscaled.is_yes());
+        let is_enforced = !pool.count.configured.is_no() && !pool.count.exempt.is_yes();
+        let takes_over = was_autoscaled && !state.autoscaled.is_yes() && is_enforced;
+        let live_is_elsewhere = !self.live_count.is_empty() && !takes_over;
         // A provider that keeps the live count in another attribute stores 0 for a count that is left out.
-        let zero_is_unset = !self.live_count.is_empty() && self.start != Start::CountRequired;
+        let zero_is_unset = !self.live_count.is_empty() && self.start == Start::Minimum;
         let count = if zero_is_unset { state.count.non_zero() } else { state.count };
         if count == Number::Unset && self.start != Start::CountRequired {
             pool.count.changes = Answer::No;
@@ -262,7 +324,7 @@ impl Layout {
             if pool.planned().is_below(pool.live()) {
                 pool.update_details(|details| details.removal = Some(table.shrinking()));
             }
-            self.note_lost_zones(change.prefix, change.after, pool);
+            self.note_lost_zones(change.prefix, change.before, change.after, pool);
         }
         if change.action.replaces() && change.resource.after().get("lifecycle[0].prevent_destroy").flag().is_yes() {
             let detail = "this change needs a replacement, which `prevent_destroy` forbids";
@@ -271,12 +333,21 @@ impl Layout {
         }
     }
 
-    /// Records where the zones are listed, if `pool` loses one.
-    pub fn note_lost_zones(&self, prefix: &str, attributes: Attr, pool: &mut Pool) {
-        if pool.after.iter().zip(&pool.before).any(|(after, before)| after.zones.is_below(before.zones)) {
-            pool.update_details(|details| {
-                details.zones_path = path::join(prefix, &attributes.written_path(self.zones))
-            });
+    /// Records the zones that `pool` loses from the attributes `before` to those `after`, which are at `prefix`.
+    pub fn note_lost_zones(&self, prefix: &str, before: Attr, after: Attr, pool: &mut Pool) {
+        let Some((old, new)) = pool.before.as_ref().zip(pool.after.as_ref()) else { return };
+        let mut lost = old.zones.known().zip(new.zones.known()).map_or(0, |(old, new)| old.saturating_sub(new));
+        let (before, listed) = (before.optional(self.zones), after.optional(self.zones));
+        // A zone may give way to another, which keeps their number.
+        if before.json() != listed.json()
+            && let (Some(old), Some(new)) = (zone_names(before), zone_names(listed))
+            && !new.is_empty()
+        {
+            lost = lost.max(old.difference(&new).count() as u32);
+        }
+        if lost > 0 {
+            let path = path::join(prefix, &after.written_path(self.zones));
+            pool.update_details(|details| (details.zones_path, details.lost_zones) = (path, lost));
         }
     }
 
@@ -292,6 +363,11 @@ impl Layout {
         let edits = table.find(prefix, Versions { earlier: before, live: Attr::ABSENT, new: after });
         edits.iter().find(|edit| edit.effect == Effect::Rolls && edit.certain).map(EditedAttribute::rolling_hazard)
     }
+}
+
+/// The zones in a list of names, or of blocks with a `name`, if all are known.
+fn zone_names(list: Attr<'_>) -> Option<BTreeSet<&str>> {
+    list.items().map(|zone| zone.text().or(zone.get("name").text()).filter(|_| !zone.is_template())).collect()
 }
 
 fn hidden_bounds(resource: &Resource, pool: &Pool) -> Option<Hazard> {
