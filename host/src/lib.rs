@@ -34,8 +34,8 @@ pub use inputs::text::change::FileChange;
 pub use inputs::text::patch::NoPatch;
 pub use inputs::text::shell_word;
 pub use model::{
-    Blame, Cause, Count, Error, FailOn, Finding, Level, Limits, Location, Message, Owner, Pool, Provider, Report, Rule,
-    Severity, Status, Summary, Waived, Waiver,
+    Blame, Cause, Count, Drain, Error, FailOn, Finding, Impact, ImpactKind, Impacts, Level, Limits, Location, Message,
+    Owner, Pool, Provider, Report, Rule, Severity, Status, Summary, Total, Totals, Waived, Waiver,
 };
 
 /// The input formats. Where two guess about one file, the earlier one is heard.

@@ -55,6 +55,7 @@ impl Finding {
             one_off: false,
             locked: false,
             has_fix: false,
+            caused_by: None,
             key: String::new(),
             is_builtin: true,
             is_summary: false,

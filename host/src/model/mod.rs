@@ -4,6 +4,7 @@ pub mod attribute;
 pub mod choices;
 mod error;
 pub mod files;
+mod impact;
 pub mod input;
 pub mod parallel;
 pub mod pattern;
@@ -15,6 +16,7 @@ pub mod waiver;
 
 pub use choices::{FailOn, Level, Limits};
 pub use error::{Cause, Error};
+pub use impact::{Drain, Impact, ImpactKind, Impacts, Total, Totals};
 pub use policy::{Provider, Rule};
 pub use pool::{Count, Owner, Pool};
 pub use report::{Blame, Finding, Location, Message, NOT_CHECKED, Report, Severity, Status, Summary, Waived, plural};

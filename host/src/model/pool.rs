@@ -1,7 +1,9 @@
 //! A pool as reports list it.
 
+use std::borrow::Cow;
 use std::fmt;
 
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Serialize, Serializer};
 
 use super::wit::{self, Action, Answer};
@@ -65,11 +67,7 @@ pub enum Owner {
 impl Pool {
     pub(crate) fn new(input: &str, pool: &wit::Pool) -> Self {
         let (before, after) = (pool.before.as_ref(), pool.after.as_ref());
-        let count = |number| match number {
-            Some(wit::Number::Known(count)) => Count::Known(count),
-            Some(wit::Number::Unknown) => Count::Unknown,
-            Some(wit::Number::Unset) | None => Count::Unset,
-        };
+        let count = |number: Option<wit::Number>| number.map_or(Count::Unset, Count::from);
         Self {
             input: input.into(),
             address: pool.address.clone(),
@@ -127,6 +125,29 @@ impl Pool {
             ("apply", ..) => Answer::Unknown,
             _ => Answer::Yes,
         }
+    }
+}
+
+impl From<wit::Number> for Count {
+    fn from(number: wit::Number) -> Self {
+        match number {
+            wit::Number::Known(count) => Self::Known(count),
+            wit::Number::Unset => Self::Unset,
+            wit::Number::Unknown => Self::Unknown,
+        }
+    }
+}
+
+impl JsonSchema for Count {
+    fn schema_name() -> Cow<'static, str> {
+        "Count".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({
+            "description": "A number, `null` where there is no such number, or `unknown`.",
+            "oneOf": [{"type": "integer", "minimum": 0}, {"type": "null"}, {"const": "unknown"}],
+        })
     }
 }
 

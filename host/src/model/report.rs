@@ -3,16 +3,21 @@
 use std::fmt;
 use std::sync::Arc;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{FailOn, Pool, Rule, wit};
+use super::{FailOn, Impacts, Pool, Rule, wit};
 
 /// The id under which users waive or baseline what has to be rendered or installed before it can be checked.
 pub const NOT_CHECKED: &str = "not-checked";
 
 /// Everything that a check found, in a deterministic order. It serialises as `--format json`.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
+#[schemars(
+    title = "poolguard report",
+    description = "What `poolguard check --format json` prints. It only gains keys."
+)]
 pub struct Report {
     version: u32,
     /// The verdict.
@@ -29,6 +34,8 @@ pub struct Report {
     pub skipped: Vec<Message>,
     /// The totals.
     pub summary: Summary,
+    /// What the change does to the nodes.
+    pub impact: Impacts,
     /// The inputs that were read.
     #[serde(skip)]
     pub inputs: Vec<String>,
@@ -52,7 +59,7 @@ pub struct Report {
 }
 
 /// The verdict of a check. Its number is the CLI's exit code.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
     /// Everything was checked, and no finding reaches `fail_on`.
@@ -64,7 +71,7 @@ pub enum Status {
 }
 
 /// How much a finding matters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
     /// Worth knowing, or could not be decided.
@@ -77,7 +84,7 @@ pub enum Severity {
 
 /// What one rule says about one resource. Its texts come from inputs and policies: see
 /// [`escape`](crate::escape).
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Finding {
     /// The rule's id.
@@ -106,6 +113,8 @@ pub struct Finding {
     pub locked: bool,
     /// The rule offers an edit, which [`Engine::fix`](crate::Engine::fix) makes where that is safe.
     pub has_fix: bool,
+    /// The position, in the report's `findings`, of the one whose help removes this one too. That one has none itself.
+    pub caused_by: Option<usize>,
     /// Tells apart one rule's findings on one address.
     #[serde(skip)]
     pub(crate) key: String,
@@ -117,7 +126,7 @@ pub struct Finding {
 }
 
 /// A place in a file that users edit.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Location {
     /// The path, with `/` between its parts.
@@ -132,7 +141,7 @@ pub struct Location {
 }
 
 /// A finding that is accepted.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Waived {
     /// The finding.
@@ -145,7 +154,7 @@ pub struct Waived {
 }
 
 /// A remark about a file.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Message {
     /// The file.
@@ -173,7 +182,7 @@ pub enum Blame {
 }
 
 /// The totals of a report. Those of findings leave out the waived ones.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Summary {
     /// Files that were read.
@@ -205,6 +214,7 @@ impl Report {
             notices,
             skipped: Vec::new(),
             summary: Summary::default(),
+            impact: Impacts::default(),
             inputs: Vec::new(),
             pools: Vec::new(),
             unrecognised: Vec::new(),
@@ -218,6 +228,12 @@ impl Report {
     /// The report of a check that could not start.
     pub fn not_started(cause: impl ToString) -> Self {
         Self { errors: vec![Message::new("poolguard", cause)], ..Self::new(Arc::new([]), Vec::new()) }
+    }
+
+    /// The JSON Schema of `--format json`.
+    pub fn schema() -> serde_json::Value {
+        let settings = schemars::generate::SchemaSettings::default().for_serialize();
+        settings.into_generator().into_root_schema_for::<Self>().into()
     }
 
     pub(crate) fn conclude(&mut self, fail_on: FailOn) {
