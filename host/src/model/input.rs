@@ -4,6 +4,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 use super::bindings::poolguard::policy::related::Filter;
+use super::cluster::Cluster;
 use super::pattern::Patterns;
 use super::waiver::Comment;
 use super::{Cause, Location, Severity, wit};
@@ -122,6 +123,10 @@ pub trait Imports: Send + Sync {
     fn related(&self, origin: u32, kind: &str, filter: Option<Filter>, ring: u32) -> Result<Vec<wit::Resource>, Cause>;
 
     fn documents_in(&self, text: &str) -> Option<String>;
+
+    fn cluster(&self) -> Option<&dyn Cluster> {
+        None
+    }
 }
 
 /// An input that has been read. It chooses the ids of its resources and documents.

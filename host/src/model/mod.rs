@@ -2,6 +2,7 @@
 
 pub mod attribute;
 pub mod choices;
+pub mod cluster;
 mod error;
 pub mod files;
 mod impact;

@@ -7,7 +7,7 @@ const PACKAGE: &str = "poolguard:policy/";
 /// The version of `wit/`. Components that were built for an earlier minor version run as they are.
 const MAJOR: u64 = 1;
 const MINOR: u64 = 1;
-const IMPORTS: [&str; 4] = ["types", "source", "log", "related"];
+const IMPORTS: [&str; 5] = ["types", "source", "log", "related", "cluster-facts"];
 
 /// Why a component is not loaded.
 #[derive(Debug, thiserror::Error)]

@@ -7,6 +7,7 @@ use wasmtime::ResourceLimiter;
 use super::Failure;
 use crate::model::Cause;
 use crate::model::bindings::poolguard::policy::{log, related, source};
+use crate::model::cluster::{Cluster, PodGroup, facts};
 use crate::model::input::{Imports, Question};
 use crate::model::wit::{self, Answer};
 
@@ -63,6 +64,11 @@ impl Guest {
             None => Answer::Unknown,
         }
     }
+
+    /// With no dump, every answer is empty.
+    fn ask_cluster<T: Default>(&self, question: impl FnOnce(&dyn Cluster) -> T) -> T {
+        self.imports.as_ref().and_then(|imports| imports.cluster()).map(question).unwrap_or_default()
+    }
 }
 
 impl wit::Host for Guest {}
@@ -92,6 +98,42 @@ impl related::Host for Guest {
 
     fn documents_in(&mut self, text: String) -> Option<String> {
         self.imports.as_ref()?.documents_in(&text)
+    }
+}
+
+impl facts::Host for Guest {
+    fn summary(&mut self) -> facts::Contents {
+        let nothing =
+            facts::Contents { nodes: None, pods: None, budgets: None, namespaces: Vec::new(), pods_on_other_nodes: 0 };
+        self.ask_cluster(|cluster| Some(cluster.summary())).unwrap_or(nothing)
+    }
+
+    fn nodes(&mut self) -> Vec<facts::Node> {
+        self.ask_cluster(|cluster| cluster.nodes())
+    }
+
+    fn nodes_with(&mut self, key: String, value: String) -> Vec<facts::Node> {
+        self.ask_cluster(|cluster| cluster.nodes_with(&key, &value))
+    }
+
+    fn node_values(&mut self, key: String) -> Vec<facts::Tally> {
+        self.ask_cluster(|cluster| cluster.node_values(&key))
+    }
+
+    fn pods_on(&mut self, node: u32) -> Vec<facts::Pod> {
+        self.ask_cluster(|cluster| cluster.pods(PodGroup::Node(node)))
+    }
+
+    fn pods_of(&mut self, workload: u32) -> Vec<facts::Pod> {
+        self.ask_cluster(|cluster| cluster.pods(PodGroup::Workload(workload)))
+    }
+
+    fn pods_under(&mut self, budget: u32) -> Vec<facts::Pod> {
+        self.ask_cluster(|cluster| cluster.pods(PodGroup::Budget(budget)))
+    }
+
+    fn find_budget(&mut self, id: u32) -> Option<facts::Budget> {
+        self.ask_cluster(|cluster| cluster.budget(id))
     }
 }
 

@@ -24,6 +24,7 @@ mod attr;
 mod component;
 mod concern;
 mod details;
+pub mod dump;
 mod finding;
 mod holder;
 pub mod layout;
