@@ -22,6 +22,15 @@ inputs:
   sarif:
     description: A file to write a SARIF report to
     default: ""
+  comment:
+    description: Whether to keep the report in one comment on the pull request, true or false
+    default: "false"
+  comment-key:
+    description: Tells apart the comments of several runs on one pull request, such as those of a matrix
+    default: ""
+  token:
+    description: The token that comments. It needs the permission pull-requests write
+    default: ${{ github.token }}
 runs:
   using: composite
   steps:
@@ -40,7 +49,8 @@ runs:
     - if: steps.cache.outputs.cache-hit != 'true'
       shell: bash
       run: cargo install --locked --path "$GITHUB_ACTION_PATH" --root "$RUNNER_TEMP/poolguard"
-    - shell: bash
+    - id: check
+      shell: bash
       env:
         PATHS: ${{ inputs.paths }}
         BASE: ${{ inputs.base }}
@@ -49,6 +59,7 @@ runs:
         POLICIES: ${{ inputs.policies }}
         FAIL_ON: ${{ inputs.fail-on }}
         SARIF: ${{ inputs.sarif }}
+        COMMENT: ${{ inputs.comment }}
       run: |
         arguments=(--format text --format github --format "markdown=$GITHUB_STEP_SUMMARY")
         [[ -z $FAIL_ON ]] || arguments+=("--fail-on=$FAIL_ON")
@@ -59,8 +70,58 @@ runs:
           false) ;;
           *) echo "error: render must be true or false" >&2; exit 2 ;;
         esac
+        case ${COMMENT:-false} in
+          true)
+            report=$(mktemp "$RUNNER_TEMP/poolguard-report.XXXXXX")
+            echo "report=$report" >> "$GITHUB_OUTPUT"
+            arguments+=(--format "markdown=$report") ;;
+          false) ;;
+          *) echo "error: comment must be true or false" >&2; exit 2 ;;
+        esac
         while IFS= read -r dump; do [[ -z $dump ]] || arguments+=("--live=$dump"); done <<< "$LIVE"
         while IFS= read -r policy; do [[ -z $policy ]] || arguments+=("--policy=$policy"); done <<< "$POLICIES"
         arguments+=(--)
         while IFS= read -r path; do [[ -z $path ]] || arguments+=("$path"); done <<< "$PATHS"
         poolguard check "${arguments[@]}"
+    # A step of its own, so that no renderer runs with the token.
+    - id: comment
+      if: ${{ !cancelled() && inputs.comment == 'true' && github.event.pull_request.number }}
+      shell: bash
+      env:
+        REPORT: ${{ steps.check.outputs.report }}
+        KEY: ${{ inputs.comment-key }}
+        TOKEN: ${{ inputs.token }}
+        PULL: ${{ github.event.pull_request.number }}
+        COMMIT: ${{ github.event.pull_request.head.sha }}
+      run: |
+        api() {
+          printf 'Authorization: Bearer %s\n' "$TOKEN" | curl --silent --show-error --fail --max-time 60 \
+            --header @- --header 'Content-Type: application/json' --request "$1" "$GITHUB_API_URL/$2" "${@:3}"
+        }
+        give_up() {
+          echo "::warning title=poolguard::The comment was not updated. It needs 'pull-requests: write', which a fork's token lacks. The report is in the step summary."
+          exit 0
+        }
+        issues=repos/$GITHUB_REPOSITORY/issues
+        marker="<!-- poolguard $(printf %s "$KEY" | git hash-object --stdin) -->"
+        body=$(mktemp "$RUNNER_TEMP/poolguard-comment.XXXXXX")
+        {
+          echo "$marker"
+          # An earlier verdict must not stand for a run that gave none.
+          if [[ -s $REPORT ]]; then cat "$REPORT"; else echo "### poolguard did not run; see the job's log"; fi
+          printf '\n<sub>For commit %s</sub>\n' "$COMMIT"
+        } | jq --raw-input --slurp '{body: .}' > "$body"
+
+        # Anyone can write the marker, so the author must match too. The token of a workflow or an app has no user.
+        user=$(api GET user 2> /dev/null | jq --raw-output .login) || user=
+        ours='select((.body // "" | startswith($marker)) and if $user == "" then .user.type == "Bot" else .user.login == $user end)'
+        for ((page = 1; ; page++)); do
+          comments=$(api GET "$issues/$PULL/comments?per_page=100&page=$page") || give_up
+          id=$(jq --arg marker "$marker" --arg user "$user" "first(.[] | $ours | .id)" <<< "$comments") || give_up
+          [[ -z $id && $(jq length <<< "$comments") == 100 ]] || break
+        done
+        if [[ -n $id ]]; then
+          api PATCH "$issues/comments/$id" --data-binary "@$body" > /dev/null || give_up
+        else
+          api POST "$issues/$PULL/comments" --data-binary "@$body" > /dev/null || give_up
+        fi

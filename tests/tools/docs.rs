@@ -1,7 +1,6 @@
 //! The manual's examples that need a toolchain or a registry, and the GitHub workflows.
 
 use crate::installed::start_registry;
-use crate::support::changes::{NINE_TO_NONE, dump, pool};
 use crate::support::manual::{blocks, follow};
 use crate::support::{Dir, project};
 
@@ -35,35 +34,4 @@ fn the_workflows_pass_actionlint() {
         dir.write(format!(".github/workflows/recipe-{at}.yml"), recipe);
     }
     dir.sh("mkdir .git && cp $PROJECT/action.yml . && actionlint").succeeds();
-}
-
-#[test]
-fn the_actions_script_checks_paths_as_text() {
-    let dir = Dir::with_plan().using("peers");
-    let action = dir.sh("conftest parse $PROJECT/action.yml").succeeds().json();
-    dir.write("step.sh", action["runs"]["steps"].as_array().unwrap().last().unwrap()["run"].as_str().unwrap());
-    dir.sh("cp plan.json '$(touch oops) a.json'").succeeds();
-    let variables =
-        "PATHS='plan.json\n$(touch oops) a.json\n' POLICIES= FAIL_ON= SARIF=r.sarif GITHUB_STEP_SUMMARY=summary";
-    dir.sh(&format!("{variables} bash -e step.sh"))
-        .exits(1)
-        .says("::error title=autoscaler-reverted")
-        .says("checked 2 inputs");
-    assert!(dir.read("summary").contains("7 → 2") && dir.path("r.sarif").exists() && !dir.path("oops").exists());
-}
-
-#[test]
-fn the_action_compares_and_renders() {
-    let dir = Dir::new().using("peers").using("renderers");
-    let action = dir.sh("conftest parse $PROJECT/action.yml").succeeds().json();
-    dir.write("step.sh", action["runs"]["steps"].as_array().unwrap().last().unwrap()["run"].as_str().unwrap());
-    for (version, replicas) in [("old one", 9), ("new", 0)] {
-        dir.write(format!("{version}/kustomization.yaml"), "{namePrefix: east-, resources: [web.yaml]}");
-        dir.write(format!("{version}/web.yaml"), pool("web", replicas));
-    }
-    dir.write("a dump.json", dump(&[("east-web", 7)]));
-    let step = |variables| dir.sh(&format!("PATHS=new GITHUB_STEP_SUMMARY=summary {variables} bash -e step.sh"));
-    step("BASE='old one' RENDER=true").says("east-web").says(NINE_TO_NONE);
-    step("BASE='old one' RENDER=true LIVE='a dump.json\n'").says("7 nodes → 0");
-    step("RENDER=yes").refuses("true or false");
 }

@@ -1,6 +1,7 @@
 //! Tests beside real tools, which they install under `.tools`. `tests/run` runs them, and plain
 //! `cargo test` does not.
 
+mod action;
 mod advice;
 mod authoring;
 mod bundles;
