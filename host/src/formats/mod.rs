@@ -4,8 +4,10 @@ mod atlantis;
 pub mod escape;
 mod github;
 mod gitlab;
+mod impact;
 mod junit;
 mod markdown;
+mod outline;
 mod sarif;
 mod text;
 
@@ -77,7 +79,14 @@ impl Report {
 
     /// The closing line, such as "checked 1 input with 2 pools: 1 error".
     fn tally(&self) -> String {
-        let Summary { inputs, pools, errors, warnings, notes, waived, .. } = self.summary;
+        let Summary { inputs, pools, .. } = self.summary;
+        let pools = if pools == 0 { "no pools".into() } else { plural(pools, "pool") };
+        format!("checked {} with {pools}: {}", plural(inputs, "input"), self.counts())
+    }
+
+    /// Such as "1 error, 2 waived".
+    fn counts(&self) -> String {
+        let Summary { errors, warnings, notes, waived, .. } = self.summary;
         let counts = [(errors, "error"), (warnings, "warning"), (notes, "note")];
         let mut parts: Vec<_> =
             counts.into_iter().filter(|(count, _)| *count > 0).map(|(count, noun)| plural(count, noun)).collect();
@@ -86,8 +95,7 @@ impl Report {
         }
         let others = [(waived, "waived"), (self.skipped.len(), "skipped"), (self.errors.len(), "could not be checked")];
         parts.extend(others.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!("{count} {what}")));
-        let pools = if pools == 0 { "no pools".into() } else { plural(pools, "pool") };
-        format!("checked {} with {pools}: {}", plural(inputs, "input"), parts.join(", "))
+        parts.join(", ")
     }
 
     fn remarks(&self) -> impl Iterator<Item = &Message> {
