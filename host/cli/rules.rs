@@ -8,6 +8,13 @@ use serde_json::json;
 use crate::options::EngineOptions;
 use crate::output;
 
+/// This id is in reports, but belongs to no rule.
+const UNDECIDED: &str = "undecided
+
+One note for all the checks of a plan that only its source could decide. (note)
+
+Give the source with `--source DIR`. To waive or turn off one of the checks, name its own rule, which the note lists.";
+
 #[derive(Args)]
 pub struct Rules {
     /// Markdown and JSON also hold each rule's documentation, and the providers
@@ -79,6 +86,10 @@ pub struct Explain {
 
 impl Explain {
     pub fn run(self) -> Result<()> {
-        output::say(section(self.engine.engine()?.rule(&self.rule)?))
+        let engine = self.engine.engine()?;
+        match engine.rule(&self.rule) {
+            Err(_) if self.rule == "undecided" => output::say(UNDECIDED),
+            rule => output::say(section(rule?)),
+        }
     }
 }

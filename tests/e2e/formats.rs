@@ -16,7 +16,7 @@ error[autoscaler-reverted]: this apply undoes the autoscaler: 7 nodes → 2
   = help: ";
     let run =
         Dir::with_plan().run("check plan.json").exits(1).says("ignore_changes = [scaling_config[0].desired_size]");
-    assert_eq!(&run.stdout[..expected.len()], expected);
+    assert!(run.stdout.contains(&format!("\n\n{expected}")), "{}", run.stdout);
     assert!(run.stdout.ends_with("checked 1 input with 1 pool: 1 error; `poolguard fix` may fix 1\n"));
 }
 

@@ -19,6 +19,7 @@ mod mock_registry;
 mod properties;
 mod registry;
 mod rego;
+mod review;
 mod sandbox;
 mod secrets;
 mod server;

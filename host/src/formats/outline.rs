@@ -127,11 +127,15 @@ fn sections<'a>(findings: &'a [Finding], rows: &[Row]) -> Vec<Section<'a>> {
             rows_of[*finding].push(at);
         }
     }
-    // A finding on several pools is on their cluster.
-    let row_of = |at: usize| if let [row] = rows_of[at][..] { Some(row) } else { None };
+    // A finding on several pools is on their cluster, and one that sums up others is on its whole input.
+    let row_of = |at: usize| match rows_of[at][..] {
+        [row] if !findings[at].is_summary => Some(row),
+        _ => None,
+    };
+    let address_of = |at: usize| if findings[at].is_summary { "" } else { &findings[at].address };
     let name_of = |at: usize| match row_of(at) {
         Some(row) => rows[row].label.clone(),
-        None if findings[at].address.is_empty() => findings[at].input.clone(),
+        None if address_of(at).is_empty() => findings[at].input.clone(),
         None => findings[at].address.clone(),
     };
 
@@ -158,7 +162,7 @@ fn sections<'a>(findings: &'a [Finding], rows: &[Row]) -> Vec<Section<'a>> {
 
     single.sort_by_key(|at| (row_of(*at).unwrap_or(rows.len()), *at));
     let mut sections = Vec::new();
-    for group in group_by(single, |at| row_of(*at).ok_or((&findings[*at].input, &findings[*at].address))) {
+    for group in group_by(single, |at| row_of(*at).ok_or((&findings[*at].input, address_of(*at)))) {
         let entry = |at: &usize| Entry::Cause(&findings[*at], std::mem::take(&mut consequences[*at]));
         let mut entries: Vec<_> = group.iter().map(entry).collect();
         entries.sort_by_cached_key(|entry| Reverse(entry.severity()));

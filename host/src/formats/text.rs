@@ -101,7 +101,8 @@ fn equal_notes(with_one_help: &[Vec<Named>]) -> Vec<Group<'static>> {
             let mut group = start.element(origin(place[0].finding));
             if at + 1 == places.len() {
                 let names: Vec<_> = places.iter().flatten().map(|note| printable(&note.name)).collect();
-                group = group.elements([note("at", names.join(", ")), credit(first), help(first)].into_iter().flatten());
+                group =
+                    group.elements([note("at", names.join(", ")), credit(first), help(first)].into_iter().flatten());
             }
             groups.push(group);
         }

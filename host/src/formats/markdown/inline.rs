@@ -79,8 +79,10 @@ fn push_words(markdown: &mut String, text: &str) {
 fn is_plain(word: &str) -> bool {
     let lower = word.to_ascii_lowercase();
     let is_number = word.chars().all(|c| c.is_ascii_digit() || c == '.');
-    let is_commit = word.split(['-', '/', '\'']).any(|part| part.len() >= 7 && part.chars().all(|c| c.is_ascii_hexdigit()));
-    let is_link = is_commit || lower.contains("gh-") && word.contains(|c: char| c.is_ascii_digit()) || lower.ends_with("www");
+    let is_commit =
+        word.split(['-', '/', '\'']).any(|part| part.len() >= 7 && part.chars().all(|c| c.is_ascii_hexdigit()));
+    let is_link =
+        is_commit || lower.contains("gh-") && word.contains(|c: char| c.is_ascii_digit()) || lower.ends_with("www");
     let is_letters = !word.starts_with('-') && word.chars().all(|c| c.is_alphanumeric() || "-'/%→–—…†".contains(c));
     (is_number || is_letters) && !is_link
 }
@@ -104,5 +106,6 @@ pub fn help(text: &str) -> String {
 }
 
 fn is_sentence(paragraph: &str) -> bool {
-    paragraph.starts_with(|c: char| c.is_uppercase() || c.is_ascii_digit() || c == '`') && paragraph.ends_with(['.', ':'])
+    paragraph.starts_with(|c: char| c.is_uppercase() || c.is_ascii_digit() || c == '`')
+        && paragraph.ends_with(['.', ':'])
 }

@@ -50,7 +50,7 @@ fn write_totals(page: &mut Page, report: &Report) {
     let is_all_read = report.errors.is_empty() && report.unrecognised.is_empty() && report.notices.is_empty();
     if unknown > 0 {
         sentences.push(format!("There is no earlier version of {} to tell changes by.", plural(unknown, "pool")));
-    } else if is_all_read && sentences.is_empty() {
+    } else if is_all_read && sentences.is_empty() && report.pools.iter().all(|pool| pool.changes() == Answer::No) {
         sentences.push(if report.pools.is_empty() { "No pools were found." } else { "No pool changes." }.into());
     }
     if !sentences.is_empty() {
@@ -59,24 +59,30 @@ fn write_totals(page: &mut Page, report: &Report) {
 }
 
 fn write_table(page: &mut Page, rows: &[&Row], limit: Limit) {
-    page.within("| Pool | Nodes: before → lowest → after | What happens | Why |\n|---|---|---|---|\n", "\n", |page| {
-        for Row { impact, label, worst } in rows {
-            page.add(limit, "changing pool", || {
-                let icon = worst.filter(|worst| *worst > Severity::Note).map(findings::icon);
-                // A narrow column must not break these apart.
-                let pool = icon.map_or(String::new(), |icon| format!("{icon}\u{a0}")) + &code(label);
-                let nodes = format!("`{}` {}", impact.bar(), impact.counts()).replace(' ', "\u{a0}");
-                let why = prose(impact.cause.as_deref().unwrap_or_default());
-                table_row(&[pool, nodes, prose(&impact.what_happens()), why])
-            });
-        }
-    });
+    page.within(
+        "| Pool | Nodes: before → lowest → after | What happens | Why |\n|---|---|---|---|\n",
+        "\n",
+        |page| {
+            for Row { impact, label, worst } in rows {
+                page.add(limit, "changing pool", || {
+                    let icon = worst.filter(|worst| *worst > Severity::Note).map(findings::icon);
+                    // A narrow column must not break these apart.
+                    let pool = icon.map_or(String::new(), |icon| format!("{icon}\u{a0}")) + &code(label);
+                    let nodes = format!("`{}` {}", impact.bar(), impact.counts()).replace(' ', "\u{a0}");
+                    let why = prose(impact.cause.as_deref().unwrap_or_default());
+                    table_row(&[pool, nodes, prose(&impact.what_happens()), why])
+                });
+            }
+        },
+    );
 }
 
 /// These come before the findings, as they may say that a part of the change was not seen.
 fn write_remarks(page: &mut Page, report: &Report) {
     for remark in report.remarks() {
-        page.add(Limit::HALF, "remark", || format!("**Note:** {}: {}\n\n", code(&remark.input), prose(&remark.message)));
+        page.add(Limit::HALF, "remark", || {
+            format!("**Note:** {}: {}\n\n", code(&remark.input), prose(&remark.message))
+        });
     }
 }
 
@@ -84,7 +90,12 @@ fn write_addresses(page: &mut Page, report: &Report, rows: &[Row]) {
     page.within("| Pool | Address | Input | Bounds |\n|---|---|---|---|\n", "\n", |page| {
         for Row { impact, label, .. } in rows {
             page.add(Limit::WHOLE, "address row", || {
-                table_row(&[code(label), code(&impact.address), code(&impact.input), report.pools[impact.pool].bounds()])
+                table_row(&[
+                    code(label),
+                    code(&impact.address),
+                    code(&impact.input),
+                    report.pools[impact.pool].bounds(),
+                ])
             });
         }
     });
