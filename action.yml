@@ -114,6 +114,7 @@ runs:
 
         # Anyone can write the marker, so the author must match too. The token of a workflow or an app has no user.
         user=$(api GET user 2> /dev/null | jq --raw-output .login) || user=
+        # shellcheck disable=SC2016 # The variables are jq's.
         ours='select((.body // "" | startswith($marker)) and if $user == "" then .user.type == "Bot" else .user.login == $user end)'
         for ((page = 1; ; page++)); do
           comments=$(api GET "$issues/$PULL/comments?per_page=100&page=$page") || give_up

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::support::changes::pool;
-use crate::support::{Dir, HARMLESS, PINNED, rules};
+use crate::support::{Dir, HARMLESS, INVERTED, PINNED, rules};
 
 const COMMENT_SIZE: usize = 65_536;
 
@@ -127,12 +127,12 @@ fn commands_and_settings_can_be_copied_from_markdown() {
 fn a_comment_counts_what_it_has_no_room_for() {
     let pools: Vec<_> = (0..600).map(|at| (format!("pool{at}"), 9, 1)).collect();
     let dir = with_sizes(&pools);
-    dir.write("new/z.yaml", crate::support::INVERTED);
+    dir.write("old/z.yaml", INVERTED).write("new/z.yaml", INVERTED);
     let markdown = dir.run("check new --base old -f markdown").exits(1).says("`invalid-bounds`").stdout;
     assert!(markdown.len() < COMMENT_SIZE - 500);
-    let (rows, warnings) = (markdown.matches("→\u{a0}").count() / 2, markdown.matches("**warning:**").count());
+    let (rows, warnings) = (markdown.matches("† → ").count(), markdown.matches("**warning:**").count());
     let left_out =
-        format!("**Left out, to fit a comment:** {} changing pools, {} warnings", 601 - rows, 600 - warnings);
+        format!("**Left out, to fit a comment:** {} changing pools, {} warnings", 600 - rows, 600 - warnings);
     assert!(markdown.contains(&left_out), "{left_out}\n{markdown}");
     assert_eq!(markdown.matches("<details>").count(), markdown.matches("</details>").count());
 }

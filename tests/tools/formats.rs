@@ -24,7 +24,7 @@ fn published_parsers_read_sarif_junit_and_markdown() {
     assert_eq!(read["junit"], json!({"tests": 3, "failures": 1, "errors": 1}));
     let html = read["html"].as_str().unwrap();
     assert!(html.starts_with("<h3>❌ poolguard is incomplete") && html.contains("<table>"), "{html}");
-    assert!(html.replace('\u{a0}', " ").contains("7 → 2 → 2</td>") && !html.contains("<img"), "{html}");
+    assert!(html.contains("7 → 2 → 2</td>") && !html.contains("<img"), "{html}");
     let run = &dir.read_json("out/r.sarif")["runs"][0];
     assert_eq!(run["invocations"][0]["executionSuccessful"], false);
     assert_eq!(run["results"][0]["locations"][0]["physicalLocation"]["artifactLocation"]["uri"], "a%2Cb%3A%20c.yaml");

@@ -59,22 +59,20 @@ fn write_totals(page: &mut Page, report: &Report) {
 }
 
 fn write_table(page: &mut Page, rows: &[&Row], limit: Limit) {
-    page.within(
-        "| Pool | Nodes: before → lowest → after | What happens | Why |\n|---|---|---|---|\n",
-        "\n",
-        |page| {
-            for Row { impact, label, worst } in rows {
-                page.add(limit, "changing pool", || {
-                    let icon = worst.filter(|worst| *worst > Severity::Note).map(findings::icon);
-                    // A narrow column must not break these apart.
-                    let pool = icon.map_or(String::new(), |icon| format!("{icon}\u{a0}")) + &code(label);
-                    let nodes = format!("`{}` {}", impact.bar(), impact.counts()).replace(' ', "\u{a0}");
-                    let why = prose(impact.cause.as_deref().unwrap_or_default());
-                    table_row(&[pool, nodes, prose(&impact.what_happens()), why])
-                });
-            }
-        },
-    );
+    // Spaces that do not break keep the column as wide as a bar and its counts.
+    let nodes = "Nodes before → lowest → after".replace(' ', "\u{a0}");
+    page.within(&format!("| Pool | {nodes} | What happens | Why |\n|---|---|---|---|\n"), "\n", |page| {
+        for row in rows {
+            page.add(limit, "changing pool", || describe(row));
+        }
+    });
+}
+
+fn describe(Row { impact, label, worst }: &Row) -> String {
+    let icon = worst.filter(|worst| *worst > Severity::Note).map(findings::icon);
+    let pool = icon.map_or(String::new(), |icon| format!("{icon}\u{a0}")) + &code(label);
+    let nodes = format!("`{}` {}", impact.bar(), impact.counts());
+    table_row(&[pool, nodes, prose(&impact.what_happens()), prose(impact.cause.as_deref().unwrap_or_default())])
 }
 
 /// These come before the findings, as they may say that a part of the change was not seen.
