@@ -13,8 +13,8 @@ mod rules;
 #[cfg(feature = "serve")]
 mod serve;
 
-use clap::{CommandFactory, Parser};
-use poolguard::{Config, Status};
+use clap::{CommandFactory, Parser, ValueEnum};
+use poolguard::{Config, Report, Status};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -48,10 +48,21 @@ enum Command {
     /// Answer OPA's Data API and Kubernetes admission requests
     #[cfg(feature = "serve")]
     Serve(serve::Serve),
-    /// Print the JSON Schema of poolguard.toml
-    Schema,
+    /// Print the JSON Schema of poolguard.toml, or of the JSON report
+    Schema {
+        #[arg(default_value = "config")]
+        of: Schema,
+    },
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Clone, ValueEnum)]
+enum Schema {
+    /// poolguard.toml
+    Config,
+    /// What `check --format json` prints
+    Report,
 }
 
 fn run(command: Command) -> anyhow::Result<Status> {
@@ -68,7 +79,8 @@ fn run(command: Command) -> anyhow::Result<Status> {
         Command::Bundle(command) => command.run()?,
         #[cfg(feature = "serve")]
         Command::Serve(serve) => serve.run()?,
-        Command::Schema => output::json(&Config::schema())?,
+        Command::Schema { of: Schema::Config } => output::json(&Config::schema())?,
+        Command::Schema { of: Schema::Report } => output::json(&Report::schema())?,
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Command::command(), "poolguard", &mut script);

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use clap::{Args, ValueEnum};
-use poolguard::{Pool, Status};
+use poolguard::{Impact, Pool, Status};
 use serde_json::json;
 
 use crate::options::{EngineOptions, InputOptions};
@@ -26,7 +26,11 @@ enum Format {
 
 impl Pools {
     pub fn run(self) -> Result<Status> {
-        let report = check::check(&self.engine.engine()?, self.inputs.inputs()?);
+        let mut report = check::check(&self.engine.engine()?, self.inputs.inputs()?);
+        // This command prints no findings that the positions could refer to.
+        for impact in &mut report.impact.pools {
+            impact.findings.clear();
+        }
         let row = |pool: &Pool| {
             let [live, planned] = [pool.live, pool.planned].map(|count| count.to_string());
             let (provider, owner) = (pool.provider.clone(), pool.owner.to_string());
@@ -37,6 +41,7 @@ impl Pools {
             Format::Json => output::json(&json!({
                 "version": 1,
                 "pools": report.pools,
+                "impact": report.impact,
                 "unrecognised": report.unrecognised,
                 "errors": report.errors,
             }))?,
@@ -45,8 +50,28 @@ impl Pools {
             }
             Format::Text => output::table(header, report.pools.iter().map(row))?,
         }
+        if matches!(self.format, Format::Text) && !report.impact.pools.is_empty() {
+            output::say("")?;
+            output::table(IMPACT_HEADER, report.impact.pools.iter().map(impact_row))?;
+        }
         report.unrecognised.iter().for_each(|note| output::remark("note", note));
         output::gaps(&report);
         Ok(if report.errors.is_empty() { Status::Passed } else { Status::Incomplete })
     }
+}
+
+const IMPACT_HEADER: [&str; 8] = ["CHANGES", "BEFORE", "LOWEST", "AFTER", "RECYCLED", "WAVES", "DRAIN", "WHAT HAPPENS"];
+
+fn impact_row(impact: &Impact) -> [String; 8] {
+    let counts = [impact.before, impact.lowest, impact.after, impact.recycled, impact.waves];
+    let [mut before, lowest, after, recycled, waves] = counts.map(|count| count.to_string());
+    if impact.from_file {
+        before += " (file)";
+    }
+    let drain = impact.drain.map_or("-".into(), |drain| drain.to_string());
+    let what = match &impact.cause {
+        Some(cause) => format!("{}: {cause}", impact.summary),
+        None => impact.summary.clone(),
+    };
+    [impact.name.clone(), before, lowest, after, recycled, waves, drain, what]
 }

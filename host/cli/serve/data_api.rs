@@ -79,6 +79,7 @@ fn answer(engine: &Engine, path: &str, body: &str) -> Result<(Value, Decision), 
         ["poolguard", "allow"] => allow,
         ["poolguard", "deny"] => deny,
         ["poolguard", "warn"] => warn,
+        ["poolguard", "impact"] => |report| json!(report.impact),
         ["poolguard", "report"] => |report| json!(report),
         _ => return Ok((query(engine, &steps, input)?, Decision::of_query(path))),
     };

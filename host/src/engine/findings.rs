@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::impact::Described;
 use super::policy::{CheckError, Fault, Policy};
 use super::related::Focus;
-use crate::model::bindings::exports::poolguard::policy::ranking::Ranked;
+use crate::model::bindings::exports::poolguard::policy::ranking::{Assessment, Ranked};
 use crate::model::input::{Place, Spot, Subject, Ticket, Unchecked};
 use crate::model::waiver::Comment;
 use crate::model::{Finding, NOT_CHECKED, Severity, wit};
@@ -22,6 +23,8 @@ pub struct Undecided {
     pub needs_source: bool,
     /// For a locked rule, the findings that take its place if they stand.
     pub replaced_by: Vec<Identity>,
+    /// The findings whose help removes this one too, best first.
+    pub caused_by: Vec<Identity>,
 }
 
 /// What makes the findings of two passes the same one: policy, rule, key and subject.
@@ -29,8 +32,8 @@ pub type Identity = (String, String, String, Subject);
 
 impl Undecided {
     pub fn new(finding: Finding, subject: Subject) -> Self {
-        let (comments, edits, replaced_by) = (Vec::new(), Vec::new(), Vec::new());
-        Self { finding, subject, comments, edits, ticket: None, needs_source: false, replaced_by }
+        let (comments, edits, replaced_by, caused_by) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        Self { finding, subject, comments, edits, ticket: None, needs_source: false, replaced_by, caused_by }
     }
 
     pub fn identity(&self) -> Identity {
@@ -74,13 +77,29 @@ impl<'a> Findings<'a> {
         Self { focus, by_address: OnceCell::new() }
     }
 
-    /// Keeps the findings of rules that are on, unless another takes their place.
-    pub fn read(&self, policy: &Policy, said: Vec<Ranked>) -> Result<Vec<Undecided>, CheckError> {
-        let (mut all, mut replacements, mut is_on) = (Vec::new(), Vec::new(), Vec::new());
-        for Ranked { finding, replaced_by } in said {
+    /// Keeps the findings of rules that are on, unless another takes their place. `pools` is what the policy was given.
+    pub fn read(
+        &self,
+        policy: &Policy,
+        said: Assessment,
+        pools: &[wit::Pool],
+    ) -> Result<(Vec<Undecided>, Vec<Described>), CheckError> {
+        let (mut all, mut replacements, mut causes, mut is_on) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        for Ranked { finding, replaced_by, caused_by } in said.findings {
             is_on.push(policy.rules.get(&finding.rule).is_none_or(|rule| rule.enabled));
             all.push(self.read_one(policy, finding).map_err(|fault| policy.failed(fault))?);
             replacements.push(replaced_by);
+            causes.push(caused_by);
+        }
+        let invented = || policy.failed(Fault::InventedLink);
+        for (at, causes) in causes.iter().enumerate() {
+            all[at].caused_by = identities(&all, causes).ok_or_else(invented)?;
+        }
+        let mut described = Vec::new();
+        for impact in said.impact {
+            let pool = pools.get(impact.pool as usize).ok_or_else(invented)?;
+            let findings = identities(&all, &impact.findings).ok_or_else(invented)?;
+            described.push(Described::new(&self.focus.name, pool, impact, findings));
         }
         let mut is_kept = is_on.clone();
         for (at, replacements) in replacements.into_iter().enumerate() {
@@ -96,7 +115,8 @@ impl<'a> Findings<'a> {
                 }
             }
         }
-        Ok(all.into_iter().zip(is_kept).filter(|(_, is_kept)| *is_kept).map(|(finding, _)| finding).collect())
+        let kept = all.into_iter().zip(is_kept).filter(|(_, is_kept)| *is_kept).map(|(finding, _)| finding);
+        Ok((kept.collect(), described))
     }
 
     fn read_one(&self, policy: &Policy, said: wit::Finding) -> Result<Undecided, Fault> {
@@ -172,6 +192,10 @@ impl<'a> Findings<'a> {
             }
         }
     }
+}
+
+fn identities(findings: &[Undecided], positions: &[u32]) -> Option<Vec<Identity>> {
+    positions.iter().map(|at| findings.get(*at as usize).map(Undecided::identity)).collect()
 }
 
 /// Adds `more` to `findings`. A finding that both have stays once, at the higher severity.

@@ -3,6 +3,7 @@
 mod catalog;
 mod decide;
 mod findings;
+mod impact;
 mod load;
 mod pair;
 mod pass;

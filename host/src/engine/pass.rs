@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::pair::Role;
 use super::policy::{CheckError, Fault, Policy, Routes};
 use super::related::{Asking, Focus};
-use crate::model::bindings::exports::poolguard::policy::ranking::Ranked;
+use crate::model::bindings::exports::poolguard::policy::ranking::Assessment;
 use crate::model::input::{EditedAs, Reach, View};
 use crate::model::{Limits, parallel, wit};
 use crate::sandbox::{Failure, Instance};
@@ -42,7 +42,7 @@ pub struct Pass<'a> {
     /// What every policy with rules is given.
     pub common: wit::Input,
     /// By the position of the policy.
-    pub findings: FxHashMap<usize, Vec<Ranked>>,
+    pub findings: FxHashMap<usize, Assessment>,
     pub errors: Vec<CheckError>,
     pub debug: Vec<String>,
 }

@@ -51,6 +51,8 @@ pub enum Fault {
     InventedResource,
     #[error("it says that a finding which it did not make takes the place of another")]
     InventedReplacement,
+    #[error("it refers to a finding that it did not make, or to a pool that it was not given")]
+    InventedLink,
     #[error("it reported `{0}`, a rule that it did not declare")]
     UndeclaredRule(String),
     #[error("it fails on the input's secrets, and its words are withheld since they may quote one")]

@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::decide::Decisions;
 use super::findings::{self, Findings, Undecided};
+use super::impact::{self, Described};
 use super::pair::{self, Earlier, Named, Role};
 use super::pass::Job;
 use super::policy::{CheckError, PolicySet};
@@ -52,6 +53,7 @@ pub struct Outcome {
     debug: Vec<String>,
     unrecognised: Vec<String>,
     pools: Vec<Pool>,
+    impact: Vec<Described>,
 }
 
 impl<'a> Run<'a> {
@@ -94,7 +96,8 @@ impl<'a> Run<'a> {
         let mut decisions = Decisions::new(choices, catalog, waivers);
         for mut outcome in outcomes {
             if outcome.is_input || !outcome.findings.is_empty() {
-                decisions.decide(&mut outcome, &mut report);
+                let standing = decisions.decide(&mut outcome, &mut report);
+                impact::add_to(&mut report, std::mem::take(&mut outcome.impact), &standing);
             }
             outcome.add_to(&mut report);
         }
@@ -145,6 +148,7 @@ impl<'a> Run<'a> {
         let stand_ins = checked.inventory.unrecognised.iter().map(|other| other.resource_id).chain(focus.uncompared());
         findings.extend(BTreeSet::from_iter(stand_ins).into_iter().filter_map(|id| reader.unchecked(id)));
         outcome.list_pools(checked.inventory, focus);
+        outcome.impact = checked.impact.into_values().collect();
         for set in &self.engine.locked_sets {
             findings::unite(&mut findings, check(set).findings);
         }
@@ -196,6 +200,7 @@ impl Outcome {
             debug: Vec::new(),
             unrecognised: Vec::new(),
             pools: Vec::new(),
+            impact: Vec::new(),
         }
     }
 

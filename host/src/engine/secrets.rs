@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use serde_json::{Map, Value};
 
 use super::findings::{Findings, Undecided};
+use super::impact::Described;
 use super::pass::{Job, PARALLEL_FROM, Pass};
 use super::policy::{CheckError, Fault};
 use crate::model::input::{Subject, View};
@@ -20,6 +21,8 @@ const WITHHELD: &str = "the rule fires on a sensitive value, so its message is w
 pub struct Checked {
     pub inventory: wit::Inventory,
     pub findings: Vec<Undecided>,
+    /// By the position of the pool, from the masked pass alone.
+    pub impact: BTreeMap<usize, Described>,
     pub errors: Vec<CheckError>,
     pub debug: Vec<String>,
 }
@@ -37,14 +40,20 @@ pub fn check(job: Job, reader: &Findings) -> Checked {
     let is_large = job.focus.size >= PARALLEL_FROM;
     let mut passes = parallel::map_if(is_large, views, |(view, policies)| Pass::discover(job, view).check(policies));
     let Pass { common, findings: mut masked, mut errors, debug, .. } = passes.remove(0);
-    let mut findings = Vec::new();
+    let (mut findings, mut impact) = (Vec::new(), BTreeMap::new());
     for at in checkers {
         let Some(said) = masked.remove(&at) else { continue };
-        let shown = reader.read(&job.policies[at], said);
-        let decided = passes.iter_mut().find_map(|pass| pass.findings.remove(&at));
-        let found = match (shown, decided.map(|said| reader.read(&job.policies[at], said))) {
+        let shown = reader.read(&job.policies[at], said, &common.inventory.pools).map(|(shown, described)| {
+            // The built-in policy is first, so any other has the last word on a pool.
+            impact.extend(described.into_iter().map(|described| (described.impact.pool, described)));
+            shown
+        });
+        let decided = passes.iter_mut().find_map(|pass| {
+            Some(reader.read(&job.policies[at], pass.findings.remove(&at)?, &pass.common.inventory.pools))
+        });
+        let found = match (shown, decided) {
             (shown, None) | (shown @ Err(_), _) => shown,
-            (Ok(shown), Some(Ok(decided))) => Ok(reconcile(shown, decided, |subject| reader.address(subject))),
+            (Ok(shown), Some(Ok((decided, _)))) => Ok(reconcile(shown, decided, |subject| reader.address(subject))),
             (Ok(_), Some(Err(error))) => Err(without_words(error)),
         };
         match found {
@@ -56,7 +65,7 @@ pub fn check(job: Job, reader: &Findings) -> Checked {
     if errors.is_empty() {
         errors.extend(passes.into_iter().flat_map(|pass| pass.errors).map(without_words));
     }
-    Checked { inventory: common.inventory, findings, errors, debug }
+    Checked { inventory: common.inventory, findings, impact, errors, debug }
 }
 
 pub fn without_words(error: CheckError) -> CheckError {

@@ -168,3 +168,9 @@ impl fmt::Display for ImpactKind {
         self.serialize(f)
     }
 }
+
+impl fmt::Display for Drain {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.serialize(f)
+    }
+}

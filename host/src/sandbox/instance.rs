@@ -8,7 +8,7 @@ use wasmtime::{Store, Trap};
 use super::guest::Guest;
 use super::{Program, TICK};
 use crate::model::bindings::exports::poolguard::policy::evaluation::{TestResult, Value as QueryValue};
-use crate::model::bindings::exports::poolguard::policy::ranking::Ranked;
+use crate::model::bindings::exports::poolguard::policy::ranking::{Assessment, Ranked};
 use crate::model::input::Imports;
 use crate::model::{Cause, Limits, wit};
 
@@ -137,18 +137,19 @@ impl Instance {
         self.call(|store, instance| discovery.load(&mut *store, instance)?.call_discover(store, resources))
     }
 
-    pub fn check(&mut self, input: &wit::Input) -> Result<Vec<Ranked>, Failure> {
-        let findings = if let Some(ranking) = self.program.ranking.clone() {
+    pub fn check(&mut self, input: &wit::Input) -> Result<Assessment, Failure> {
+        let said = if let Some(ranking) = self.program.ranking.clone() {
             self.call(|store, instance| ranking.load(&mut *store, instance)?.call_check(store, input))?
         } else {
             let checking = self.program.checking.clone().ok_or(Failure::MissingExport("checking"))?;
             let plain = self.call(|store, instance| checking.load(&mut *store, instance)?.call_check(store, input))?;
-            plain.into_iter().map(|finding| Ranked { finding, replaced_by: Vec::new() }).collect()
+            let ranked = |finding| Ranked { finding, replaced_by: Vec::new(), caused_by: Vec::new() };
+            Assessment { findings: plain.into_iter().map(ranked).collect(), impact: Vec::new() }
         };
-        if findings.len() > MAX_FINDINGS {
+        if said.findings.len() > MAX_FINDINGS {
             return Err(Failure::TooManyFindings);
         }
-        Ok(findings)
+        Ok(said)
     }
 
     pub fn query(&mut self, path: &[String], input: &wit::Input) -> Result<QueryValue, Failure> {

@@ -10,7 +10,11 @@ mod version;
 use poolguard_sdk::Policy;
 
 poolguard_sdk::export!(
-    Policy::new("node-pools").providers(providers::ALL).relations(providers::RELATIONS).rules(rules::ALL)
+    Policy::new("node-pools")
+        .providers(providers::ALL)
+        .relations(providers::RELATIONS)
+        .rules(rules::ALL)
+        .impact(rules::impact)
 );
 
 // Parsing resources is mostly allocation, at which Rust's default for WebAssembly is slow.

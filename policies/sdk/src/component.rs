@@ -46,7 +46,7 @@ impl discovery::Guest for Component {
 }
 
 impl ranking::Guest for Component {
-    fn check(input: types::Input) -> Result<Vec<ranking::Ranked>, String> {
+    fn check(input: types::Input) -> Result<ranking::Assessment, String> {
         with_policy(|policy| policy.check(input))
     }
 }

@@ -262,7 +262,11 @@ impl Pool {
             details.edits.iter().filter(|edit| matches!(edit.effect, Effect::Rolls | Effect::RollsUnexpectedly));
         if let Some(cause) = rolling.min_by_key(|edit| (!edit.certain, edit.effect != Effect::Rolls)) {
             self.hazards.retain(|hazard| hazard.kind != HazardKind::RollsNodes);
-            self.hazards.push(cause.rolling_hazard());
+            let mut hazard = cause.rolling_hazard();
+            if pace.unavailable.is_some() {
+                hazard.remedy.help = "Check that the PodDisruptionBudgets let the pods move before you apply.".into();
+            }
+            self.hazards.push(hazard);
             details.roll = Some(Roll {
                 cause: cause.summary.clone(),
                 looks_harmless: cause.effect == Effect::RollsUnexpectedly,

@@ -27,6 +27,7 @@ mod details;
 pub mod dump;
 mod finding;
 mod holder;
+mod impact;
 pub mod layout;
 mod number;
 pub mod path;
@@ -55,6 +56,7 @@ pub use bindings::poolguard::policy::types::{
 pub use concern::{Concern, ConcernKind};
 pub use details::{Amount, ControlPlane, Details, Drain, EditedAttribute, Effect, Reach, Removal, Roll};
 pub use holder::Holder;
+pub use impact::{Draining, Impact, ImpactKind};
 #[doc(hidden)]
 pub use policy::Exported;
 pub use policy::{NoSettings, Policy, Provider, Reader};

@@ -5,8 +5,8 @@ use serde::de::DeserializeOwned;
 use wildmatch::WildMatch;
 
 use crate::bindings::poolguard::policy::types;
-use crate::ranking::{self, Ranked};
-use crate::{Context, Inventory, Origin, Pool, Resource, Rule};
+use crate::ranking::{self, Assessment, Impacts};
+use crate::{Context, Impact, Inventory, Origin, Pool, Resource, Rule};
 
 /// The settings of a policy that has none.
 #[derive(Debug, Default, Deserialize)]
@@ -54,12 +54,13 @@ pub struct Policy<S: 'static = NoSettings> {
     providers: &'static [Provider<S>],
     relations: &'static [&'static str],
     skips: fn(&Pool, &Context<S>) -> bool,
+    impact: Impacts<S>,
 }
 
 impl<S> Policy<S> {
     /// `name` is where users write its settings: `[settings.NAME]`.
     pub const fn new(name: &'static str) -> Self {
-        Self { name, rules: &[], providers: &[], relations: &[], skips: |_, _| false }
+        Self { name, rules: &[], providers: &[], relations: &[], skips: |_, _| false, impact: |_| Vec::new() }
     }
 
     /// Its rules.
@@ -82,6 +83,11 @@ impl<S> Policy<S> {
     pub const fn skipping(self, skips: fn(&Pool, &Context<S>) -> bool) -> Self {
         Self { skips, ..self }
     }
+
+    /// Says what happens to the pools that change. For those that it lists, it goes before the built-in policy.
+    pub const fn impact(self, impact: for<'a> fn(&Context<'a, S>) -> Vec<(&'a Pool, Impact)>) -> Self {
+        Self { impact, ..self }
+    }
 }
 
 /// A [`Policy`] with its settings type erased.
@@ -95,7 +101,7 @@ pub trait Exported {
 pub trait Configured {
     fn describe(&self) -> types::Description;
     fn discover(&self, resources: Vec<types::Resource>) -> Result<Inventory, String>;
-    fn check(&self, input: types::Input) -> Result<Vec<Ranked>, String>;
+    fn check(&self, input: types::Input) -> Result<Assessment, String>;
 }
 
 impl<S: DeserializeOwned> Exported for Policy<S> {
@@ -164,11 +170,11 @@ impl<S> Configured for WithSettings<S> {
         Ok(found)
     }
 
-    fn check(&self, input: types::Input) -> Result<Vec<Ranked>, String> {
+    fn check(&self, input: types::Input) -> Result<Assessment, String> {
         let resources = parse_all(input.resources)?;
         let context = Context::new(&self.settings, &input.name, &input.inventory, &resources);
         let pools = input.inventory.pools.iter();
         let pools: Vec<_> = pools.filter(|pool| !(self.policy.skips)(pool, &context)).collect();
-        Ok(ranking::run(self.policy.rules, &pools, &context))
+        Ok(ranking::run(self.policy.rules, self.policy.impact, &pools, &context))
     }
 }

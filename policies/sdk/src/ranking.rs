@@ -1,11 +1,17 @@
-//! Works out which findings take the place of which. The host does the dropping, since only it
-//! knows which rules are on.
+//! Works out which findings take the place of which, which follow from which, and which pool each is about.
+//! The host does the dropping, since only it knows which rules are on.
 
 use std::collections::HashMap;
 use std::ptr;
 
-pub use crate::bindings::exports::poolguard::policy::ranking::Ranked;
-use crate::{Context, Pool, PoolsFinding, Rule, Severity};
+pub use crate::bindings::exports::poolguard::policy::ranking::{Assessment, Ranked};
+use crate::{Context, Impact, Pool, PoolsFinding, Rule, Severity};
+
+pub type Impacts<S> = for<'a> fn(&Context<'a, S>) -> Vec<(&'a Pool, Impact)>;
+
+/// The rules that have a warning or an error about each pool, each with the position of its first.
+/// Pools are told apart by where they are in memory, since two in one resource may share a name.
+type ByPool<'r, S> = HashMap<*const Pool, Vec<(&'r Rule<S>, u32)>>;
 
 /// Refuses declarations that could never hold, and rules that would drop each other's findings.
 pub fn validate<S>(rules: &[Rule<S>]) -> Result<(), String> {
@@ -16,6 +22,11 @@ pub fn validate<S>(rules: &[Rule<S>]) -> Result<(), String> {
         }
         if !rule.replaced_by.is_empty() && !rule.is_for_pools() {
             return Err(format!("`{id}` uses `replaced_by`, which needs `Rule::for_pools`"));
+        }
+        if let Some(name) =
+            rule.caused_by.iter().find(|name| **name == id || rules.iter().all(|other| other.id != **name))
+        {
+            return Err(format!("`{id}` is caused by `{name}`, which is no other rule in this policy"));
         }
         let mut reached = rule.replaced_by.to_vec();
         let mut next = 0;
@@ -38,28 +49,74 @@ pub fn validate<S>(rules: &[Rule<S>]) -> Result<(), String> {
     Ok(())
 }
 
-/// Runs the rules, and gives each finding the positions of those that take its place.
-pub fn run<'a, S>(rules: &[Rule<S>], pools: &[&'a Pool], context: &Context<'a, S>) -> Vec<Ranked> {
+/// Runs the rules, and gives each finding the positions of those that take its place or cause it.
+pub fn run<'a, S>(rules: &[Rule<S>], impacts: Impacts<S>, pools: &[&'a Pool], context: &Context<'a, S>) -> Assessment {
     let mut findings = Vec::new();
     for rule in rules {
         for found in rule.run(pools, context) {
             findings.push((rule, found));
         }
     }
-    let declared = declared_replacements(&findings);
+    let by_pool = by_pool(&findings);
+    let declared = declared_replacements(&findings, &by_pool);
+    let impact = with_findings(impacts(context), &findings, context);
     let mut ranked = Vec::with_capacity(findings.len());
-    for ((_, found), own) in findings.into_iter().zip(&declared) {
+    for ((rule, found), own) in findings.into_iter().zip(&declared) {
         // The host heeds a replacement even if that is dropped in turn. So one is left out if it gives
         // way to a finding that does not speak for this one.
         let holds = |other: &u32| declared[*other as usize].iter().all(|third| own.contains(third));
-        ranked.push(Ranked { finding: found.finding, replaced_by: own.iter().copied().filter(holds).collect() });
+        let replaced_by = own.iter().copied().filter(holds).collect();
+        let caused_by = causes(rule, &found, &by_pool, context);
+        ranked.push(Ranked { finding: found.finding, replaced_by, caused_by });
     }
-    ranked
+    Assessment { findings: ranked, impact }
 }
 
-fn declared_replacements<S>(findings: &[(&Rule<S>, PoolsFinding)]) -> Vec<Vec<u32>> {
-    // Pools are told apart by where they are in memory, since two in one resource may share a name.
-    let mut by_pool = HashMap::<*const Pool, Vec<(&Rule<S>, u32)>>::new();
+/// Gives each impact the position of its pool, and those of the findings about it.
+fn with_findings<S>(
+    impacts: Vec<(&Pool, Impact)>,
+    findings: &[(&Rule<S>, PoolsFinding)],
+    context: &Context<S>,
+) -> Vec<Impact> {
+    if impacts.is_empty() {
+        return Vec::new();
+    }
+    let mut changing: HashMap<_, _> = impacts.into_iter().map(|(pool, impact)| (ptr::from_ref(pool), impact)).collect();
+    for (position, (_, found)) in (0..).zip(findings) {
+        for &pool in &found.pools {
+            if let Some(impact) = changing.get_mut(&ptr::from_ref(pool)) {
+                impact.findings.push(position);
+            }
+        }
+    }
+    let mut in_order = Vec::with_capacity(changing.len());
+    for (position, pool) in (0..).zip(&context.inventory.pools) {
+        if let Some(impact) = changing.remove(&ptr::from_ref(pool)) {
+            in_order.push(Impact { pool: position, ..impact });
+        }
+    }
+    in_order
+}
+
+/// A finding about several pools follows from another only if it does so on each of them.
+fn causes<S>(rule: &Rule<S>, found: &PoolsFinding, by_pool: &ByPool<S>, context: &Context<S>) -> Vec<u32> {
+    let mut causes = Vec::new();
+    for &id in rule.caused_by {
+        let cause_on = |pool: &&Pool| {
+            let (_, position) = by_pool.get(&ptr::from_ref(*pool))?.iter().find(|(other, _)| other.id == id)?;
+            if (rule.is_removed_by)(pool, context, id) { Some(*position) } else { None }
+        };
+        if let Some(first) = found.pools.first().and_then(cause_on)
+            && found.pools[1..].iter().all(|pool| cause_on(pool) == Some(first))
+        {
+            causes.push(first);
+        }
+    }
+    causes
+}
+
+fn by_pool<'r, S>(findings: &[(&'r Rule<S>, PoolsFinding)]) -> ByPool<'r, S> {
+    let mut by_pool = ByPool::new();
     for (position, (rule, found)) in (0..).zip(findings) {
         if found.finding.severity.unwrap_or(rule.severity) == Severity::Note {
             continue;
@@ -72,6 +129,10 @@ fn declared_replacements<S>(findings: &[(&Rule<S>, PoolsFinding)]) -> Vec<Vec<u3
             }
         }
     }
+    by_pool
+}
+
+fn declared_replacements<S>(findings: &[(&Rule<S>, PoolsFinding)], by_pool: &ByPool<S>) -> Vec<Vec<u32>> {
     let mut declared = vec![Vec::new(); findings.len()];
     for ((rule, found), replacements) in findings.iter().zip(&mut declared) {
         if !rule.is_for_pools() {
@@ -108,14 +169,25 @@ mod tests {
         vec![PoolsFinding { finding: Finding::new(9, ""), pools: context.inventory.pools[1..].iter().collect() }]
     });
 
-    /// What replaces each finding on two pools of one address and name, with maximums of 5 and 50.
-    fn replacements(rules: &[Rule]) -> Vec<Vec<u32>> {
+    /// The findings on two pools of one address and name, with maximums of 5 and 50.
+    fn ranked(rules: &[Rule]) -> Vec<Ranked> {
         validate(rules).unwrap();
         let inventory =
             Inventory { pools: vec![testing::pool("a", 1, 5), testing::pool("a", 1, 50)], ..Inventory::EMPTY };
         let pools: Vec<_> = inventory.pools.iter().collect();
-        let ranked = run(rules, &pools, &Context::new(&NoSettings {}, "test", &inventory, &[]));
-        ranked.into_iter().map(|ranked| ranked.replaced_by).collect()
+        run(rules, |_| Vec::new(), &pools, &Context::new(&NoSettings {}, "test", &inventory, &[])).findings
+    }
+
+    fn replacements(rules: &[Rule]) -> Vec<Vec<u32>> {
+        ranked(rules).into_iter().map(|ranked| ranked.replaced_by).collect()
+    }
+
+    #[test]
+    fn a_cause_is_on_the_same_pool_and_meets_the_condition() {
+        let caused = always("a").caused_by(&["c", "b"], |pool, _, rule| rule == "b" || pool.max().known() == Some(50));
+        let causes: Vec<_> =
+            ranked(&[caused, always("b"), always("c")]).into_iter().map(|found| found.caused_by).collect();
+        assert_eq!(causes[..3], [vec![2], vec![5, 3], vec![]]);
     }
 
     #[test]

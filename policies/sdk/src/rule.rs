@@ -78,6 +78,8 @@ pub struct Rule<S: 'static = NoSettings> {
     pub(crate) replaced_by: &'static [&'static str],
     pub(crate) steps_aside: fn(&Pool, &str) -> bool,
     pub(crate) replaces_pool_rules: bool,
+    pub(crate) caused_by: &'static [&'static str],
+    pub(crate) is_removed_by: fn(&Pool, &Context<S>, &str) -> bool,
 }
 
 impl<S> Rule<S> {
@@ -92,6 +94,8 @@ impl<S> Rule<S> {
             replaced_by: &[],
             steps_aside: |_, _| true,
             replaces_pool_rules: false,
+            caused_by: &[],
+            is_removed_by: |_, _, _| true,
         }
     }
 
@@ -166,6 +170,18 @@ impl<S> Rule<S> {
     /// [`for_pools`](Self::for_pools) rule, as if each named it in [`replaced_by`](Self::replaced_by).
     pub const fn replaces_pool_rules(self) -> Self {
         Self { replaces_pool_rules: true, ..self }
+    }
+
+    /// Names the rules of this policy whose help removes this rule's finding too, best first.
+    ///
+    /// Where one has a warning or an error about the same pool, and `condition` holds of the pool and that rule's
+    /// id, both findings stand, and reports list this one as a consequence.
+    pub const fn caused_by(
+        self,
+        rules: &'static [&'static str],
+        condition: fn(&Pool, &Context<S>, &str) -> bool,
+    ) -> Self {
+        Self { caused_by: rules, is_removed_by: condition, ..self }
     }
 
     pub(crate) fn is_for_pools(&self) -> bool {

@@ -10,6 +10,7 @@ pub use waivers::Waivers;
 
 use super::Catalog;
 use super::findings::Undecided;
+use super::impact::Standing;
 use super::run::Outcome;
 use crate::model::choices::Choices;
 use crate::model::input::{MissingSource, Ticket};
@@ -35,8 +36,8 @@ impl<'a> Decisions<'a> {
         Self { catalog, fail_on: choices.fail_on, acceptor, accepted_offers: FxHashMap::default() }
     }
 
-    /// Moves the findings of one input into the report.
-    pub fn decide(&mut self, outcome: &mut Outcome, report: &mut Report) {
+    /// Moves the findings of one input into the report, and says where each has gone.
+    pub fn decide(&mut self, outcome: &mut Outcome, report: &mut Report) -> Vec<Standing> {
         self.acceptor.begin(&outcome.name, outcome.naming, &outcome.remarks);
         let mut standing = Vec::new();
         for found in std::mem::take(&mut outcome.findings) {
@@ -47,7 +48,7 @@ impl<'a> Decisions<'a> {
         }
         drop_replaced(&mut standing, self.fail_on);
         report.errors.extend(self.undecided_lock(&standing));
-        let mut without_source = Vec::new();
+        let (mut placed, mut without_source) = (Vec::new(), Vec::new());
         for found in standing {
             if found.finding.rule == NOT_CHECKED && found.finding.severity != Severity::Note {
                 report.errors.push(as_error(&found.finding));
@@ -55,7 +56,9 @@ impl<'a> Decisions<'a> {
             } else if found.needs_source && outcome.remarks.missing_source.is_some() {
                 without_source.push(found.finding);
             } else {
-                self.accepted_offers.extend(found.ticket.map(|ticket| (ticket, report.findings.len())));
+                let position = report.findings.len();
+                self.accepted_offers.extend(found.ticket.map(|ticket| (ticket, position)));
+                placed.push(Standing { position, identity: found.identity(), caused_by: found.caused_by });
                 report.findings.push(found.finding);
             }
         }
@@ -63,6 +66,7 @@ impl<'a> Decisions<'a> {
             report.findings.extend(sum_up(&without_source, words));
             report.reworded.append(&mut without_source);
         }
+        placed
     }
 
     pub fn finish(self, report: &mut Report) -> FxHashMap<Ticket, usize> {

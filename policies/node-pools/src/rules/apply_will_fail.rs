@@ -20,7 +20,7 @@ pub const RULE: Rule = Rule::for_pools("apply-will-fail", Severity::Error, check
 - a count, new or kept, that is refused beside unchanged bounds, and replacing a protected pool."#,
     );
 
-fn check(pool: &Pool, _: &Context) -> Option<Finding> {
+pub fn check(pool: &Pool, _: &Context) -> Option<Finding> {
     refused_by_provider(pool)
         .or_else(|| refused_count(pool))
         .or_else(|| refused_kept_count(pool))

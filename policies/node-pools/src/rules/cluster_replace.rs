@@ -3,11 +3,12 @@ use std::collections::BTreeMap;
 use poolguard_sdk::{Action, Cluster, Finding, Pool, PoolsFinding, Severity};
 
 use super::wording::{nodes_before, replacement_cause};
-use super::{Context, Rule};
+use super::{Context, Rule, initial_count_replace};
 
 pub const RULE: Rule = Rule::across_pools("cluster-replace", Severity::Error, check)
     .one_off()
     .replaces_pool_rules()
+    .caused_by(&["initial-count-replace"], initial_count_replace::is_only_cause)
     .summary("A cluster is replaced, and its pools go with it.")
     .docs(
         r#"A pool that refers to its cluster by name shows as unchanged in the plan, and is destroyed all the

@@ -14,7 +14,7 @@ A manifest, or Terraform source with no plan, may describe a pool that already r
 size outside the bounds is a note."#,
     );
 
-fn check(pool: &Pool, _: &Context) -> Option<Finding> {
+pub fn check(pool: &Pool, _: &Context) -> Option<Finding> {
     wording::hazard(pool, HazardKind::MalformedBounds, "").or_else(|| bad_bounds(pool)).or_else(|| bad_start(pool))
 }
 

@@ -43,7 +43,7 @@ fn undecided(pool: &Pool) -> Option<Finding> {
     Some(pool.finding(message).at(&pool.paths.max).severity(Severity::Note))
 }
 
-fn check(pool: &Pool, _: &Context) -> Option<Finding> {
+pub fn check(pool: &Pool, _: &Context) -> Option<Finding> {
     if !is_lowered_below_count(pool) {
         return undecided(pool);
     }

@@ -41,7 +41,7 @@ fn undecided(pool: &Pool) -> Option<Finding> {
     Some(pool.finding(message).at(&pool.paths.min).severity(Severity::Note))
 }
 
-fn check(pool: &Pool, _: &Context) -> Option<Finding> {
+pub fn check(pool: &Pool, _: &Context) -> Option<Finding> {
     if !is_raised_above_count(pool) {
         return undecided(pool);
     }

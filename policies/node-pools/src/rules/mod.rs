@@ -37,9 +37,13 @@ mod version_fights_auto_upgrade;
 mod version_skew;
 
 mod facts;
+mod impact;
 mod moves;
+mod pace;
 mod resizing;
 mod wording;
+
+pub use impact::impact;
 
 use crate::settings::Settings;
 

@@ -2,11 +2,12 @@ use poolguard_sdk::{Action, Finding, Number, Pool, Severity};
 
 use super::facts::{fewest_before, has_live_nodes, needs_live_count};
 use super::wording::{SETTLED_BY_LIVE, each_zone, in_its_entry, live_to_planned, per_zone};
-use super::{Context, Rule};
+use super::{Context, Rule, initial_count_replace, replace_destroys_first};
 
 pub const RULE: Rule = Rule::for_pools("replace-capacity-gap", Severity::Error, check)
     .one_off()
     .replaced_by(&["pool-address-moved"])
+    .caused_by(&["initial-count-replace", "replace-destroys-first"], is_closed_by)
     .summary("A replacement starts with fewer nodes than are live.")
     .docs(
         r#"`ignore_changes` does nothing on create, so the successor starts at the configured size, however
@@ -17,6 +18,16 @@ When a change deletes one pool of a cluster and creates one other, the new one c
 
 Raise the starting size for this apply. The help gives the number."#,
     );
+
+fn is_closed_by(pool: &Pool, context: &Context, rule: &str) -> bool {
+    if rule == "initial-count-replace" {
+        return initial_count_replace::is_only_cause(pool, context, rule);
+    }
+    // That rule's help gives the starting size, and says nothing of the maximum or of `ignore_changes`.
+    replace_destroys_first::gives_starting_size(pool)
+        && !pool.max().is_below(pool.size_before())
+        && !would_be_enforced(pool)
+}
 
 /// Whether giving the starting size would only trade this finding for a pinned count.
 fn would_be_enforced(pool: &Pool) -> bool {

@@ -2,11 +2,12 @@ use poolguard_sdk::{Action, Effect, Finding, Pool, Severity, path};
 
 use super::facts::{fewest_before, has_live_nodes};
 use super::wording::{nodes_before, on_module_call, replacement_cause, size};
-use super::{Context, Rule};
+use super::{Context, Rule, initial_count_replace};
 
 pub const RULE: Rule = Rule::for_pools("replace-destroys-first", Severity::Error, check)
     .one_off()
     .replaced_by(&["pool-address-moved"])
+    .caused_by(&["initial-count-replace"], initial_count_replace::is_only_cause)
     .summary("A pool with live nodes is deleted before its successor exists.")
     .docs(
         r#"Every pod on the pool is evicted, with nowhere to go until the new pool is ready. Create the
@@ -41,6 +42,11 @@ fn check(pool: &Pool, _: &Context) -> Option<Finding> {
         .at(pool.replace_paths.first().unwrap_or(&pool.path))
         .help(help(pool));
     Some(if has_nodes.is_yes() { finding } else { finding.severity(Severity::Note) })
+}
+
+/// Whether the help has the successor start at the size of the old pool.
+pub fn gives_starting_size(pool: &Pool) -> bool {
+    pool.size_before().known().is_some() && (pool.remote_module.is_some() || pool.details().replacement_help.is_none())
 }
 
 fn help(pool: &Pool) -> String {

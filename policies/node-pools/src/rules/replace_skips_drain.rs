@@ -2,11 +2,12 @@ use poolguard_sdk::{Action, Drain, Finding, Pool, Severity};
 
 use super::facts::{fewest_before, has_live_nodes};
 use super::wording::{nodes_before, on_module_call};
-use super::{Context, Rule};
+use super::{Context, Rule, initial_count_replace};
 
 pub const RULE: Rule = Rule::for_pools("replace-skips-drain", Severity::Note, check)
     .one_off()
     .replaced_by(&["pool-address-moved", "replace-name-collision", "apply-will-fail"])
+    .caused_by(&["initial-count-replace"], initial_count_replace::is_only_cause)
     .summary("The successor comes first, and the old pool is then deleted with no regard for PodDisruptionBudgets.")
     .docs(
         r#"There is room for the pods, but they all move together, so a workload can lose every replica for a while.

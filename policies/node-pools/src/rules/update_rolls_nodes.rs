@@ -1,6 +1,7 @@
 use poolguard_sdk::{Amount, Drain, Finding, HazardKind, Pool, Reach, Roll, Severity};
 
 use super::facts::{fewest_before, has_live_nodes};
+use super::pace::{is_zero, nodes_of, takes_all_at_once};
 use super::{Context, Rule, wording};
 
 pub const RULE: Rule = Rule::for_pools("update-rolls-nodes", Severity::Note, check)
@@ -46,25 +47,11 @@ fn check(pool: &Pool, _: &Context) -> Option<Finding> {
 }
 
 /// A refused edit of a related object, at a path that starts with `@`, does not stop the pool's own update.
-fn is_stopped_by(pool: &Pool, rule: &str) -> bool {
+pub fn is_stopped_by(pool: &Pool, rule: &str) -> bool {
     let is_related = |path: &str| path.starts_with('@');
     let refusal = pool.hazard(HazardKind::Refused).zip(pool.hazard(HazardKind::RollsNodes));
     rule != "apply-will-fail"
         || refusal.is_some_and(|(refused, roll)| is_related(&refused.path) == is_related(&roll.path))
-}
-
-/// Whether a pool of two or more nodes may have none left in service.
-fn takes_all_at_once(pool: &Pool, roll: &Roll) -> bool {
-    let (Some(unavailable), Reach::All) = (roll.unavailable, roll.reach) else { return false };
-    // Where the size is not known, the pace has to cover the largest that the pool can be.
-    let most = pool.size_before().known().or(pool.before.as_ref().and_then(|before| before.max.known()));
-    match (most, unavailable) {
-        // The size is that of one zone, and there may be more.
-        (_, Amount::Nodes(_)) if pool.before.as_ref().is_some_and(|before| before.zones.known().is_none()) => false,
-        (Some(size), _) => size >= 2 && unavailable.of(size) >= size,
-        (None, Amount::PercentUp(percent) | Amount::PercentDown(percent)) => percent >= 100,
-        (None, Amount::Nodes(_)) => false,
-    }
 }
 
 fn recycled(pool: &Pool, roll: &Roll) -> String {
@@ -85,10 +72,10 @@ fn pace(pool: &Pool, roll: &Roll) -> String {
     let describe = |amount: Amount| match (amount, pool.size_before().known()) {
         (Amount::Nodes(nodes), None) => nodes.to_string(),
         (Amount::PercentUp(percent) | Amount::PercentDown(percent), None) => format!("{percent}%"),
-        (_, Some(size)) => amount.of(size).clamp(1, size.max(1)).to_string(),
+        (_, Some(size)) => nodes_of(amount, size).to_string(),
     };
     match (roll.unavailable, roll.surge) {
-        (Some(Amount::Nodes(0) | Amount::PercentUp(0) | Amount::PercentDown(0)), Some(surge)) => {
+        (Some(unavailable), Some(surge)) if is_zero(unavailable) => {
             format!(", {} at a time, with each successor started first", describe(surge))
         }
         (None | Some(Amount::Nodes(0) | Amount::PercentUp(0)), _) => String::new(),

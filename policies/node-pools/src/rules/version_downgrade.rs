@@ -22,7 +22,7 @@ fn versions(pool: &Pool) -> Option<(&str, &str)> {
     if is_lower { Some((live, wanted)) } else { None }
 }
 
-fn check(pool: &Pool, _: &Context) -> Option<Finding> {
+pub fn check(pool: &Pool, _: &Context) -> Option<Finding> {
     let (live, wanted) = versions(pool)?;
     let help = format!(
         "Where upgrades are automatic, leave the version out. Otherwise ask for {live}{}.",

@@ -19,7 +19,7 @@ pool is ahead."#,
 
 const MOST_BEHIND: u64 = 3;
 
-fn check(pool: &Pool, _: &Context) -> Option<Finding> {
+pub fn check(pool: &Pool, _: &Context) -> Option<Finding> {
     pool.after.as_ref()?;
     against_control_plane(pool).or_else(|| wording::concern(pool, ConcernKind::ReleaseMismatch, ", which is refused"))
 }
