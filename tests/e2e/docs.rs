@@ -21,13 +21,22 @@ fn configuration() {
 }
 
 #[test]
+fn impact() {
+    follow("docs/impact.md", &Dir::new(), str::to_owned);
+}
+
+#[test]
 fn source() {
     follow("docs/source.md", &Dir::new(), str::to_owned);
 }
 
 #[test]
 fn generated_pages_are_fresh() {
-    for (command, page) in [("rules --format markdown", "docs/rules.md"), ("schema", "docs/poolguard.schema.json")] {
+    for (command, page) in [
+        ("rules --format markdown", "docs/rules.md"),
+        ("schema", "docs/poolguard.schema.json"),
+        ("schema report", "docs/report.schema.json"),
+    ] {
         expect_file![project(page)].assert_eq(&Dir::new().run(command).succeeds().stdout);
     }
 }

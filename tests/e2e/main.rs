@@ -9,6 +9,7 @@ mod docs;
 mod evaluation;
 mod fix;
 mod formats;
+mod impact;
 mod inputs;
 mod json_manifests;
 mod layout;
