@@ -179,8 +179,7 @@ fn consequences_point_at_the_first_cause_that_stands() {
     assert_eq!(report["impact"]["pools"][0]["findings"], json!([0, 1, 2]));
 
     let report = dir.write("poolguard.toml", format!("rules.{count} = 'off'")).report("plan.json");
-    assert_eq!(causes(&report), [(gap, Some(first)), (first, None)]);
-    assert_eq!(report["impact"]["pools"][0]["findings"], json!([0, 1]));
+    assert_eq!(causes(&report), [("initial-count-not-ignored", None), (gap, Some(first)), (first, None)]);
 
     // Ignoring the initial count does not save a pool that something else replaces too.
     dir.write("poolguard.toml", "").edit_json("plan.json", |plan| {

@@ -40,6 +40,8 @@ fn of_pool(pool: &Pool, context: &Context) -> Option<Impact> {
         Action::NoOp => None,
         Action::Apply | Action::Update => update::updated(pool, context),
         Action::Delete => Some(replacement::deleted(pool)),
+        // A pool that is added to a cluster can be what replaces it.
+        action if action.replaces() && pool.before.is_none() => Some(created(pool, context)),
         Action::DeleteThenCreate | Action::CreateThenDelete => Some(replacement::replaced(pool, context)),
         Action::Create | Action::CreateAndForget => Some(created(pool, context)),
         Action::Forget => {
@@ -130,18 +132,15 @@ fn finish(mut impact: Impact, pool: &Pool) -> Impact {
     impact
 }
 
-/// The pool's name, unless that is unknown or generated from the key that the user wrote.
+/// The pool's name less what Terraform adds to a prefix, or else the key that the user gave it.
 fn short_name(pool: &Pool) -> &str {
-    let key = pool.address.rsplit_once("[\"").and_then(|(_, rest)| rest.split_once("\"]")).map(|(key, _)| key);
-    let is_generated = |name: &str, key: &str| {
-        let suffix = name.strip_prefix(key).and_then(|rest| rest.strip_prefix('-'));
-        suffix.is_some_and(|suffix| suffix.len() >= 8 && suffix.chars().all(|c| c.is_ascii_hexdigit()))
+    const GENERATED: usize = 26;
+    let Some(name) = pool.name() else {
+        let key = pool.address.rsplit_once("[\"").and_then(|(_, rest)| rest.split_once("\"]"));
+        return if pool.path.is_empty() { key.map_or(&pool.address, |(key, _)| key) } else { &pool.path };
     };
-    match (pool.name(), key) {
-        (Some(name), Some(key)) if is_generated(name, key) => key,
-        (Some(name), _) => name,
-        (None, _) if !pool.path.is_empty() => &pool.path,
-        (None, Some(key)) => key,
-        (None, None) => &pool.address,
+    match name.rsplit_once('-') {
+        Some((prefix, rest)) if rest.len() == GENERATED && rest.chars().all(|c| c.is_ascii_hexdigit()) => prefix,
+        _ => name,
     }
 }

@@ -74,7 +74,7 @@ fn all_go(pool: &Pool, kind: ImpactKind, summary: &str, after: Number) -> Impact
         lowest: NO_NODES,
         after,
         recycled,
-        removed: if after == NO_NODES { before } else { lost(before, after) },
+        removed: lost(before, after),
         at_once: recycled,
         waves: Number::Known(1),
         drain: Some(Draining::from(pool.details().removal.map_or(Drain::Unknown, |removal| removal.drain))),
