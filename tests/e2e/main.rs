@@ -6,6 +6,7 @@ mod bundles;
 mod cases;
 mod changes;
 mod docs;
+mod dumps;
 mod evaluation;
 mod fix;
 mod formats;

@@ -4,12 +4,13 @@ use rustc_hash::FxHashSet;
 
 use super::Engine;
 use super::run::{conclude, survey};
-use crate::Input;
-use crate::engine::{Named, Outcome, Outside};
-use crate::inputs::reader::broken;
+use crate::engine::{Earlier, Named, Outcome, Outside};
+use crate::inputs::kubernetes;
+use crate::inputs::reader::{Reading, broken};
 use crate::inputs::search::{self, Base, Search};
-use crate::model::input::{Entry, Gap, Reach, Scope, Verdict};
+use crate::model::input::{Entry, Gap, Naming, Reach, Scope, Verdict};
 use crate::model::{Cause, parallel};
+use crate::{FORMATS, Input};
 
 #[derive(Debug, thiserror::Error)]
 enum Uncompared {
@@ -23,12 +24,15 @@ enum Uncompared {
 
 impl Engine {
     /// The dumps, and the verdicts on those that are none.
-    pub(super) fn read_live(&self, dumps: Vec<Input>) -> (Vec<Named>, Vec<Entry>) {
+    pub(super) fn read_live(&self, dumps: Vec<Input>) -> (Earlier, Vec<Entry>) {
         let (mut live, mut gaps) = (Vec::new(), Vec::new());
         if dumps.is_empty() {
-            return (live, gaps);
+            return (Earlier::default(), gaps);
         }
-        let readers = self.readers(&self.config, &self.wanted_of_earlier);
+        let (config, wanted) = (&self.config, &self.wanted_of_earlier);
+        let run = Reading { config, wanted, has_locks: self.inner.has_locks(), are_dumps: true };
+        // The format of dumps is asked first, which spares the others a search through a large file.
+        let readers: Vec<_> = FORMATS.iter().rev().map(|reader| reader(&run)).collect();
         for entry in parallel::map(dumps, |dump| search::verdict(dump, &readers)) {
             let verdict = match entry.verdict {
                 Verdict::Input(input) if input.reach() == Reach::WholeChange => broken(Uncompared::Plan),
@@ -44,7 +48,12 @@ impl Engine {
             };
             gaps.push(Entry { verdict, ..entry });
         }
-        (live, gaps)
+        let cluster = kubernetes::cluster_of(live.iter().map(|dump| &*dump.input)).unwrap_or_else(|cause| {
+            let name = live.last().map(|dump| dump.name.clone()).unwrap_or_default();
+            gaps.push(Entry { name, naming: Naming::Lasting, scope: Scope::AllRules, verdict: broken(cause) });
+            None
+        });
+        (Earlier { live, cluster, ..Earlier::default() }, gaps)
     }
 
     /// Reads `named`, which are of `base`, under the names that they would have today.

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::Engine;
 use super::earlier::{comparable, to_pair};
-use crate::engine::{Earlier, Goal, Outcome, Run};
+use crate::engine::{Goal, Outcome, Run};
 use crate::inputs::reader::{File, Reader, Reading};
 use crate::inputs::search::{self, Base, Role, Search};
 use crate::inputs::text::change::Resolution;
@@ -18,7 +18,7 @@ type Readers<'a> = Vec<Box<dyn Reader + 'a>>;
 
 impl Engine {
     pub(super) fn readers<'a>(&self, config: &'a Config, wanted: &'a Wanted) -> Readers<'a> {
-        let run = Reading { config, wanted, has_locks: self.inner.has_locks() };
+        let run = Reading { config, wanted, has_locks: self.inner.has_locks(), are_dumps: false };
         FORMATS.iter().map(|reader| reader(&run)).collect()
     }
 
@@ -34,9 +34,9 @@ impl Engine {
         let mut search = Search::new(&self.config, self.inner.has_locks());
         search.pass_over(&compared);
         compared.retain(|input| input.role == Role::Live);
-        let (live, mut gaps) = self.read_live(compared);
+        let (mut earlier, mut gaps) = self.read_live(compared);
         let mut readers = self.readers(&self.config, &self.inner.wanted);
-        let (mut earlier, mut base_entries) = (Earlier { live, ..Earlier::default() }, Vec::new());
+        let mut base_entries = Vec::new();
         for base in &bases {
             base_entries.extend(self.read_base(base, base.inputs(&inputs, &readers), &search));
             self.read_outside(base, &inputs, &search, &mut earlier.outside);

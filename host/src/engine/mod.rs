@@ -75,10 +75,10 @@ impl Engine {
     }
 
     /// An input that sees no other, but for the live objects.
-    fn focus_alone(&self, input: Named, live: &[Named]) -> Focus {
-        let live = live.iter().map(|live| Paired::new(live, Role::Live));
+    fn focus_alone(&self, input: Named, earlier: &Earlier) -> Focus {
+        let live = earlier.live.iter().map(|live| Paired::new(live, Role::Live));
         let inputs = [Paired::new(&input, Role::Current)].into_iter().chain(live).collect();
-        Focus { index: Index::new(inputs, &self.wanted, self.read_documents), at: 0 }
+        Focus { index: Index::new(inputs, earlier.cluster.clone(), &self.wanted, self.read_documents), at: 0 }
     }
 
     pub fn rules(&self) -> &[Rule] {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::model::cluster::Cluster;
 use crate::model::input::{Fate, Parsed, RESERVED_TYPES, Reach, Unchecked, View, Wanted};
 use crate::model::{Cause, Severity, wit};
 
@@ -22,6 +23,7 @@ pub struct Earlier {
     /// With none, no resource is known to be new.
     pub base: Option<Vec<Named>>,
     pub live: Vec<Named>,
+    pub cluster: Option<Arc<dyn Cluster>>,
     pub outside: Outside,
 }
 

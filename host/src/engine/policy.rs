@@ -73,7 +73,8 @@ impl Policy {
 
     /// A fresh, initialised instance.
     pub fn start(&self, limits: &Limits, asking: Option<Asking>) -> Result<Instance, Failure> {
-        let input_bytes = asking.as_ref().map_or(0, |asking| asking.focus.size) + self.settings.len();
+        let given = |asking: &Asking| asking.focus.size + asking.cluster().map_or(0, |cluster| cluster.size());
+        let input_bytes = asking.as_ref().map_or(0, given) + self.settings.len();
         let task = Task { limits, input_bytes, imports: asking.map(|asking| Arc::new(asking) as Arc<dyn Imports>) };
         if let Some(mut unused) = self.unused.lock().ok().and_then(|mut unused| unused.take()) {
             unused.assign(task);

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::pair::Named;
+use super::pair::{Earlier, Named};
 use super::pass::{Job, Pass};
 use super::related::Focus;
 use super::{Engine, secrets};
@@ -40,7 +40,7 @@ impl Engine {
 
     /// The value at `path`. Where secrets change it, it is given as far as that shows none of them.
     pub fn query(&self, path: &[String], input: Named) -> Result<Query, Error> {
-        let focus = &self.focus_alone(input, &[]);
+        let focus = &self.focus_alone(input, &Earlier::default());
         let masked = self.query_view(path, focus, View::Masked)?;
         if masked == Query::NoSuchPath || !focus.hides_from(View::Unmasked, &[]) {
             return Ok(masked);

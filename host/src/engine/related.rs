@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use super::pair::{Paired, Role};
 use crate::model::bindings::poolguard::policy::related::Filter;
+use crate::model::cluster::Cluster;
 use crate::model::input::{Imports, Place, Question, Spot, Subject, View, Wanted};
 use crate::model::{Cause, attribute, files, wit};
 
@@ -34,6 +35,7 @@ pub type ReadDocuments = fn(&str) -> Option<String>;
 
 pub struct Index {
     pub inputs: Vec<Paired>,
+    cluster: Option<Arc<dyn Cluster>>,
     /// How many ids the inputs before each one take.
     offsets: Vec<u32>,
     wanted: Arc<Wanted>,
@@ -44,13 +46,19 @@ pub struct Index {
 }
 
 impl Index {
-    pub fn new(inputs: Vec<Paired>, wanted: &Arc<Wanted>, read_documents: ReadDocuments) -> Arc<Self> {
+    pub fn new(
+        inputs: Vec<Paired>,
+        cluster: Option<Arc<dyn Cluster>>,
+        wanted: &Arc<Wanted>,
+        read_documents: ReadDocuments,
+    ) -> Arc<Self> {
         let mut offsets = vec![0];
         for input in &inputs {
             offsets.push(offsets[offsets.len() - 1] + input.id_limit());
         }
         Arc::new(Self {
             inputs,
+            cluster,
             offsets,
             wanted: Arc::clone(wanted),
             read_documents,
@@ -262,6 +270,10 @@ impl Imports for Asking {
 
     fn documents_in(&self, text: &str) -> Option<String> {
         (self.focus.index.read_documents)(text)
+    }
+
+    fn cluster(&self) -> Option<&dyn Cluster> {
+        self.focus.index.cluster.as_deref()
     }
 }
 

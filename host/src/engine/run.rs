@@ -67,7 +67,7 @@ impl<'a> Run<'a> {
         outcome.is_input = matches!(verdict, Verdict::Input(_));
         match verdict {
             Verdict::Input(input) if input.reach() == Reach::WholeChange => {
-                let focus = self.engine.focus_alone(Named { name: outcome.name.clone(), input }, &self.earlier.live);
+                let focus = self.engine.focus_alone(Named { name: outcome.name.clone(), input }, &self.earlier);
                 self.check(&focus, &mut outcome);
                 if focus.size >= FREE_ASIDE_FROM {
                     rayon::spawn(|| drop(focus));
@@ -115,7 +115,8 @@ impl<'a> Run<'a> {
             }
         }
         let Engine { wanted, read_documents, .. } = self.engine;
-        let index = Index::new(pair::pair(current, &self.earlier, wanted), wanted, *read_documents);
+        let inputs = pair::pair(current, &self.earlier, wanted);
+        let index = Index::new(inputs, self.earlier.cluster.clone(), wanted, *read_documents);
         for gone in index.inputs.iter().filter(|input| input.role == Role::Gone) {
             positions.push(outcomes.len());
             outcomes

@@ -21,6 +21,8 @@ pub struct Reading<'a> {
     pub wanted: &'a Wanted,
     /// Some rule is locked, so `exclude` leaves nothing out.
     pub has_locks: bool,
+    /// The files are dumps of a cluster.
+    pub are_dumps: bool,
 }
 
 pub trait Reader: Sync {

@@ -124,9 +124,7 @@ pub trait Imports: Send + Sync {
 
     fn documents_in(&self, text: &str) -> Option<String>;
 
-    fn cluster(&self) -> Option<&dyn Cluster> {
-        None
-    }
+    fn cluster(&self) -> Option<&dyn Cluster>;
 }
 
 /// An input that has been read. It chooses the ids of its resources and documents.

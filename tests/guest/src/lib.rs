@@ -5,7 +5,7 @@
 
 use std::hint::black_box;
 
-use poolguard_sdk::{Context, Finding, Policy, Rule, Severity, debug};
+use poolguard_sdk::{Context, Finding, Policy, Rule, Severity, Value, debug, dump, json};
 use serde::Deserialize;
 
 #[derive(Deserialize)]
@@ -21,6 +21,7 @@ enum Act {
     Trap,
     InventResource,
     Echo,
+    EchoCluster,
 }
 
 #[derive(Deserialize)]
@@ -50,8 +51,44 @@ fn misbehave(context: &Context<Settings>) -> Vec<Finding> {
                 .flat_map(|resource| resource.after().entries().map(|(key, _)| resource.finding(key).at(key)));
             return keys.chain([Finding::new(0, everything)]).collect();
         }
+        Act::EchoCluster => return vec![Finding::new(0, cluster(context).to_string())],
     }
     Vec::new()
+}
+
+/// All that the dumps let a policy see.
+fn cluster(context: &Context<Settings>) -> Value {
+    let (contents, nodes) = (dump::contents(), dump::nodes());
+    let amounts = |all: &[dump::Quantity]| all.iter().map(|it| (it.name.clone(), it.amount)).collect::<Value>();
+    let names = |pods: Vec<dump::Pod>| pods.into_iter().map(|pod| pod.name).collect::<Value>();
+    let node = |node: &dump::Node| {
+        let [free, all, daemons] =
+            [&node.allocatable, &node.requested, &node.requested_by_daemons].map(|it| amounts(it));
+        let shown = json!({"allocatable": free, "requested": all, "daemons": daemons, "all": format!("{node:?}")});
+        (node.name.clone(), shown)
+    };
+    let pod = |pod: dump::Pod| {
+        let workload =
+            format!("{}/{} {}/{}", pod.workload.kind, pod.workload.name, pod.workload.ready_pods, pod.workload.pods);
+        let shown = json!({"requests": amounts(&pod.requests), "workload": workload,
+            "peers": names(pod.workload.members()), "budgets": pod.budgets, "all": format!("{pod:?}")});
+        (pod.name, shown)
+    };
+    let budget = |it: dump::Budget| (it.name.clone(), json!({"pods": names(it.members()), "all": format!("{it:?}")}));
+    let pool = |it: dump::Tally| {
+        let nodes = dump::nodes_with("pool", &it.value).into_iter().map(|node| node.name);
+        (it.value, json!([it.nodes, nodes.collect::<Value>()]))
+    };
+    let related = ["Pod", "apps/Deployment"].iter().flat_map(|kind| context.resources[0].rings(kind, None));
+    json!({
+        "counts": [contents.nodes, contents.pods, contents.budgets, contents.pods_on_other_nodes],
+        "namespaces": contents.namespaces,
+        "nodes": nodes.iter().map(node).collect::<Value>(),
+        "pods": nodes.iter().flat_map(dump::Node::pods).map(pod).collect::<Value>(),
+        "budgets": (0..).map_while(dump::budget).map(budget).collect::<Value>(),
+        "pools": dump::node_values("pool").into_iter().map(pool).collect::<Value>(),
+        "resources": format!("{:?} {:?}", context.resources, related.collect::<Vec<_>>()),
+    })
 }
 
 fn recurse(depth: u64) -> u64 {

@@ -62,7 +62,7 @@ fn rings(inputs: &[(&str, u32)], origin: usize) -> Vec<Vec<String>> {
         Paired::new(&Named { name: name.to_string(), input: Arc::new(Classes(*count)) }, role)
     };
     let wanted = Arc::new(Wanted::new(Vec::new(), &[], false));
-    let index = Index::new(inputs.iter().map(paired).collect(), &wanted, |_| None);
+    let index = Index::new(inputs.iter().map(paired).collect(), None, &wanted, |_| None);
     let candidates = index.lookup("Class", None).remove("").unwrap_or_default();
     let all = (0..).map(|number| index.ring(&candidates, (origin, 0), number)).take_while(|ring| !ring.is_empty());
     let names = |ring: Vec<Candidate>| {

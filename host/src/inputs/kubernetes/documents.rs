@@ -3,12 +3,15 @@
 //! Trees are dropped as they are read, since they take ten times the text's memory. The few that
 //! findings point into are parsed again. Of JSON, only an outline is built, for one item of a list at a time.
 
+mod dumps;
+
 use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
+use super::dump;
 use super::mask::{self, Json};
 use crate::inputs::text::raw_json::{self, Token};
 use crate::inputs::text::secrets::Secrets;
@@ -80,6 +83,16 @@ pub enum Flaw {
     NoManifest { line: usize },
     #[error("a query takes one document, not a list of them")]
     SeveralForQuery,
+    #[error(transparent)]
+    Dump(dump::Fault),
+}
+
+/// What a file is read as.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    Manifests,
+    /// Its nodes, pods and budgets are facts about the cluster, and no objects.
+    Dump,
 }
 
 #[derive(Default)]
@@ -87,6 +100,7 @@ pub struct Documents {
     pub syntax: Syntax,
     pub count: usize,
     pub objects: Vec<Object>,
+    pub facts: dump::Found,
     /// Empty unless a policy wants documents.
     pub whole: Vec<Document>,
     pub secrets: Secrets,
@@ -101,11 +115,13 @@ pub struct Documents {
 }
 
 impl Documents {
-    pub fn read(text: &Text, syntax: Syntax, wanted: &Wanted) -> Result<Self, SyntaxError> {
-        let mut reader = Reader::new(text, syntax, wanted);
-        match syntax {
-            Syntax::Yaml => reader.yaml()?,
-            Syntax::Json => reader.json()?,
+    pub fn read(text: &Text, syntax: Syntax, wanted: &Wanted, purpose: Purpose) -> Result<Self, SyntaxError> {
+        let mut reader = Reader::new(text, syntax, wanted, purpose);
+        match (syntax, purpose) {
+            (Syntax::Yaml, Purpose::Manifests) => reader.yaml(tree::split_yaml(text, PART_BYTES))?,
+            (Syntax::Yaml, Purpose::Dump) => reader.yaml_dump()?,
+            (Syntax::Json, Purpose::Manifests) => reader.json()?,
+            (Syntax::Json, Purpose::Dump) => reader.json_dump()?,
         }
         let mut all = reader.found;
         if !all.secrets.is_empty() {
@@ -130,6 +146,7 @@ impl Documents {
         }
         self.count += next.count;
         self.objects.append(&mut next.objects);
+        self.facts.append(next.facts);
         self.whole.append(&mut next.whole);
         self.secrets.absorb(next.secrets);
         self.comments.append(&mut next.comments);
@@ -142,13 +159,15 @@ impl Documents {
 struct Reader<'a> {
     text: &'a Text,
     wanted: &'a Wanted,
+    purpose: Purpose,
     is_wanted: FxHashMap<String, bool>,
     found: Documents,
 }
 
 impl<'a> Reader<'a> {
-    fn new(text: &'a Text, syntax: Syntax, wanted: &'a Wanted) -> Self {
-        Self { text, wanted, is_wanted: FxHashMap::default(), found: Documents { syntax, ..Documents::default() } }
+    fn new(text: &'a Text, syntax: Syntax, wanted: &'a Wanted, purpose: Purpose) -> Self {
+        let found = Documents { syntax, ..Documents::default() };
+        Self { text, wanted, purpose, is_wanted: FxHashMap::default(), found }
     }
 
     fn is_json(&self) -> bool {
@@ -161,9 +180,9 @@ impl<'a> Reader<'a> {
         parts: Vec<T>,
         read: impl Fn(&mut Self, T) -> Result<(), SyntaxError> + Sync,
     ) -> Result<(), SyntaxError> {
-        let (text, syntax, wanted) = (self.text, self.found.syntax, self.wanted);
+        let (text, syntax, wanted, purpose) = (self.text, self.found.syntax, self.wanted, self.purpose);
         let read_part = |part| {
-            let mut reader = Self::new(text, syntax, wanted);
+            let mut reader = Self::new(text, syntax, wanted, purpose);
             read(&mut reader, part).map(|()| reader.found)
         };
         for found in parallel::map(parts, read_part) {
@@ -172,8 +191,8 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn yaml(&mut self) -> Result<(), SyntaxError> {
-        self.side_by_side(tree::split_yaml(self.text, PART_BYTES), |reader, part| {
+    fn yaml(&mut self, parts: Vec<Span>) -> Result<(), SyntaxError> {
+        self.side_by_side(parts, |reader, part| {
             let mut outcome = Ok(());
             let comments = tree::parse(reader.text, Syntax::Yaml, part, |document| {
                 if outcome.is_ok() {
@@ -260,9 +279,18 @@ impl<'a> Reader<'a> {
         match (kind.strip_suffix("List"), node.get("items")) {
             (Some(item_kind), Some(items)) if items.is_null() || matches!(items.kind, Kind::List(_)) => {
                 let typed = if item_kind.is_empty() { None } else { Some((api, item_kind)) };
+                if self.purpose == Purpose::Dump {
+                    self.note_list(node, dump::Kind::of(api, item_kind));
+                }
                 self.items(items, site, typed)
             }
-            _ => self.object(node, site, api, kind),
+            _ => match dump::Kind::of(api, kind) {
+                Some(kind) if self.purpose == Purpose::Dump => {
+                    self.fact(node, api, kind);
+                    Ok(())
+                }
+                _ => self.object(node, site, api, kind),
+            },
         }
     }
 
@@ -324,14 +352,18 @@ impl<'a> Reader<'a> {
     }
 
     fn json_of(&mut self, node: &Node, kind: &str) -> Result<Json, SyntaxError> {
-        if !self.is_json() {
-            return Ok(Json::of(node.to_value(), kind, &mut self.found.secrets));
-        }
         let written = &self.text[node.span.clone()];
-        match Json::as_written(written, kind) {
-            Some(json) => Ok(json),
-            None => Ok(Json::of(raw_json::parse(written)?, kind, &mut self.found.secrets)),
+        if self.is_json()
+            && self.purpose == Purpose::Manifests
+            && let Some(json) = Json::as_written(written, kind)
+        {
+            return Ok(json);
         }
+        let mut value = if self.is_json() { raw_json::parse(written)? } else { node.to_value() };
+        if self.purpose == Purpose::Dump {
+            dump::hide_environments(&mut value);
+        }
+        Ok(Json::of(value, kind, &mut self.found.secrets))
     }
 
     fn learn_secrets(&mut self, node: &Node, kind: &str) -> Result<(), SyntaxError> {

@@ -1,10 +1,10 @@
 //! A file of documents as the engine sees it. An object's or a document's id is its position.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use super::documents::{Document, Documents, Flaw, Object};
 use super::render::Sources;
-use super::{fix, locate};
+use super::{dump, fix, locate};
 use crate::inputs::reader::{File, Origin};
 use crate::inputs::text::Text;
 use crate::inputs::text::secrets::Secrets;
@@ -21,6 +21,8 @@ pub struct Manifests {
     pub documents: Vec<Document>,
     pub comments: Vec<Arc<Comment>>,
     pub secrets: Arc<Secrets>,
+    /// Of a dump, until they are joined with those of the others.
+    pub facts: Mutex<dump::Found>,
     /// Set if the text was rendered.
     pub sources: Option<Box<dyn Sources>>,
     flaw: Option<Flaw>,
@@ -37,6 +39,7 @@ impl Manifests {
             documents: read.whole,
             comments: read.comments,
             secrets: Arc::new(read.secrets),
+            facts: Mutex::new(read.facts),
             sources: None,
             flaw,
             offers: offers.clone(),

@@ -2,6 +2,7 @@
 
 pub mod admission;
 mod documents;
+mod dump;
 mod fix;
 mod kustomize;
 mod locate;
@@ -11,12 +12,13 @@ mod render;
 mod rewrite;
 mod unparsed;
 
+use std::any::Any;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use documents::{Documents, Flaw};
+use documents::{Documents, Flaw, Purpose};
 use manifests::Manifests;
 use render::Renderings;
 use unparsed::Unrendered;
@@ -24,9 +26,10 @@ use unparsed::Unrendered;
 use crate::inputs::reader::{Asked, File, Opinion, Origin, Reader, Reading, broken};
 use crate::inputs::text::change::Resolution;
 use crate::inputs::text::tree::{Syntax, SyntaxError};
-use crate::inputs::text::{Text, mentions, raw_json};
-use crate::model::input::{Entry, Ticket, Verdict, Wanted};
-use crate::model::{Report, files};
+use crate::inputs::text::{Text, lock, mentions, raw_json};
+use crate::model::cluster::Cluster;
+use crate::model::input::{Entry, Parsed, Ticket, Verdict, Wanted};
+use crate::model::{Cause, Report, files};
 
 const YAML: [&str; 2] = ["yaml", "yml"];
 
@@ -47,6 +50,15 @@ pub fn reader<'a>(run: &Reading<'a>) -> Box<dyn Reader + 'a> {
         patches: FxHashSet::default(),
         offers: fix::Offers::default(),
     })
+}
+
+/// Takes the nodes, pods and budgets out of dumps that have been read, and joins them.
+pub fn cluster_of<'a>(dumps: impl Iterator<Item = &'a dyn Parsed>) -> Result<Option<Arc<dyn Cluster>>, Cause> {
+    let mut all = dump::Found::default();
+    for dump in dumps.filter_map(|dump| (dump as &dyn Any).downcast_ref::<Manifests>()) {
+        all.append(std::mem::take(&mut lock(&dump.facts)));
+    }
+    Ok(all.into_cluster()?)
 }
 
 impl Reader for Kubernetes<'_> {
@@ -86,7 +98,10 @@ impl Reader for Kubernetes<'_> {
                 return Opinion::None;
             }
         }
-        match Documents::read(text, syntax_of(file, text), self.wanted) {
+        // The earlier object of a request is that object's alone, and says nothing of the cluster.
+        let is_dump = self.run.are_dumps && file.origin != Origin::Admission;
+        let purpose = if is_dump { Purpose::Dump } else { Purpose::Manifests };
+        match Documents::read(text, syntax_of(file, text), self.wanted, purpose) {
             Ok(documents) => self.judge(file, text, documents),
             Err(error) => self.judge_unparsed(file, text, error),
         }
@@ -146,7 +161,8 @@ impl Kubernetes<'_> {
     /// What keeps a document that was meant to be checked from being so.
     fn flaw(&self, file: &File, text: &Text, documents: &mut Documents) -> Option<Flaw> {
         for (span, flaw) in std::mem::take(&mut documents.flaws) {
-            if file.asked == Asked::ByName || unparsed::names_wanted_type(&text[span], self.wanted) {
+            let is_of_dump = matches!(flaw, Flaw::Dump(_));
+            if file.asked == Asked::ByName || is_of_dump || unparsed::names_wanted_type(&text[span], self.wanted) {
                 return Some(flaw);
             }
         }

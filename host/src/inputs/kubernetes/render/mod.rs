@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use package::Package;
 
-use super::documents::Documents;
+use super::documents::{Documents, Purpose};
 use super::manifests::Manifests;
 use super::{fix, unparsed};
 use crate::inputs::reader::{File, Origin, Reading, Renderer, broken};
@@ -143,7 +143,7 @@ impl Job<'_> {
         let directory = package.directory();
         let output = if package.is_chart() { renderer.chart(directory)? } else { renderer.kustomization(directory)? };
         let text = Arc::new(Text::new(&package.file, output));
-        let mut documents = Documents::read(&text, Syntax::Yaml, run.wanted)
+        let mut documents = Documents::read(&text, Syntax::Yaml, run.wanted, Purpose::Manifests)
             .map_err(|error| format!("what it renders to cannot be read: {error}"))?;
         let flaws = std::mem::take(&mut documents.flaws).into_iter();
         let mut flaws = flaws.filter(|(span, _)| unparsed::names_wanted_type(&text[span.clone()], run.wanted));

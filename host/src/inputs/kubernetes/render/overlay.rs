@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 
-use super::super::documents::{Documents, Object};
+use super::super::documents::{Documents, Object, Purpose};
 use super::super::manifests::Manifests;
 use super::super::{fix, syntax_of};
 use super::{Package, Sources, start_of};
@@ -35,7 +35,7 @@ impl Layers {
     pub fn of(package: &Package, rendered: &Manifests, like: &File, wanted: &Wanted) -> Self {
         let read = |path: &PathBuf| {
             let (file, text) = (File { path: path.clone(), ..like.clone() }, Arc::new(Text::read(path).ok()?));
-            let documents = Documents::read(&text, syntax_of(&file, &text), wanted).ok()?;
+            let documents = Documents::read(&text, syntax_of(&file, &text), wanted, Purpose::Manifests).ok()?;
             Some(Manifests::new(&file, &text, documents, None, &fix::Offers::default()))
         };
         let mut files: Vec<_> = package.patches.iter().filter_map(read).collect();
