@@ -154,6 +154,8 @@ impl Kubernetes<'_> {
         if self.run.has_locks {
             documents.count_only_stamped_as_live();
         }
+        // No finding points into a dump, so its text is freed before any policy runs.
+        let text = if self.run.are_dumps { &Arc::new(Text::new(&file.path, Vec::new())) } else { text };
         let input = Verdict::Input(Arc::new(Manifests::new(file, text, documents, flaw, &self.offers)));
         if is_all_manifests { Opinion::Certain(input) } else { Opinion::Guess(input) }
     }
