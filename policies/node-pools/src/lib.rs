@@ -1,5 +1,6 @@
 //! poolguard's built-in policy. Providers turn resources into neutral pools; rules see only those.
 
+mod pods;
 mod providers;
 mod rules;
 mod settings;

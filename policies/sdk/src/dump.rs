@@ -3,6 +3,8 @@
 //! Each call copies its answer from the host, so ask for the nodes of one pool before asking for all.
 //! A native unit test has no host, and sees a run with no dump.
 
+use std::cell::OnceCell;
+
 use crate::bindings::poolguard::policy::cluster_facts as host;
 pub use crate::bindings::poolguard::policy::cluster_facts::{
     Budget, BudgetStatus, Constraints, Contents, Label, Node, Pod, Quantity, Requirement, Share, Taint, Tally, Term,
@@ -46,6 +48,27 @@ pub fn amount(quantities: &[Quantity], name: &str) -> u64 {
 
 fn value_of<'a>(labels: &'a [Label], key: &str) -> Option<&'a str> {
     labels.iter().find(|label| label.key == key).map(|label| label.value.as_str())
+}
+
+/// Keeps the answers that several rules ask for. [`Context`](crate::Context) has one.
+#[derive(Default)]
+pub struct Cache {
+    nodes: OnceCell<Vec<Node>>,
+    /// By the node's id.
+    pods: OnceCell<Vec<OnceCell<Vec<Pod>>>>,
+}
+
+impl Cache {
+    /// Like [`nodes`].
+    pub fn nodes(&self) -> &[Node] {
+        self.nodes.get_or_init(nodes)
+    }
+
+    /// Like [`Node::pods`].
+    pub fn pods_on(&self, node: &Node) -> &[Pod] {
+        let pods = self.pods.get_or_init(|| self.nodes().iter().map(|_| OnceCell::new()).collect());
+        pods.get(node.id as usize).map_or(&[], |pods| pods.get_or_init(|| node.pods()))
+    }
 }
 
 impl Node {

@@ -28,6 +28,7 @@ pub mod dump;
 mod finding;
 mod holder;
 mod impact;
+pub mod in_dump;
 pub mod layout;
 mod number;
 pub mod path;

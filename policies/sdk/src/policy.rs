@@ -131,7 +131,9 @@ impl<S> WithSettings<S> {
         let mut reader = Reader { settings: &self.settings, siblings: resources, found };
         for resource in resources.iter().filter(|resource| !resource.deposed) {
             if let Some(provider) = self.policy.providers.iter().find(|p| p.claims(resource)) {
+                let known = reader.found.pools.len();
                 (provider.read)(resource, &mut reader);
+                reader.found.pools.iter_mut().skip(known).for_each(Pool::join_dump);
             }
         }
     }

@@ -8,7 +8,7 @@ use wildmatch::WildMatch;
 use crate::bindings::poolguard::policy::types;
 use crate::finding::NOT_CHECKED;
 use crate::succession::Successions;
-use crate::{Action, Cluster, Finding, Inventory, NoSettings, Pool, Resource, Severity};
+use crate::{Action, Cluster, Finding, Inventory, NoSettings, Pool, Resource, Severity, dump};
 
 /// What a rule can see beyond the pool or resource that it is given.
 pub struct Context<'a, S = NoSettings> {
@@ -20,6 +20,8 @@ pub struct Context<'a, S = NoSettings> {
     pub inventory: &'a Inventory,
     /// The resources of the types that the policy asked for.
     pub resources: &'a [Resource],
+    /// The nodes and pods of `--live`, copied once for all rules.
+    pub dump: dump::Cache,
     clusters_by_name: BTreeMap<&'a str, Vec<&'a Cluster>>,
     successions: OnceCell<Successions<'a>>,
 }
@@ -32,7 +34,15 @@ impl<'a, S> Context<'a, S> {
                 clusters_by_name.entry(name.as_str()).or_default().push(cluster);
             }
         }
-        Self { settings, input, inventory, resources, clusters_by_name, successions: OnceCell::new() }
+        Self {
+            settings,
+            input,
+            inventory,
+            resources,
+            dump: dump::Cache::default(),
+            clusters_by_name,
+            successions: OnceCell::new(),
+        }
     }
 
     /// The pool that a new one takes over from: the input deletes just that one of its cluster, and creates no other.

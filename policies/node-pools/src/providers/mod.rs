@@ -67,6 +67,7 @@ use poolguard_sdk::{Action, Cluster, Hazard, Pool, Resource};
 
 use crate::settings::Settings;
 pub use manifests::inline_templates;
+pub use manifests::karpenter::is_chosen_machine;
 
 type Provider = poolguard_sdk::Provider<Settings>;
 type Reader<'a> = poolguard_sdk::Reader<'a, Settings>;
@@ -155,6 +156,7 @@ fn add(reader: &mut Reader, mut pool: Pool) {
     for state in pool.before.iter_mut().chain(&mut pool.after) {
         state.autoscaled = marked.unless_unknown(state.autoscaled);
     }
+    pool.join_dump();
     public_modules::apply(&mut pool);
     aws_commands::note_removal(&mut pool);
     reader.found.pools.push(pool);

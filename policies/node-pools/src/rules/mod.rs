@@ -7,6 +7,7 @@ mod cluster_destroy;
 mod cluster_replace;
 mod count_not_ignored;
 mod disruption_uncapped;
+mod drain_blocked;
 mod edit_has_no_effect;
 mod floating_image;
 mod floating_launch_template;
@@ -20,6 +21,7 @@ mod max_below_live;
 mod min_above_live;
 mod no_headroom;
 mod nodes_lose_access;
+mod pods_do_not_fit;
 mod pool_address_moved;
 mod pool_destroy;
 mod pool_shrinks;
@@ -35,6 +37,7 @@ mod update_rolls_nodes;
 mod version_downgrade;
 mod version_fights_auto_upgrade;
 mod version_skew;
+mod workload_outage;
 
 mod facts;
 mod impact;
@@ -43,7 +46,7 @@ mod pace;
 mod resizing;
 mod wording;
 
-pub use impact::impact;
+pub use impact::{impact, is_refused};
 
 use crate::settings::Settings;
 
@@ -85,5 +88,8 @@ pub const ALL: &[Rule] = &[
     disruption_uncapped::RULE,
     floating_image::RULE,
     no_headroom::RULE,
+    pods_do_not_fit::RULE,
+    drain_blocked::RULE,
+    workload_outage::RULE,
     unknown_pool_type::RULE,
 ];

@@ -56,7 +56,10 @@ pub fn is_stopped_by(pool: &Pool, rule: &str) -> bool {
 
 fn recycled(pool: &Pool, roll: &Roll) -> String {
     if roll.reach == Reach::Mismatched {
-        return "the nodes that no longer match".into();
+        return match pool.in_dump().and_then(|in_dump| in_dump.mismatched) {
+            Some(nodes) => format!("{} of its {}", nodes.len(), wording::nodes_before(pool)),
+            None => "the nodes that no longer match".into(),
+        };
     }
     match (pool.size_before().known(), fewest_before(pool)) {
         (Some(_), _) => wording::nodes_before(pool),

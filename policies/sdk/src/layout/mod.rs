@@ -4,12 +4,14 @@ mod bounds;
 mod cluster;
 mod difference;
 mod edits;
+mod nodes;
 mod source;
 mod taints;
 mod terraform;
 
 pub use cluster::ClusterLayout;
 pub use edits::{Edits, LeftOut, Pace, Versions};
+pub use nodes::Nodes;
 pub use taints::Taint;
 
 use crate::{
@@ -89,6 +91,8 @@ pub struct Layout {
     pub rolled_by: &'static [&'static str],
     /// What each edit does.
     pub edits: &'static Edits,
+    /// How to find its nodes in a cluster dump.
+    pub nodes: Nodes,
     /// A command that grows the pool by hand. `CLUSTER`, `POOL`, `REGION`, `ACCOUNT`, `COUNT` and `MAX` are filled in.
     pub resize_command: &'static str,
     /// How the provider responds to counts and bounds.
@@ -119,6 +123,7 @@ impl Layout {
         version: "",
         rolled_by: &[],
         edits: &Edits::NONE,
+        nodes: Nodes::UNKNOWN,
         resize_command: "",
         behaviour: Behaviour::DEFAULT,
     };
@@ -172,7 +177,7 @@ impl Layout {
         let at = |path: &str| path::join(prefix, &attributes.written_path(path));
         let [min, max] = self.bound_paths(attributes);
         let start = if self.initial_count.is_empty() { self.count } else { self.initial_count };
-        Pool {
+        let mut pool = Pool {
             resource_id: resource.id,
             address: resource.address.clone(),
             path: String::new(),
@@ -198,7 +203,9 @@ impl Layout {
             start_input: path::leaf(&at(start)).into(),
             resize_command: if self.resize_command.is_empty() { None } else { Some(self.resize_command.into()) },
             properties: Vec::new(),
-        }
+        };
+        self.prepare_for_dump(&mut pool, resource, prefix, attributes);
+        pool
     }
 }
 

@@ -366,7 +366,7 @@ impl Layout {
 }
 
 /// The zones in a list of names, or of blocks with a `name`, if all are known.
-fn zone_names(list: Attr<'_>) -> Option<BTreeSet<&str>> {
+pub(super) fn zone_names(list: Attr<'_>) -> Option<BTreeSet<&str>> {
     list.items().map(|zone| zone.text().or(zone.get("name").text()).filter(|_| !zone.is_template())).collect()
 }
 

@@ -1,4 +1,4 @@
-use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Start};
+use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Nodes, Start};
 use poolguard_sdk::{Action, Answer, Pool, Remedy, Resource};
 
 use super::declared;
@@ -16,6 +16,7 @@ pub const PROVIDER: Provider = Provider {
 
 const LAYOUT: Layout = Layout {
     provider: "aks",
+    nodes: Nodes { taints: "nodeTaints", ..aks::LAYOUT.nodes },
     count: "count",
     min: "minCount",
     max: "maxCount",

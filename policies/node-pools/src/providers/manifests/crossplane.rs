@@ -136,6 +136,9 @@ impl Managed<'_> {
         if exempt {
             pool.count.exempt = Answer::Yes;
         }
+        if let Some(name) = self.object.after().get(r#"metadata.annotations["crossplane.io/external-name"]"#).text() {
+            pool.update_in_dump(|in_dump| in_dump.cloud_name = name.rsplit(['/', ':']).next().map(String::from));
+        }
         if let Some(after) = &mut pool.after {
             let reference = ["clusterRef.name", "clusterNameRef.name", "kubernetesClusterIdRef.name"];
             let referenced = reference.iter().find_map(|path| spec.get(path).text());

@@ -1,4 +1,4 @@
-use poolguard_sdk::layout::{Autoscaling, Edits, Layout};
+use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Nodes};
 use poolguard_sdk::{Action, Answer, Attr, Behaviour, Number, Outcome, Pool, Resource};
 
 use super::declared;
@@ -14,6 +14,10 @@ pub const PROVIDER: Provider = Provider {
 
 const LAYOUT: Layout = Layout {
     provider: "eks",
+    nodes: Nodes {
+        cluster_mark: "alpha.eksctl.io/cluster-name",
+        ..Nodes::marked(&[("alpha.eksctl.io/nodegroup-name", "POOL"), ("eks.amazonaws.com/nodegroup", "POOL")])
+    },
     count: "desiredCapacity",
     min: "minSize",
     max: "maxSize",

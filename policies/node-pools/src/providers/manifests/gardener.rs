@@ -1,4 +1,5 @@
-use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Pace, Start};
+use poolguard_sdk::in_dump::BlockedDrain;
+use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Nodes, Pace, Start};
 use poolguard_sdk::{Amount, Attr, Behaviour, Drain, EditedAttribute, Effect, Outcome, Pool, Resource};
 
 use super::declared;
@@ -20,6 +21,7 @@ const CONTROL_PLANE: VersionPaths = VersionPaths { written: SHOOT_VERSION, runni
 
 const LAYOUT: Layout = Layout {
     provider: "gardener",
+    nodes: Nodes { blocked_drain: BlockedDrain::Forces, ..Nodes::marked(&[("worker.gardener.cloud/pool", "POOL")]) },
     min: "minimum",
     max: "maximum",
     default_bound: None,

@@ -1,4 +1,5 @@
-use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Pace, Start};
+use poolguard_sdk::in_dump::BlockedDrain;
+use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Nodes, Pace, Start};
 use poolguard_sdk::{Amount, Answer, Behaviour, Drain, Number, Outcome, Pool, Resource};
 
 use super::declared;
@@ -14,6 +15,12 @@ pub const PROVIDER: Provider = Provider {
 
 const LAYOUT: Layout = Layout {
     provider: "hypershift",
+    nodes: Nodes {
+        taints: "taints",
+        blocked_drain: BlockedDrain::Waits,
+        drain_timeouts: &["nodeDrainTimeout"],
+        ..Nodes::marked(&[("hypershift.openshift.io/nodePool", "POOL")])
+    },
     count: "replicas",
     min: "autoScaling.min",
     max: "autoScaling.max",

@@ -1,4 +1,4 @@
-use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Start};
+use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Nodes, Start};
 use poolguard_sdk::{Answer, Attr, Behaviour, Drain, Outcome, Pool, Resource, Value, json};
 
 use super::declared;
@@ -14,6 +14,7 @@ pub const PROVIDER: Provider = Provider {
 
 const LAYOUT: Layout = Layout {
     provider: "kops",
+    nodes: Nodes { taints: "taints", ..Nodes::marked(&[("kops.k8s.io/instancegroup", "POOL")]) },
     min: "minSize",
     max: "maxSize",
     default_bound: None,

@@ -1,4 +1,5 @@
-use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Start};
+use poolguard_sdk::in_dump::BlockedDrain;
+use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Nodes, Start};
 use poolguard_sdk::{Answer, Drain, Number, Origin, Pool, Resource};
 
 use super::declared;
@@ -19,6 +20,11 @@ const MAX: &str = r#"metadata.annotations["machine.openshift.io/cluster-api-auto
 
 const LAYOUT: Layout = Layout {
     provider: "openshift",
+    nodes: Nodes {
+        taints: "spec.template.spec.taints",
+        blocked_drain: BlockedDrain::Waits,
+        ..Nodes::marked(&[("machine.openshift.io/machine", "POOL-*")])
+    },
     count: "spec.replicas",
     min: r#"metadata.annotations["machine.openshift.io/cluster-api-autoscaler-node-group-min-size"]"#,
     max: MAX,

@@ -1,10 +1,10 @@
-use poolguard_sdk::layout::{Autoscaling, ClusterLayout, Edits, Layout, Pace, Start};
+use poolguard_sdk::layout::{Autoscaling, ClusterLayout, Edits, Layout, Nodes, Pace, Start};
 use poolguard_sdk::{
     Action, Amount, Answer, Attr, Behaviour, Drain, Hazard, HazardKind, Number, Origin, Outcome, Pool, Resource,
 };
 
-use super::declared;
 use super::paired::Controller;
+use super::{cluster_api, declared};
 use crate::providers::{Provider, Reader, add, add_cluster_if_deleted};
 
 pub const PROVIDER: Provider = Provider {
@@ -19,6 +19,12 @@ pub const MACHINE_CONFIGS: &str = "rke-machine-config.cattle.io/*";
 
 const LAYOUT: Layout = Layout {
     provider: "rancher",
+    nodes: Nodes {
+        marks: &[(cluster_api::OWNER, "CLUSTER-POOL-*")],
+        taints: "taints",
+        drain_timeouts: &["drain_before_delete_timeout", "node_drain_timeout"],
+        ..cluster_api::NODES
+    },
     count: "quantity",
     min: "autoscaling_min_size",
     max: "autoscaling_max_size",

@@ -1,4 +1,5 @@
-use poolguard_sdk::layout::{Autoscaling, ClusterLayout, Edits, Layout, Pace, Start};
+use poolguard_sdk::in_dump::BlockedDrain;
+use poolguard_sdk::layout::{Autoscaling, ClusterLayout, Edits, Layout, Nodes, Pace, Start};
 use poolguard_sdk::{Amount, Attr, Behaviour, Drain, Effect, Hazard, HazardKind, Outcome, Pool, Resource, Roll, path};
 
 use crate::providers::control_plane::{ClusterResource, VersionPaths};
@@ -14,6 +15,7 @@ pub const PROVIDER: Provider = Provider {
 
 pub const LAYOUT: Layout = Layout {
     provider: "aks",
+    nodes: Nodes { blocked_drain: BlockedDrain::Fails, ..Nodes::marked(&[("kubernetes.azure.com/agentpool", "POOL")]) },
     count: "node_count",
     min: "min_count",
     max: "max_count",

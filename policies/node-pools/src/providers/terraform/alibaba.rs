@@ -1,4 +1,4 @@
-use poolguard_sdk::layout::{Autoscaling, Layout, Start};
+use poolguard_sdk::layout::{Autoscaling, Layout, Nodes, Start};
 use poolguard_sdk::{Attr, Behaviour, Number, Outcome, Resource};
 
 use crate::providers::{Provider, add, add_cluster};
@@ -15,6 +15,7 @@ pub const PROVIDER: Provider = Provider {
 
 const LAYOUT: Layout = Layout {
     provider: "alibaba",
+    nodes: Nodes::marked_by_id(&[("alibabacloud.com/nodepool-id", "POOL")]),
     count: "desired_size",
     min: "scaling_config[0].min_size",
     max: "scaling_config[0].max_size",

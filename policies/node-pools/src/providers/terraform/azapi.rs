@@ -1,4 +1,4 @@
-use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Pace, Start};
+use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Nodes, Pace, Start};
 use poolguard_sdk::{Answer, Attr, Behaviour, Outcome, Pool, Resource, Unrecognised};
 
 use super::aks;
@@ -19,6 +19,7 @@ const VM_SIZE: &str = "body.properties.vmSize";
 
 const LAYOUT: Layout = Layout {
     provider: "aks",
+    nodes: Nodes { taints: "body.properties.nodeTaints", ..aks::LAYOUT.nodes },
     count: "body.properties.count",
     min: "body.properties.minCount",
     max: "body.properties.maxCount",

@@ -1,4 +1,4 @@
-use poolguard_sdk::layout::{Edits, Layout};
+use poolguard_sdk::layout::{Edits, Layout, Nodes};
 
 use crate::providers::{Provider, add, add_cluster_with_pools};
 
@@ -14,6 +14,7 @@ pub const PROVIDER: Provider = Provider {
 
 const INLINE: Layout = Layout {
     provider: "civo",
+    nodes: Nodes::marked_by_id(&[("kubernetes.civo.com/civo-node-pool", "POOL")]),
     count: "node_count",
     name: &["label"],
     cluster: "cluster_id",

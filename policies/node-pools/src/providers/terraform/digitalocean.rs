@@ -1,4 +1,4 @@
-use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Start};
+use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Nodes, Start};
 use poolguard_sdk::{Behaviour, Outcome};
 
 use crate::providers::{Provider, add, add_cluster_with_pools};
@@ -18,6 +18,7 @@ pub const PROVIDER: Provider = Provider {
 
 const LAYOUT: Layout = Layout {
     provider: "digitalocean",
+    nodes: Nodes::marked(&[("doks.digitalocean.com/node-pool", "POOL")]),
     count: "node_count",
     live_count: "actual_node_count",
     min: "min_nodes",

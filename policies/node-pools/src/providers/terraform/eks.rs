@@ -1,4 +1,5 @@
-use poolguard_sdk::layout::{Autoscaling, ClusterLayout, Edits, Layout, Pace};
+use poolguard_sdk::in_dump::BlockedDrain;
+use poolguard_sdk::layout::{Autoscaling, ClusterLayout, Edits, Layout, Nodes, Pace};
 use poolguard_sdk::{
     Action, Amount, Attr, Behaviour, Concern, ConcernKind, Drain, Hazard, HazardKind, Pool, Resource, path,
 };
@@ -20,6 +21,12 @@ const TEMPLATE_VERSION: &str = "launch_template[0].version";
 
 pub const LAYOUT: Layout = Layout {
     provider: "eks",
+    nodes: Nodes {
+        cluster_mark: "alpha.eksctl.io/cluster-name",
+        zones_name_region: true,
+        blocked_drain: BlockedDrain::Fails,
+        ..Nodes::marked(&[("eks.amazonaws.com/nodegroup", "POOL")])
+    },
     count: "scaling_config[0].desired_size",
     min: "scaling_config[0].min_size",
     max: "scaling_config[0].max_size",

@@ -1,14 +1,21 @@
 //! The built-in pools of EKS Auto Mode, which are names in a list on the cluster.
 
-use poolguard_sdk::layout::{Autoscaling, Layout};
+use poolguard_sdk::in_dump::BlockedDrain;
+use poolguard_sdk::layout::{Autoscaling, Layout, Nodes};
 use poolguard_sdk::{Action, Answer, Attr, Cluster, ClusterRef, Number, Pool, PoolState, Resource};
+
+use crate::providers::manifests::karpenter;
 
 const SWITCH: &str = "compute_config[0].enabled";
 const LIST: &str = "compute_config[0].node_pools";
 
 /// The provider has a name of its own, since a node group may be called `system` too.
-const LAYOUT: Layout =
-    Layout { provider: "eks-auto-mode", autoscaling: Autoscaling::Custom(|_| Answer::Yes), ..Layout::DEFAULT };
+const LAYOUT: Layout = Layout {
+    provider: "eks-auto-mode",
+    nodes: Nodes { blocked_drain: BlockedDrain::Unknown, ..karpenter::NODES },
+    autoscaling: Autoscaling::Custom(|_| Answer::Yes),
+    ..Layout::DEFAULT
+};
 
 /// Where the cluster goes, or Auto Mode is turned off, there are none: that is one finding on the cluster.
 pub fn pools(cluster: &Resource, identity: &ClusterRef) -> Vec<Pool> {

@@ -1,4 +1,4 @@
-use poolguard_sdk::layout::{Edits, Layout};
+use poolguard_sdk::layout::{Edits, Layout, Nodes};
 
 use crate::providers::{Provider, add, add_cluster};
 
@@ -14,6 +14,7 @@ pub const PROVIDER: Provider = Provider {
 
 const LAYOUT: Layout = Layout {
     provider: "exoscale",
+    nodes: Nodes::marked_by_id(&[("node.exoscale.net/nodepool-id", "POOL")]),
     count: "size",
     cluster: "cluster_id",
     machine_type: "instance_type",

@@ -1,4 +1,5 @@
-use poolguard_sdk::layout::{Autoscaling, ClusterLayout, Edits, Layout, Pace, Start};
+use poolguard_sdk::in_dump::BlockedDrain;
+use poolguard_sdk::layout::{Autoscaling, ClusterLayout, Edits, Layout, Nodes, Pace, Start};
 use poolguard_sdk::{
     Action, Answer, Attr, Behaviour, Cluster, Concern, ConcernKind, CountAttribute, Drain, Hazard, HazardKind, Number,
     Outcome, Pool, Resource, path,
@@ -16,6 +17,11 @@ pub const PROVIDER: Provider = Provider {
 
 pub const LAYOUT: Layout = Layout {
     provider: "gke",
+    nodes: Nodes {
+        zones_name_region: true,
+        blocked_drain: BlockedDrain::Forces,
+        ..Nodes::marked(&[("cloud.google.com/gke-nodepool", "POOL")])
+    },
     count: "node_count",
     initial_count: "initial_node_count",
     min: "autoscaling[0].min_node_count",

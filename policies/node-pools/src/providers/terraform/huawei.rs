@@ -1,4 +1,4 @@
-use poolguard_sdk::layout::{Autoscaling, Edits, Layout};
+use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Nodes};
 use poolguard_sdk::{Action, Answer, Resource};
 
 use crate::providers::{Provider, Reader, add, add_cluster};
@@ -14,6 +14,7 @@ const FIXED_AT_CREATION: &[&str] = &["cluster_id", "flavor_id", "availability_zo
 
 const LAYOUT: Layout = Layout {
     provider: "huawei",
+    nodes: Nodes::marked(&[("cce.cloud.com/cce-nodepool", "POOL")]),
     count: "initial_node_count",
     live_count: "current_node_count",
     min: "min_node_count",

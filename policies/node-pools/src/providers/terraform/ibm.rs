@@ -1,4 +1,4 @@
-use poolguard_sdk::layout::{Autoscaling, Edits, Layout};
+use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Nodes};
 use poolguard_sdk::{Action, Behaviour, Outcome, Resource};
 
 use crate::providers::{Provider, Reader, add, add_cluster};
@@ -12,6 +12,7 @@ pub const PROVIDER: Provider = Provider {
 
 const LAYOUT: Layout = Layout {
     provider: "ibm",
+    nodes: Nodes::marked(&[("ibm-cloud.kubernetes.io/worker-pool-name", "POOL")]),
     count: "worker_count",
     zones: "zones",
     // The bounds are in the autoscaler's own configuration.

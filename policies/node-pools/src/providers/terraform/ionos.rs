@@ -1,4 +1,4 @@
-use poolguard_sdk::layout::{Autoscaling, Layout};
+use poolguard_sdk::layout::{Autoscaling, Layout, Nodes};
 use poolguard_sdk::{Behaviour, Outcome};
 
 use crate::providers::{Provider, add, add_cluster};
@@ -15,6 +15,7 @@ pub const PROVIDER: Provider = Provider {
 
 const LAYOUT: Layout = Layout {
     provider: "ionos",
+    nodes: Nodes::marked(&[("cloud.ionos.com/nodepool-name", "POOL")]),
     count: "node_count",
     min: "auto_scaling[0].min_node_count",
     max: "auto_scaling[0].max_node_count",

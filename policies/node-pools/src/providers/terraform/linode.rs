@@ -1,4 +1,4 @@
-use poolguard_sdk::layout::{Autoscaling, ClusterLayout, Edits, Layout, Start, Versions};
+use poolguard_sdk::layout::{Autoscaling, ClusterLayout, Edits, Layout, Nodes, Start, Versions};
 use poolguard_sdk::{Action, Attr, Effect, Pool, Resource, Roll};
 
 use crate::providers::{Provider, Reader, add, add_cluster};
@@ -12,6 +12,7 @@ pub const PROVIDER: Provider = Provider {
 
 const LAYOUT: Layout = Layout {
     provider: "linode",
+    nodes: Nodes::marked_by_id(&[("lke.linode.com/pool-id", "POOL")]),
     count: "node_count",
     min: "autoscaler[0].min",
     max: "autoscaler[0].max",

@@ -1,4 +1,4 @@
-use poolguard_sdk::layout::{Edits, Layout, Start};
+use poolguard_sdk::layout::{Edits, Layout, Nodes, Start};
 use poolguard_sdk::{Attr, Resource};
 
 use crate::providers::{Provider, add, add_cluster};
@@ -15,6 +15,7 @@ pub const PROVIDER: Provider = Provider {
 
 const LAYOUT: Layout = Layout {
     provider: "oci",
+    nodes: Nodes::marked_by_id(&[("oci.oraclecloud.com/node-pool-id", "POOL")]),
     count: "node_config_details[0].size",
     cluster: "cluster_id",
     labels: "initial_node_labels",

@@ -1,4 +1,4 @@
-use poolguard_sdk::layout::{Autoscaling, Edits, Layout};
+use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Nodes};
 use poolguard_sdk::{Action, Answer, Behaviour, Number, Resource};
 
 use crate::providers::{Provider, Reader, add, add_cluster};
@@ -12,6 +12,7 @@ pub const PROVIDER: Provider = Provider {
 
 const LAYOUT: Layout = Layout {
     provider: "openstack",
+    nodes: Nodes::marked(&[("magnum.openstack.org/nodegroup", "POOL")]),
     count: "node_count",
     min: "min_node_count",
     max: "max_node_count",

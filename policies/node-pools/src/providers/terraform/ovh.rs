@@ -1,4 +1,4 @@
-use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Start};
+use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Nodes, Start};
 use poolguard_sdk::{Action, Answer, Behaviour, Resource};
 
 use crate::providers::{Provider, Reader, add, add_cluster};
@@ -14,6 +14,7 @@ const SWITCH: &str = "autoscale";
 
 const LAYOUT: Layout = Layout {
     provider: "ovh",
+    nodes: Nodes::marked(&[("nodepool", "POOL")]),
     count: "desired_nodes",
     min: "min_nodes",
     max: "max_nodes",

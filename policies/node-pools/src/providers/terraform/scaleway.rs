@@ -1,4 +1,4 @@
-use poolguard_sdk::layout::{Autoscaling, Edits, Layout};
+use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Nodes};
 use poolguard_sdk::{Behaviour, Outcome};
 
 use crate::providers::{Provider, add, add_cluster};
@@ -15,6 +15,7 @@ pub const PROVIDER: Provider = Provider {
 
 const LAYOUT: Layout = Layout {
     provider: "scaleway",
+    nodes: Nodes::marked_by_id(&[("k8s.scaleway.com/pool", "POOL")]),
     count: "size",
     live_count: "current_size",
     min: "min_size",

@@ -1,4 +1,4 @@
-use poolguard_sdk::layout::{Autoscaling, ClusterLayout, Edits, Layout, Pace, Start};
+use poolguard_sdk::layout::{Autoscaling, ClusterLayout, Edits, Layout, Nodes, Pace, Start};
 use poolguard_sdk::{Action, EditedAttribute, Effect, Hazard, HazardKind, Pool, Resource, path};
 
 use crate::providers::{Provider, Reader, add};
@@ -13,6 +13,7 @@ pub const PROVIDER: Provider = Provider {
 
 const LAYOUT: Layout = Layout {
     provider: "stackit",
+    nodes: Nodes::marked(&[("worker.gardener.cloud/pool", "POOL")]),
     min: "minimum",
     max: "maximum",
     default_bound: None,

@@ -1,4 +1,4 @@
-use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Start};
+use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Nodes, Start};
 use poolguard_sdk::{Action, Answer, Attr, Behaviour, Hazard, HazardKind, Number, Outcome, Pool, Resource};
 
 use crate::providers::{Provider, Reader, add, add_cluster};
@@ -12,6 +12,10 @@ pub const PROVIDER: Provider = Provider {
 
 const LAYOUT: Layout = Layout {
     provider: "tencent",
+    nodes: Nodes {
+        id: "auto_scaling_group_id",
+        ..Nodes::marked(&[("cloud.tencent.com/auto-scaling-group-id", "POOL")])
+    },
     count: "desired_capacity",
     live_count: "node_count",
     min: "min_size",

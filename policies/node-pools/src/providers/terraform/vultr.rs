@@ -1,4 +1,4 @@
-use poolguard_sdk::layout::{Autoscaling, Edits, Layout};
+use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Nodes};
 
 use crate::providers::{Provider, add, add_cluster_with_pools};
 
@@ -14,6 +14,7 @@ pub const PROVIDER: Provider = Provider {
 
 const LAYOUT: Layout = Layout {
     provider: "vultr",
+    nodes: Nodes::marked(&[("vke.vultr.com/node-pool", "POOL")]),
     count: "node_quantity",
     min: "min_nodes",
     max: "max_nodes",

@@ -1,4 +1,5 @@
-use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Pace, Start};
+use poolguard_sdk::in_dump::BlockedDrain;
+use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Nodes, Pace, Start};
 use poolguard_sdk::{Action, Amount, Answer, CountAttribute, Drain, Resource, path};
 
 use crate::providers::{Provider, Reader, add, add_cluster};
@@ -17,6 +18,10 @@ const INITIAL: &str = "scale_policy[0].auto_scale[0].initial";
 
 const LAYOUT: Layout = Layout {
     provider: "yandex",
+    nodes: Nodes {
+        blocked_drain: BlockedDrain::Forces,
+        ..Nodes::marked_by_id(&[("yandex.cloud/node-group-id", "POOL")])
+    },
     count: "scale_policy[0].fixed_scale[0].size",
     min: MIN,
     max: MAX,

@@ -32,6 +32,11 @@ pub fn impact<'a>(context: &Context<'a>) -> Vec<(&'a Pool, Impact)> {
     impacts
 }
 
+/// Whether the change is refused before any node goes.
+pub fn is_refused(pool: &Pool, context: &Context) -> bool {
+    of_pool(pool, context).is_some_and(|impact| impact.kind == ImpactKind::Refused)
+}
+
 fn of_pool(pool: &Pool, context: &Context) -> Option<Impact> {
     if let Some(lost) = replacement::with_cluster(pool, context) {
         return Some(lost);

@@ -207,13 +207,16 @@ fn rolled(pool: &Pool, mut impact: Impact, hazard: &Hazard, details: &Details) -
 
 fn add_pace(pool: &Pool, mut impact: Impact, roll: &Roll) -> Impact {
     let size = succeeded(impact.before, impact.after);
-    impact.recycled = if roll.reach == Reach::All { size } else { Number::Unknown };
+    let mismatched = || pool.in_dump()?.mismatched.map(|nodes| Number::Known(nodes.len() as u32));
+    impact.recycled = if roll.reach == Reach::All { size } else { mismatched().unwrap_or(Number::Unknown) };
+    let most = impact.recycled.known().unwrap_or(u32::MAX).max(1);
     if size == Number::Unknown && pace::takes_all_at_once(pool, roll) {
         return Impact { lowest: NO_NODES, at_once: size, waves: Number::Known(1), ..impact };
     }
-    let at_once = size.known().and_then(|size| pace::at_once(roll, size));
+    let at_once = size.known().and_then(|size| pace::at_once(roll, size)).map(|nodes| nodes.min(most));
     let waves = impact.recycled.known().zip(at_once).map(|(recycled, at_once)| recycled.div_ceil(at_once));
-    let lowest = impact.lowest.known().and_then(|kept| Some(kept.saturating_sub(pace::out_of_service(roll, kept)?)));
+    let lowest =
+        impact.lowest.known().and_then(|kept| Some(kept.saturating_sub(pace::out_of_service(roll, kept)?.min(most))));
     let at_once = if size == Number::Unknown { pace::at_once_in_any_pool(roll) } else { at_once };
     [impact.at_once, impact.waves, impact.lowest] =
         [at_once, waves, lowest].map(|number| number.map_or(Number::Unknown, Number::Known));

@@ -56,6 +56,7 @@ const AWS_MANAGED_PACE: Pace = Pace {
 const AWS_MANAGED: PoolKind = PoolKind {
     kind: "AWSManagedMachinePool",
     layout: Layout {
+        nodes: eks::LAYOUT.nodes,
         min: "spec.scaling.minSize",
         max: "spec.scaling.maxSize",
         default_bound: None,
@@ -139,6 +140,7 @@ fn instance_refresh(spec: Attr) -> Option<Roll> {
 const AZURE_MANAGED: PoolKind = PoolKind {
     kind: "AzureManagedMachinePool",
     layout: Layout {
+        nodes: aks::LAYOUT.nodes,
         min: "spec.scaling.minSize",
         max: "spec.scaling.maxSize",
         autoscaling: Autoscaling::Block("spec.scaling"),
@@ -186,6 +188,7 @@ const AZURE_MANAGED: PoolKind = PoolKind {
 const GCP_MANAGED: PoolKind = PoolKind {
     kind: "GCPManagedMachinePool",
     layout: Layout {
+        nodes: gke::LAYOUT.nodes,
         min: "spec.scaling.minCount",
         max: "spec.scaling.maxCount",
         // It is on unless it is turned off, even with no `scaling` block.

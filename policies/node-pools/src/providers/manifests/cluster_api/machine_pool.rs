@@ -18,6 +18,10 @@ pub fn pools(object: &Resource, kind: &'static PoolKind) -> Vec<Pool> {
     };
     let controller = Controller { edits: &edits, reads_related: true, ..CONTROLLER };
     let mut pools = controller.pools(object, |version| vec![declare(version, |pool| join(pool, version, kind))]);
+    for pool in &mut pools {
+        // The cloud drains a managed pool.
+        pool.update_in_dump(|in_dump| in_dump.blocked_drain = kind.layout.nodes.blocked_drain);
+    }
     if matches!(object.action, Action::Create | Action::Delete) {
         return pools;
     }

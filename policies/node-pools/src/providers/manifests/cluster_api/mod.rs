@@ -2,7 +2,8 @@ mod infrastructure;
 mod machine_pool;
 mod topology;
 
-use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Pace, Start};
+use poolguard_sdk::in_dump::BlockedDrain;
+use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Nodes, Pace, Start};
 use poolguard_sdk::{
     Action, Amount, Answer, Attr, Behaviour, Drain, Edit, Hazard, HazardKind, Number, Origin, Outcome, Pool, Related,
     Resource, json, path,
@@ -40,8 +41,21 @@ const MAX: &str = r#"metadata.annotations["cluster.x-k8s.io/cluster-api-autoscal
 const MANAGED_BY: &str = r#"metadata.annotations["cluster.x-k8s.io/replicas-managed-by"]"#;
 const INFRASTRUCTURE: &str = "spec.template.spec.infrastructureRef";
 
+pub const OWNER: &str = "cluster.x-k8s.io/owner-name";
+
+/// A node's owner is a MachinePool, or a MachineSet that is named after its MachineDeployment.
+pub const NODES: Nodes = Nodes {
+    cluster_mark: "cluster.x-k8s.io/cluster-name",
+    taints: "spec.template.spec.taints",
+    blocked_drain: BlockedDrain::Waits,
+    drain_timeouts: &["spec.template.spec.nodeDrainTimeout", "spec.template.spec.deletion.nodeDrainTimeoutSeconds"],
+    skip_label: "cluster.x-k8s.io/drain",
+    ..Nodes::marked(&[(OWNER, "POOL"), (OWNER, "POOL-*")])
+};
+
 const LAYOUT: Layout = Layout {
     provider: "cluster-api",
+    nodes: NODES,
     count: "spec.replicas",
     min: r#"metadata.annotations["cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size"]"#,
     max: MAX,

@@ -1,15 +1,25 @@
 //! The pools in a Cluster's topology, with what they take from its ClusterClass.
 
-use poolguard_sdk::layout::{Edits, Layout, Pace};
+use poolguard_sdk::layout::{Edits, Layout, Nodes, Pace};
 use poolguard_sdk::{Action, Answer, Attr, Number, Outcome, Pool, Related, Resource, Roll, Value, json};
 
-use super::{CONTROLLER, LAYOUT, PACE, has, pool};
+use super::{CONTROLLER, LAYOUT, NODES, OWNER, PACE, has, pool};
 use crate::providers::manifests::declared;
 use crate::providers::manifests::paired::Controller;
 
 pub const CLASS: &str = "cluster.x-k8s.io/ClusterClass";
 
-const DEPLOYMENT: Layout = Layout { count: "replicas", labels: "metadata.labels", version: "", ..LAYOUT };
+const DEPLOYMENT: Layout = Layout {
+    count: "replicas",
+    labels: "metadata.labels",
+    version: "",
+    nodes: Nodes {
+        marks: &[(OWNER, "CLUSTER-POOL-*-*"), (OWNER, "CLUSTER-POOL-*")],
+        drain_timeouts: &["nodeDrainTimeout", "deletion.nodeDrainTimeoutSeconds"],
+        ..NODES
+    },
+    ..LAYOUT
+};
 const VERSION: &str = "spec.topology.version";
 
 const TOPOLOGY: Controller = Controller {

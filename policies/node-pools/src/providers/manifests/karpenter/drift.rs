@@ -1,13 +1,15 @@
 //! The edits that drift a NodePool's nodes, and the pace at which those are replaced.
 
 use poolguard_sdk::layout::{Edits, LeftOut};
-use poolguard_sdk::{Amount, Attr, Drain, EditedAttribute, Effect, HazardKind, Pool, Reach, Resource, Roll, Value};
+use poolguard_sdk::{
+    Amount, Attr, Drain, EditedAttribute, Effect, HazardKind, Pool, Reach, Resource, Roll, Value, dump,
+};
 
 use super::budgets::{Budgets, DRIFTED};
 use super::spelling::{Respelled, is_beta};
-use super::{AUTO_MODE_CLASS, node_class, requirements};
+use super::{AUTO_MODE_CLASS, POOL_LABEL, node_class, requirements};
 
-const REQUIREMENTS: &str = "spec.template.spec.requirements";
+pub const REQUIREMENTS: &str = "spec.template.spec.requirements";
 
 const TEMPLATE: Edits = Edits {
     rolls: &[node_class::NAME, "spec.template.spec.kubelet"],
@@ -76,8 +78,8 @@ impl Drift {
 }
 
 /// What the change of a NodePool, and of the class that it names, does to its running nodes.
-pub fn of_pool(pool: &Resource) -> Drift {
-    let mut drift = Drift::default();
+pub fn of_pool(pool: &Resource, declared: &mut Pool) -> Drift {
+    let (mut drift, mut mismatched) = (Drift::default(), None);
     if pool.before().is_set().is_no() {
         return drift;
     }
@@ -86,7 +88,7 @@ pub fn of_pool(pool: &Resource) -> Drift {
         drift.of_all = versions.edits(&TEMPLATE);
         // A reference that is not known yet is hardly ever to another kind of class.
         drift.of_all.retain(|edit| edit.certain || edit.effect != Effect::Refused);
-        add_narrowing(&versions, &mut drift);
+        mismatched = add_narrowing(&versions, declared, &mut drift);
     }
     if let Some(class) = node_class::of_pool(pool) {
         let mut of_class = node_class::drift(&class);
@@ -96,6 +98,10 @@ pub fn of_pool(pool: &Resource) -> Drift {
         }
         drift.of_all.extend(of_class.of_all);
         drift.of_mismatched.extend(of_class.of_mismatched);
+    }
+    // Any other edit may drift more nodes.
+    if drift.of_mismatched.len() == 1 && drift.of_all.iter().all(|edit| edit.effect == Effect::Refused) {
+        declared.update_in_dump(|in_dump| in_dump.mismatched = mismatched);
     }
     drift
 }
@@ -130,10 +136,18 @@ fn respelled(pool: &Resource) -> Respelled {
     versions
 }
 
-fn add_narrowing(versions: &Respelled, drift: &mut Drift) {
+/// Gives the ids of the nodes that the narrowing drifts, where those are only some and a dump shows them.
+fn add_narrowing(versions: &Respelled, pool: &Pool, drift: &mut Drift) -> Option<Vec<u32>> {
     let [old, new] = versions.old_and_new(REQUIREMENTS);
     let [labels, _] = versions.old_and_new("spec.template.metadata.labels");
-    let Some(narrowed) = requirements::narrowed(old, new, labels) else { return };
+    let narrowed = requirements::narrowed(old, new, labels)?;
+    let mut mismatched = None;
+    if let Some(name) = pool.name().filter(|_| !narrowed.drifts_all && pool.in_dump().is_some()) {
+        mismatched = requirements::mismatched(new, narrowed.key, &dump::nodes_with(POOL_LABEL, name));
+    }
+    if mismatched.as_ref().is_some_and(Vec::is_empty) {
+        return None;
+    }
     let (list, summary) = if narrowed.drifts_all {
         (&mut drift.of_all, format!("no running node meets the new requirement on `{}`", narrowed.key))
     } else {
@@ -141,4 +155,5 @@ fn add_narrowing(versions: &Respelled, drift: &mut Drift) {
     };
     let path = format!("{REQUIREMENTS}[{}]", narrowed.index);
     list.push(EditedAttribute { path, summary, effect: Effect::Rolls, certain: true });
+    mismatched
 }

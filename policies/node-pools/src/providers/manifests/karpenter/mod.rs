@@ -10,7 +10,9 @@ mod schedule;
 mod spelling;
 mod units;
 
-use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Start};
+use poolguard_sdk::dump::Node;
+use poolguard_sdk::in_dump::{BlockedDrain, InDump};
+use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Nodes, Start};
 use poolguard_sdk::{
     Action, Answer, Attr, Behaviour, Concern, ConcernKind, Drain, Hazard, HazardKind, Number, Pool, Resource,
 };
@@ -36,8 +38,23 @@ const AUTO_MODE_CLASS: &str = "eks.amazonaws.com/NodeClass";
 
 const BUDGETS: &str = "spec.disruption.budgets";
 
+const POOL_LABEL: &str = "karpenter.sh/nodepool";
+
+pub const NODES: Nodes = Nodes {
+    taints: "spec.template.spec.taints",
+    chooses_machines: true,
+    blocked_drain: BlockedDrain::Waits,
+    hold_annotation: "karpenter.sh/do-not-disrupt",
+    ..Nodes::marked(&[(POOL_LABEL, "POOL")])
+};
+
+/// For a class that stands for its pools, whose grace periods are not known.
+const CLASS_NODES: Nodes =
+    Nodes { marks: &[("karpenter.k8s.aws/ec2nodeclass", "POOL")], blocked_drain: BlockedDrain::Unknown, ..NODES };
+
 const LAYOUT: Layout = Layout {
     provider: "karpenter",
+    nodes: NODES,
     // Only a static pool has one.
     count: "spec.replicas",
     autoscaling: Autoscaling::Custom(|pool| !pool.get("spec.replicas").is_set()),
@@ -71,11 +88,13 @@ fn read(object: &Resource, reader: &mut Reader) {
         return;
     }
     for mut pool in CONTROLLER.pools(object, |version| vec![declare(version)]) {
+        pool.join_dump();
+        pool.update_in_dump(|in_dump| describe_nodes(in_dump, object));
         if pool.before.is_some() {
             pool.update_details(|details| details.assumed_nodes = true);
         }
         if pool.after.is_some() {
-            drift::of_pool(object).record(&mut pool, object.after().get(BUDGETS));
+            drift::of_pool(object, &mut pool).record(&mut pool, object.after().get(BUDGETS));
             refuse_switching_kind(&mut pool, object);
             pool.hazards.extend(refusal(object.after()));
             for concern in [uncapped(object.after()), limits::no_headroom(object)].into_iter().flatten() {
@@ -83,6 +102,27 @@ fn read(object: &Resource, reader: &mut Reader) {
             }
         }
         add(reader, pool);
+    }
+}
+
+/// Whether Karpenter made this node, so that the next one of its pool may be of any size.
+pub fn is_chosen_machine(node: &Node) -> bool {
+    node.label(POOL_LABEL).is_some()
+}
+
+fn describe_nodes(in_dump: &mut InDump, pool: &Resource) {
+    let new = pool.after();
+    in_dump.unlimited = new.get("spec.limits").is_set().is_no() && new.get(LAYOUT.count).is_set().is_no();
+    match requirements::listed_values(new.get(drift::REQUIREMENTS)) {
+        Some(values) => in_dump.varying_labels = values,
+        None => in_dump.hides_labels = true,
+    }
+    // A node keeps the grace period that it was launched with. EKS is said to fill one in.
+    let grace_period = pool.before().get("spec.template.spec.terminationGracePeriod");
+    if grace_period.text().is_some() {
+        in_dump.blocked_drain = BlockedDrain::Forces;
+    } else if grace_period.is_unknown() || node_class::kind(pool) == Some(AUTO_MODE_CLASS) {
+        in_dump.blocked_drain = BlockedDrain::Unknown;
     }
 }
 
@@ -102,7 +142,7 @@ fn unseen_pools(class: &Resource) -> Option<Pool> {
     if drift.is_empty() || node_class::has_pool(class) {
         return None;
     }
-    let mut pool = declared::pool(&LAYOUT, class, "", class.after());
+    let mut pool = declared::pool(&Layout { nodes: CLASS_NODES, ..LAYOUT }, class, "", class.after());
     pool.before = pool.after.clone();
     pool.update_details(|details| details.assumed_nodes = true);
     drift.record_at_unknown_pace(&mut pool);

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use poolguard_sdk::Attr;
+use poolguard_sdk::dump::Node;
 
 /// What the requirements on one key allow together.
 #[derive(Clone, Default)]
@@ -137,6 +138,37 @@ pub fn narrowed<'a>(old: Attr<'a>, new: Attr<'a>, labels: Attr) -> Option<Narrow
         }
     }
     found.into_iter().min_by_key(|narrowed| (!narrowed.drifts_all, narrowed.index))
+}
+
+/// The ids of those `nodes` that fail the requirements `list`, if that can be told. `narrowed` is a key that changed.
+pub fn mismatched(list: Attr, narrowed: &str, nodes: &[Node]) -> Option<Vec<u32>> {
+    let requirements = read(list).filter(|_| !nodes.is_empty())?;
+    let mut ids = Vec::new();
+    for node in nodes {
+        let mut fits = true;
+        for (&key, allowed) in &requirements {
+            let allowed = allowed.as_ref()?;
+            match node.label(key) {
+                Some(value) => fits &= allowed.allows(value),
+                // Karpenter judges its own record of the node, which may have labels that the Node does not show.
+                None if is_well_known(key) && key == narrowed => return None,
+                None => fits &= is_well_known(key) || !allowed.needs_label,
+            }
+        }
+        if !fits {
+            ids.push(node.id);
+        }
+    }
+    Some(ids)
+}
+
+/// Each key of the requirements, with its values where those are listed.
+pub fn listed_values(list: Attr) -> Option<Vec<(String, Option<Vec<String>>)>> {
+    let listed = |allowed: Allowed| {
+        let values = allowed.only.as_ref().filter(|_| allowed.needs_label)?;
+        Some(values.iter().filter(|value| allowed.allows(value)).cloned().collect())
+    };
+    Some(read(list)?.into_iter().map(|(key, allowed)| (key.into(), allowed.and_then(listed))).collect())
 }
 
 /// What a pool's nodes can have for a key that no requirement names.
