@@ -147,6 +147,7 @@ fn requests_count_as_the_scheduler_counts_them() {
     }
 }
 
+/// The bits are those of `constraints`, in the order of `wit/cluster.wit`.
 #[test]
 fn what_binds_a_pod_to_some_nodes_crosses() {
     let required = |terms| json!({"requiredDuringSchedulingIgnoredDuringExecution": terms});
@@ -155,14 +156,14 @@ fn what_binds_a_pod_to_some_nodes_crosses() {
         ("spec/nodeSelector", json!({"disk": "ssd"}), r#"node-selector: [Label { key: "disk", value: "ssd" }]"#),
         ("spec/affinity/nodeAffinity", required(json!({"nodeSelectorTerms": [zone]})), r#"values: ["east"]"#),
         ("spec/tolerations", json!([{"key": "gpu"}]), r#"key: "gpu", operator: "Equal""#),
-        ("spec/affinity/podAffinity", required(json!([{}])), "(POD_AFFINITY)"),
-        ("spec/affinity/podAntiAffinity", required(json!([{}])), "(POD_ANTI_AFFINITY)"),
-        ("spec/topologySpreadConstraints", json!([{"whenUnsatisfiable": "DoNotSchedule"}]), "(TOPOLOGY_SPREAD)"),
-        ("spec/topologySpreadConstraints", json!([{"whenUnsatisfiable": "ScheduleAnyway"}]), "Constraints(0x0)"),
-        ("spec/containers", json!([{"ports": [{"hostPort": 80}]}]), "(HOST_PORT)"),
-        ("spec/volumes", json!([{"persistentVolumeClaim": {"claimName": "data"}}]), "(VOLUME_CLAIM)"),
-        ("spec/resourceClaims", json!([{"name": "gpu"}]), "(RESOURCE_CLAIM)"),
-        ("spec/schedulerName", json!("batch"), "(OTHER_SCHEDULER)"),
+        ("spec/affinity/podAffinity", required(json!([{}])), "bits: 1 }"),
+        ("spec/affinity/podAntiAffinity", required(json!([{}])), "bits: 2 }"),
+        ("spec/topologySpreadConstraints", json!([{"whenUnsatisfiable": "DoNotSchedule"}]), "bits: 4 }"),
+        ("spec/topologySpreadConstraints", json!([{"whenUnsatisfiable": "ScheduleAnyway"}]), "bits: 0 }"),
+        ("spec/containers", json!([{"ports": [{"hostPort": 80}]}]), "bits: 8 }"),
+        ("spec/volumes", json!([{"persistentVolumeClaim": {"claimName": "data"}}]), "bits: 16 }"),
+        ("spec/resourceClaims", json!([{"name": "gpu"}]), "bits: 32 }"),
+        ("spec/schedulerName", json!("batch"), "bits: 64 }"),
         ("metadata/annotations", json!({"keep": "true", "word": "x"}), r#"[Label { key: "keep", value: "true" }]"#),
         ("metadata/annotations", json!({"keep": "1h30m"}), r#"value: "1h30m""#),
     ];
@@ -327,8 +328,9 @@ fn a_bad_dump_is_refused_with_its_cause() {
     let (json, yaml) = (as_json(&small_cluster()), as_yaml(&small_cluster()));
     refuses(&json[..json.find("web-2").unwrap()], "cut off");
     refuses(&json.replace("}\n  ],\n  \"kind\": \"List\"", "},\n  ],\n  \"kind\": \"List\""), "not valid JSON");
-    refuses(&yaml[..yaml.rfind("- apiVersion").unwrap()], "");
+    refuses(&yaml[..yaml.rfind("- apiVersion").unwrap()], "nor a Kubernetes manifest");
     refuses(&with(list(&[pod()]), "metadata/continue", json!("next")).to_string(), "only one page");
+    refuses(&format!("{yaml}  continue: next\n"), "only one page");
     refuses("", "it is empty");
 }
 

@@ -40,7 +40,7 @@ impl Reader<'_> {
         if let Some(kind) = kind {
             self.found.facts.list(kind);
         }
-        let next_page = list.get("metadata").and_then(|metadata| metadata.get("continue")).and_then(Node::as_str);
+        let next_page = list.get("metadata").and_then(|metadata| metadata.get(dump::NEXT_PAGE)).and_then(Node::as_str);
         if next_page.is_some_and(|token| !token.is_empty()) {
             let line = self.text.position(list.span.start).line;
             self.found.flaws.push((list.span.clone(), Flaw::Dump(dump::Fault::OnePage { line })));

@@ -9,7 +9,7 @@ use memchr::memmem;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::{Fault, Found, Item, Kind, MAX_OBJECTS};
+use super::{Fault, Found, Item, Kind, MAX_OBJECTS, NEXT_PAGE};
 use crate::inputs::text::raw_json;
 use crate::model::parallel;
 
@@ -29,7 +29,7 @@ struct Part<'a> {
     rest: &'a str,
 }
 
-/// Gives nothing unless `text` is one valid `List`. The reader of any other JSON then says what it is.
+/// Gives nothing unless `text` is one valid and whole `List`. The reader of any other JSON then says what it is.
 pub fn skim(text: &str) -> Result<Option<Skimmed<'_>>, Fault> {
     let objects = AtomicUsize::new(0);
     let skimmed = list(text, &objects);
@@ -51,6 +51,7 @@ fn list<'a>(text: &'a str, objects: &AtomicUsize) -> Option<Skimmed<'a>> {
                 "apiVersion" => api = raw_json::string(value.get()),
                 "kind" if kind.is_none() && value.get() == r#""List""# => kind = Some(value),
                 "kind" | "items" => return None,
+                "metadata" if raw_json::field(value.get(), NEXT_PAGE).is_some() => return None,
                 _ => {}
             }
             rest = following;

@@ -24,6 +24,8 @@ use crate::model::cluster::{Cluster, facts};
 
 /// How many nodes, pods and budgets the dumps of a run may hold. Kubernetes supports 150,000 pods.
 const MAX_OBJECTS: usize = 500_000;
+/// In the `metadata` of a list that the API server has cut short.
+pub const NEXT_PAGE: &str = "continue";
 
 /// Why a dump cannot be used. It quotes no value.
 #[derive(Clone, Debug, thiserror::Error)]

@@ -2,6 +2,7 @@
 
 use memchr::{memchr_iter, memmem};
 
+use super::NEXT_PAGE;
 use crate::inputs::text::tree::{self, Node, Syntax};
 use crate::inputs::text::{Span, Text};
 
@@ -30,5 +31,6 @@ pub fn parts(text: &Text, size: usize) -> Option<Vec<Span>> {
     tree::parse(&around, Syntax::Yaml, 0..around.len(), |document| documents.push(document.root)).ok()?;
     let [list] = &documents[..] else { return None };
     let is_list = list.get("kind").and_then(Node::as_str) == Some("List") && list.get("apiVersion").is_some();
-    (is_list && list.get("items").is_none()).then_some(parts)
+    let is_whole = list.get("metadata").and_then(|metadata| metadata.get(NEXT_PAGE)).is_none();
+    (is_list && is_whole && list.get("items").is_none()).then_some(parts)
 }
