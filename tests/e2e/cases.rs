@@ -89,7 +89,8 @@ fn a_masked_list_hides_no_pool_in_silence() {
         dir.run("check plan.json").succeeds()
     };
     let groups = check_with_masked("plans/asg-tagged", "tag").says("with no pools: 5 notes");
-    assert_eq!(groups.stdout.matches("note[unknown-pool-type]: `aws_autoscaling_group` looks like").count(), 5);
+    assert_eq!(groups.stdout.matches("note[unknown-pool-type]: `aws_autoscaling_group` looks like").count(), 1);
+    assert_eq!(groups.stdout.matches("aws_autoscaling_group.").count(), 5);
     check_with_masked("plans/report-000-scaled-up-then-reverted", "node_pools")
         .says("note[count-not-ignored]: pool `node_pools[0]`: the count is enforced")
         .says("whether the pool is autoscaled is not known yet")

@@ -107,13 +107,13 @@ fn one_cause_gets_one_remedy() {
 #[test]
 fn undecided_checks_have_their_own_id_and_are_accepted_by_their_rules() {
     let dir = with_upgrade();
-    dir.run("check plan.json").says("note[undecided]: ").says("count-not-ignored on");
+    dir.run("check plan.json").says("note[undecided]: ").says("ignore-too-broad on");
     dir.run("explain undecided").succeeds().says("--source DIR");
     dir.run("baseline plan.json --output known.json").succeeds();
-    assert!(dir.read("known.json").contains("count-not-ignored") && !dir.read("known.json").contains("undecided"));
+    assert!(dir.read("known.json").contains("ignore-too-broad") && !dir.read("known.json").contains("undecided"));
     dir.run("check plan.json --baseline known.json").omits("undecided");
-    dir.write("poolguard.toml", "waivers = [{rule = 'count-not-ignored', address = '*', reason = 'fixed pools'}]");
-    dir.run("check plan.json").says("9 waived").omits("count-not-ignored on");
+    dir.write("poolguard.toml", "waivers = [{rule = 'ignore-too-broad', address = '*', reason = 'fixed pools'}]");
+    dir.run("check plan.json").says("9 waived").omits("ignore-too-broad on");
 }
 
 #[test]
@@ -125,7 +125,7 @@ fn commands_and_settings_can_be_copied_from_markdown() {
 
 #[test]
 fn a_comment_counts_what_it_has_no_room_for() {
-    let pools: Vec<_> = (0..600).map(|at| (format!("pool{at}"), 9, 1)).collect();
+    let pools: Vec<_> = (0..600).map(|at| (format!("pool{at}"), 9, 0)).collect();
     let dir = with_sizes(&pools);
     dir.write("old/z.yaml", INVERTED).write("new/z.yaml", INVERTED);
     let markdown = dir.run("check new --base old -f markdown").exits(1).says("`invalid-bounds`").stdout;

@@ -55,14 +55,14 @@ fn write_verdict(report: &Report, style: &Style, out: &mut dyn Write) -> io::Res
         Status::Incomplete => "Incomplete",
     };
     let verdict = bold(&format!("{verdict}: {}.", report.counts()), style);
-    writeln!(out, "{verdict} {}\n", report.impact.totals.sentences().join("\n"))
+    writeln!(out, "{verdict} {}\n", report.totals().join("\n"))
 }
 
 fn write_table(rows: &[Row], style: &Style, out: &mut dyn Write) -> io::Result<()> {
-    let mut table = vec![["POOL", "BEFORE → LOWEST → AFTER", "WHAT HAPPENS"].map(String::from)];
+    let mut table = vec![["POOL", "BEFORE → LOWEST → AFTER", "WHAT HAPPENS, AND WHY"].map(String::from)];
     for Row { impact, label, .. } in rows {
-        let why = impact.cause.as_ref().map_or(String::new(), |cause| format!(", because {cause}"));
-        let nodes = format!("{}  {}", impact.bar(), impact.counts());
+        let why = impact.cause.as_ref().map_or(String::new(), |cause| format!(": {cause}"));
+        let nodes = impact.bar_and_counts().map_or("unknown".into(), |(bar, counts)| format!("{bar}  {counts}"));
         table.push([printable(label), nodes, printable(&(impact.what_happens() + &why))]);
     }
     let width = |column: usize| table.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
@@ -77,17 +77,22 @@ fn write_table(rows: &[Row], style: &Style, out: &mut dyn Write) -> io::Result<(
 fn write_entry(entry: &Entry, renderer: &Renderer, out: &mut dyn Write) -> io::Result<()> {
     let (cause, consequences) = match entry {
         Entry::Cause(cause, consequences) => (cause, consequences),
-        Entry::Equal(groups) => return writeln!(out, "{}\n", renderer.render(&equal_notes(groups))),
+        Entry::Equal(groups) => return write_unquoted(&equal_notes(groups), renderer, out),
     };
     let group = quoted(cause).elements(help(cause));
     writeln!(out, "{}\n", renderer.render(&[group]))?;
     for finding in consequences {
-        let remedy = format!("the cause is that of `{}` above, whose help removes this too", printable(&cause.rule));
+        let remedy = format!("the help of `{}` above removes this too", printable(&cause.rule));
         let notes = [note("at", subject(finding)), credit(finding), note("consequence", remedy)];
         let group = title(finding).element(origin(finding)).elements(notes.into_iter().flatten());
-        writeln!(out, "{}\n", renderer.render(&[group]))?;
+        write_unquoted(&[group], renderer, out)?;
     }
     Ok(())
+}
+
+/// With no quote there is no margin, but scripts look for the space before `-->`.
+fn write_unquoted(groups: &[Group], renderer: &Renderer, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "{}\n", renderer.render(groups).replace('\n', "\n "))
 }
 
 /// One title, and then each place once.

@@ -55,12 +55,11 @@ fn describe(entry: &Entry) -> String {
     match entry {
         Entry::Cause(cause, consequences) => {
             paragraphs.push(format!("{}  \n{}", headline(cause), origin(cause)));
-            if !consequences.is_empty() {
-                paragraphs.push("With the same cause, and the same remedy:".into());
-                let item = |finding: &&Finding| format!("- {}  \n  {}", headline(finding), origin(finding));
-                paragraphs.push(shortened(consequences, item, "- ").join("\n"));
-            }
             paragraphs.push(advice(cause));
+            if !consequences.is_empty() {
+                paragraphs.push("That removes its consequences too:".into());
+                paragraphs.push(shortened(consequences, |finding| consequence(finding, cause), "- ").join("\n"));
+            }
         }
         Entry::Equal(groups) => {
             paragraphs.push(format!("{}  \n<sub>{}</sub>", headline(entry.first()), rule(entry.first())));
@@ -68,6 +67,14 @@ fn describe(entry: &Entry) -> String {
         }
     }
     paragraphs.iter().filter(|text| !text.is_empty()).map(|text| format!("{}\n\n", text.trim_end())).collect()
+}
+
+fn consequence(finding: &Finding, cause: &Finding) -> String {
+    let mut origin = rule(finding);
+    if finding.address != cause.address {
+        origin += &format!(" on {}", code(&finding.address));
+    }
+    format!("- {}  \n  <sub>{origin} at {}</sub>", headline(finding), code(&finding.file_and_line()))
 }
 
 fn with_one_help(notes: &[Named]) -> String {

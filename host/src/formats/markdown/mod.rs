@@ -41,20 +41,15 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
 }
 
 fn write_totals(page: &mut Page, report: &Report) {
-    let mut sentences = Vec::new();
+    let mut sentences = report.totals();
     if !report.impact.pools.is_empty() {
-        sentences = report.impact.totals.sentences();
         sentences[0] = format!("**{}**", sentences[0]);
     }
-    let unknown = report.pools.iter().filter(|pool| pool.changes() == Answer::Unknown).count();
     let is_all_read = report.errors.is_empty() && report.unrecognised.is_empty() && report.notices.is_empty();
-    if unknown > 0 {
-        sentences.push(format!("There is no earlier version of {} to tell changes by.", plural(unknown, "pool")));
-    } else if is_all_read && sentences.is_empty() && report.pools.iter().all(|pool| pool.changes() == Answer::No) {
-        sentences.push(if report.pools.is_empty() { "No pools were found." } else { "No pool changes." }.into());
-    }
     if !sentences.is_empty() {
         page.say(&sentences.join(" "));
+    } else if is_all_read && report.pools.iter().all(|pool| pool.changes() == Answer::No) {
+        page.say(if report.pools.is_empty() { "No pools were found." } else { "No pool changes." });
     }
 }
 
@@ -71,7 +66,7 @@ fn write_table(page: &mut Page, rows: &[&Row], limit: Limit) {
 fn describe(Row { impact, label, worst }: &Row) -> String {
     let icon = worst.filter(|worst| *worst > Severity::Note).map(findings::icon);
     let pool = icon.map_or(String::new(), |icon| format!("{icon}\u{a0}")) + &code(label);
-    let nodes = format!("`{}` {}", impact.bar(), impact.counts());
+    let nodes = impact.bar_and_counts().map_or("unknown".into(), |(bar, counts)| format!("`{bar}` {counts}"));
     table_row(&[pool, nodes, prose(&impact.what_happens()), prose(impact.cause.as_deref().unwrap_or_default())])
 }
 
