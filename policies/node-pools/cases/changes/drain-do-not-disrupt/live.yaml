@@ -1,0 +1,106 @@
+apiVersion: v1
+kind: Node
+metadata:
+  name: patient-0
+  labels: {karpenter.sh/nodepool: patient, kubernetes.io/arch: arm64}
+status:
+  allocatable: {cpu: '4', pods: '58'}
+  conditions:
+  - {type: Ready, status: 'True'}
+---
+apiVersion: v1
+kind: Node
+metadata:
+  name: patient-1
+  labels: {karpenter.sh/nodepool: patient, kubernetes.io/arch: amd64}
+status:
+  allocatable: {cpu: '4', pods: '58'}
+  conditions:
+  - {type: Ready, status: 'True'}
+---
+apiVersion: v1
+kind: Node
+metadata:
+  name: forceful-0
+  labels: {karpenter.sh/nodepool: forceful, kubernetes.io/arch: arm64}
+status:
+  allocatable: {cpu: '4', pods: '58'}
+  conditions:
+  - {type: Ready, status: 'True'}
+---
+apiVersion: v1
+kind: Node
+metadata:
+  name: forceful-1
+  labels: {karpenter.sh/nodepool: forceful, kubernetes.io/arch: amd64}
+status:
+  allocatable: {cpu: '4', pods: '58'}
+  conditions:
+  - {type: Ready, status: 'True'}
+---
+apiVersion: v1
+kind: Pod
+metadata:
+  name: agent-0
+  namespace: kube-system
+  labels: {app: agent}
+  ownerReferences:
+  - {apiVersion: apps/v1, kind: DaemonSet, name: agent, uid: agent, controller: true}
+spec:
+  nodeName: patient-0
+  containers:
+  - name: main
+    resources:
+      requests: {cpu: 500m}
+status:
+  phase: Running
+  conditions:
+  - {type: Ready, status: 'True'}
+---
+apiVersion: v1
+kind: Pod
+metadata:
+  name: archiver-0
+  namespace: shop
+  labels: {app: archiver}
+  ownerReferences:
+  - {apiVersion: apps/v1, kind: StatefulSet, name: archiver, uid: archiver, controller: true}
+  annotations: {karpenter.sh/do-not-disrupt: 'true'}
+spec:
+  nodeName: patient-0
+  containers:
+  - name: main
+    resources:
+      requests: {cpu: 500m}
+status:
+  phase: Running
+  conditions:
+  - {type: Ready, status: 'True'}
+---
+apiVersion: v1
+kind: Pod
+metadata:
+  name: trainer-0
+  namespace: shop
+  labels: {app: trainer}
+  ownerReferences:
+  - {apiVersion: apps/v1, kind: StatefulSet, name: trainer, uid: trainer, controller: true}
+  annotations: {karpenter.sh/do-not-disrupt: 'true'}
+spec:
+  nodeName: forceful-0
+  containers:
+  - name: main
+    resources:
+      requests: {cpu: 500m}
+status:
+  phase: Running
+  conditions:
+  - {type: Ready, status: 'True'}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata: {name: other, namespace: shop}
+spec:
+  maxUnavailable: 1
+  selector:
+    matchLabels: {app: other}

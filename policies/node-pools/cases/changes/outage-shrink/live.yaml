@@ -1,0 +1,104 @@
+apiVersion: v1
+kind: Node
+metadata:
+  name: web-0
+  labels: {eks.amazonaws.com/nodegroup: web}
+status:
+  allocatable: {cpu: '4', pods: '58'}
+  conditions:
+  - {type: Ready, status: 'True'}
+---
+apiVersion: v1
+kind: Node
+metadata:
+  name: web-1
+  labels: {eks.amazonaws.com/nodegroup: web}
+status:
+  allocatable: {cpu: '4', pods: '58'}
+  conditions:
+  - {type: Ready, status: 'True'}
+---
+apiVersion: v1
+kind: Node
+metadata:
+  name: web-2
+  labels: {eks.amazonaws.com/nodegroup: web}
+status:
+  allocatable: {cpu: '4', pods: '58'}
+  conditions:
+  - {type: Ready, status: 'True'}
+---
+apiVersion: v1
+kind: Node
+metadata:
+  name: web-3
+  labels: {eks.amazonaws.com/nodegroup: web}
+status:
+  allocatable: {cpu: '4', pods: '58'}
+  conditions:
+  - {type: Ready, status: 'True'}
+---
+apiVersion: v1
+kind: Pod
+metadata:
+  name: agent-0
+  namespace: kube-system
+  labels: {app: agent}
+  ownerReferences:
+  - {apiVersion: apps/v1, kind: DaemonSet, name: agent, uid: agent, controller: true}
+spec:
+  nodeName: web-0
+  containers:
+  - name: main
+    resources:
+      requests: {cpu: 500m}
+status:
+  phase: Running
+  conditions:
+  - {type: Ready, status: 'True'}
+---
+apiVersion: v1
+kind: Pod
+metadata:
+  name: checkout-0
+  namespace: shop
+  labels: {app: checkout}
+  ownerReferences:
+  - {apiVersion: apps/v1, kind: StatefulSet, name: checkout, uid: checkout, controller: true}
+spec:
+  nodeName: web-0
+  containers:
+  - name: main
+    resources:
+      requests: {cpu: 500m}
+status:
+  phase: Running
+  conditions:
+  - {type: Ready, status: 'True'}
+---
+apiVersion: v1
+kind: Pod
+metadata:
+  name: checkout-1
+  namespace: shop
+  labels: {app: checkout}
+  ownerReferences:
+  - {apiVersion: apps/v1, kind: StatefulSet, name: checkout, uid: checkout, controller: true}
+spec:
+  nodeName: web-0
+  containers:
+  - name: main
+    resources:
+      requests: {cpu: 500m}
+status:
+  phase: Running
+  conditions:
+  - {type: Ready, status: 'True'}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata: {name: other, namespace: shop}
+spec:
+  maxUnavailable: 1
+  selector:
+    matchLabels: {app: other}

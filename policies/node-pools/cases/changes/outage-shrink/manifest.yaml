@@ -1,0 +1,7 @@
+apiVersion: eks.services.k8s.aws/v1alpha1
+kind: Nodegroup
+metadata: {name: web}
+spec:
+  name: web
+  clusterName: tidal
+  scalingConfig: {minSize: 3, maxSize: 3, desiredSize: 3}

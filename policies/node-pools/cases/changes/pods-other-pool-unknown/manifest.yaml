@@ -1,0 +1,8 @@
+apiVersion: eks.services.k8s.aws/v1alpha1
+kind: Nodegroup
+metadata: {name: spare}
+spec:
+  name: spare
+  clusterName: tidal
+  scalingConfig: {minSize: 1, maxSize: 1, desiredSize: 1}
+  labels: {}
