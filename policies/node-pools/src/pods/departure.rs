@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use poolguard_sdk::dump::{self, Node};
+use poolguard_sdk::dump::{self, Cache, Node};
 use poolguard_sdk::in_dump::{InDump, ZONE};
 use poolguard_sdk::{Action, Drain, Finding, HazardKind, Outcome, Pool, PoolsFinding, Reach, Severity};
 
-use super::Context;
+use super::{Context, tenants};
 use crate::rules;
 
 /// Nodes of one pool that go for one reason.
@@ -39,6 +39,11 @@ impl Departure<'_> {
     /// Whether it is known which nodes go.
     pub fn takes_all(&self) -> bool {
         self.count == self.nodes.len()
+    }
+
+    /// Whether the dump leaves it open if a budget covers a pod that has to leave.
+    pub fn may_lack_budgets(&self, cache: &Cache) -> bool {
+        dump::contents().budgets.is_none() && self.nodes.iter().any(|node| tenants(cache, node).next().is_some())
     }
 
     pub fn ignores_budgets(&self) -> bool {

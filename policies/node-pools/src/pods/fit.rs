@@ -220,6 +220,8 @@ fn wishes(pod: &Pod) -> Vec<&str> {
 
 fn fates(groups: &[Group], supplies: &[Supply], outlook: Outlook) -> Vec<Fate> {
     let bins: Vec<Bin> = supplies.iter().map(|supply| supply.bin.clone()).collect();
+    let doubts = supplies.iter().enumerate().filter_map(|(bin, supply)| Some((bin, supply.doubt.as_ref()?)));
+    let doubts: Vec<_> = doubts.filter(|_| outlook == Outlook::Hopeful).collect();
     let (mut fates, mut competing) = (Vec::new(), Vec::new());
     for (position, group) in groups.iter().enumerate() {
         fates.push(if !group.allowed.contains(&true) {
@@ -228,8 +230,8 @@ fn fates(groups: &[Group], supplies: &[Supply], outlook: Outlook) -> Vec<Fate> {
             Fate::TooLarge
         } else {
             competing.push(position);
-            let doubt = group.homes(&bins).find_map(|bin| supplies[bin].doubt.clone());
-            doubt.filter(|_| outlook == Outlook::Hopeful).map_or(Fate::Placed, Fate::Undecided)
+            let mut doubtful = doubts.iter().filter(|(bin, _)| group.allowed[*bin] && group.fits_in(&bins[*bin].free));
+            doubtful.next().map_or(Fate::Placed, |(_, doubt)| Fate::Undecided(doubt.to_string()))
         });
     }
     match packing::pack(groups, competing, &bins) {

@@ -1,6 +1,7 @@
 //! Packs pods onto nodes. It says that they do not fit only where it has proved that no placement exists.
 
 use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 /// Room without a known end.
@@ -46,7 +47,7 @@ impl Group {
         limits.map(|(need, free)| free / need).min().unwrap_or(PLENTY)
     }
 
-    fn fits_in(&self, free: &[u64]) -> bool {
+    pub fn fits_in(&self, free: &[u64]) -> bool {
         self.needs.iter().zip(free).all(|(need, free)| need <= free)
     }
 
@@ -75,12 +76,14 @@ pub fn pack(groups: &[Group], mut chosen: Vec<usize>, bins: &[Bin]) -> Packing {
         return Packing::Fits;
     }
     let positions = |found: Vec<usize>| found.into_iter().map(|index| chosen[index]).collect();
-    let mut crowded: Vec<_> =
-        left.iter().take(MOST_SUSPECTS).flat_map(|&it| crowd(ordered[it], &ordered, bins)).collect();
-    crowded.sort_unstable();
-    crowded.dedup();
+    let mut crowded = BTreeSet::new();
+    for &suspect in left.iter().take(MOST_SUSPECTS) {
+        if !crowded.contains(&suspect) {
+            crowded.extend(crowd(ordered[suspect], &ordered, bins));
+        }
+    }
     if !crowded.is_empty() {
-        return Packing::Impossible(positions(crowded));
+        return Packing::Impossible(positions(Vec::from_iter(crowded)));
     }
     match Search::run(&ordered, bins) {
         Some(true) => Packing::Fits,
@@ -171,7 +174,7 @@ impl<'a> Search<'a> {
             return None;
         }
         let (mut nodes, mut kinds) = (Vec::new(), Vec::new());
-        let mut first_alike = std::collections::BTreeMap::new();
+        let mut first_alike = BTreeMap::new();
         for (index, bin) in bins.iter().enumerate() {
             let takes: Vec<_> = groups.iter().map(|group| group.allowed[index] && group.fits_in(&bin.free)).collect();
             if takes.contains(&true) {

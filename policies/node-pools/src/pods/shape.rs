@@ -39,6 +39,8 @@ pub struct Configured<'a> {
     labels: BTreeMap<&'a str, Values<'a>>,
     /// Labels that only a node yet to be made may have otherwise than a present one.
     varying: BTreeMap<&'a str, Values<'a>>,
+    /// The labels that any pool's configuration sets. A pool that does not set one is taken to lack it.
+    keys: Option<&'a BTreeSet<&'a str>>,
     taints: Vec<Taint<'a>>,
     dropped_taints: Vec<Taint<'a>>,
     added_taints: Vec<Taint<'a>>,
@@ -49,12 +51,10 @@ pub struct Configured<'a> {
 }
 
 impl<'a> Configured<'a> {
-    /// `keys` are the labels that any pool's configuration sets. A pool that does not set one is taken to lack it.
-    pub fn new(pool: &'a Pool, in_dump: &'a InDump, keys: &BTreeSet<&'a str>) -> Self {
-        let mut own = Self { hides_labels: in_dump.hides_labels, ..Self::default() };
+    pub fn new(pool: &'a Pool, in_dump: &'a InDump, keys: &'a BTreeSet<&'a str>) -> Self {
+        let mut own = Self { keys: Some(keys), hides_labels: in_dump.hides_labels, ..Self::default() };
         let Some(after) = &pool.after else { return own };
         let missing = if in_dump.hides_labels { Values::Unknown } else { Values::Absent };
-        own.varying.extend(keys.iter().map(|&key| (key, missing.clone())));
         for (key, values) in &in_dump.varying_labels {
             own.varying.insert(key, values.as_deref().map_or(Values::Unknown, Values::AnyOf));
         }
@@ -126,6 +126,9 @@ impl<'a> Shape<'a> {
             },
             Self::Unseen(pool) => match (pool.labels.get(key), pool.varying.get(key)) {
                 (Some(Values::Absent) | None, Some(values)) | (Some(values), _) => values.clone(),
+                (None, None) if !pool.hides_labels && pool.keys.is_some_and(|keys| keys.contains(key)) => {
+                    Values::Absent
+                }
                 (None, None) => Values::Unknown,
             },
         }

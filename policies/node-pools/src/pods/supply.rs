@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use poolguard_sdk::dump::{self, Cache, Node, Pod};
 use poolguard_sdk::in_dump::{InDump, ZONE};
-use poolguard_sdk::{Action, Answer, Pool};
+use poolguard_sdk::{Action, Answer, Outcome, Pool};
 
 use super::packing::{Bin, PLENTY};
 use super::shape::{self, Configured, Shape};
@@ -58,6 +58,12 @@ impl<'a> Source<'a> {
         !self.nodes.is_empty() && if self.pool.action.creates() { new.is_some() && old == new } else { old == new }
     }
 
+    /// Whether a new node may be of a machine that nothing here names, as when a template that holds it changes.
+    fn may_get_any_machine(&self) -> bool {
+        let names_machine = self.pool.after.as_ref().is_some_and(|after| after.machine_type.is_some());
+        self.in_dump.chooses_machines || !names_machine && self.pool.details().roll.is_some()
+    }
+
     /// The fewest and the most nodes that it can have once the change is done.
     pub fn reach(&self) -> (u32, u32) {
         let pool = self.pool;
@@ -69,9 +75,12 @@ impl<'a> Source<'a> {
         if !pool.behaviour.counts_nodes {
             return (kept, ENDLESS);
         }
-        let (count, max) = (after.count.known().filter(|_| !pool.has_equal_bounds()), after.max.known());
+        let (mut count, max) = (after.count.known(), after.max.known());
+        if pool.behaviour.max_below_live == Outcome::Resized && after.max.is_below(after.count) {
+            count = max;
+        }
         let (least, most) = match after.autoscaled {
-            _ if pool.has_equal_bounds() => (max, max),
+            _ if pool.has_equal_bounds() => (max, max.max(count)),
             Answer::Yes => (max.or(count), max.map(|max| max.max(count.unwrap_or(0)))),
             Answer::No => (count, count),
             Answer::Unknown => (count, max.map(|max| max.max(count.unwrap_or(0)))),
@@ -167,7 +176,7 @@ impl<'a> Supplier<'a> {
         };
         let models: Vec<_> = source.models().collect();
         let mut shapes: Vec<_> = models.iter().map(|node| Shape::Like(node, source.configured)).collect();
-        let is_chosen = source.in_dump.chooses_machines;
+        let is_chosen = source.may_get_any_machine();
         let has_model = |zone: &String| models.iter().any(|node| node.label(ZONE) == Some(zone));
         let gains_zones = !source.in_dump.zones.iter().all(has_model);
         if models.is_empty() || self.is_hopeful() && (is_chosen || gains_zones) {
@@ -180,7 +189,8 @@ impl<'a> Supplier<'a> {
         } else {
             (least != most).then(|| format!("it is not known how far `{name}` can grow"))
         };
-        let free = room.or_else(|| self.room_of_machine(source)).unwrap_or_else(|| self.unknown_room());
+        let free =
+            room.or_else(|| self.room_of_machine(source).filter(|_| !is_chosen)).unwrap_or_else(|| self.unknown_room());
         let is_same_pool = pool.action == Action::Update && source.keeps_machine() && !source.configured.is_edited;
         let is_home = is_same_pool && source.in_dump.lost_zones.is_empty() && source.in_dump.mismatched.is_none();
         Supply { shapes, bin: Bin { free, nodes }, home_of: is_home.then_some(source.position), doubt }

@@ -1,10 +1,10 @@
 use std::collections::BTreeSet;
 
-use poolguard_sdk::dump::{self, Pod};
+use poolguard_sdk::dump::Pod;
 use poolguard_sdk::in_dump::BlockedDrain;
 use poolguard_sdk::{Drain, Finding, PoolsFinding, Severity};
 
-use super::pods_do_not_fit::DUMP_AGAIN;
+use super::on_pods::{DUMP_BUDGETS, is_only_cause};
 use super::{Context, Rule};
 use crate::pods::budgets::{Block, Budgets};
 use crate::pods::departure::{self, Cause, Departure};
@@ -12,6 +12,7 @@ use crate::pods::{some_of, tenants, workload_name};
 
 pub const RULE: Rule = Rule::across_pools("drain-blocked", Severity::Error, check)
     .one_off()
+    .caused_by(&["initial-count-replace", "autoscaler-reverted"], is_only_cause)
     .summary("A pod cannot be evicted from a node that the change drains.")
     .docs(
         r#"It needs Nodes, Pods and PodDisruptionBudgets in `--live`. A pod is held by a budget that allows no
@@ -33,11 +34,9 @@ fn check<'a>(context: &Context<'a>) -> Vec<PoolsFinding<'a>> {
     let (mut budgets, mut findings) = (Budgets::default(), Vec::new());
     for going in departure::all(context).iter().filter(|going| going.count > 0 && evicts(going)) {
         findings.extend(blocked(going, context, &mut budgets));
-        if dump::contents().budgets.is_none()
-            && going.nodes.iter().any(|it| tenants(&context.dump, it).next().is_some())
-        {
+        if going.may_lack_budgets(&context.dump) {
             let message = "the dump has no PodDisruptionBudgets; if the cluster has any, one may block the drain";
-            findings.push(going.finding(Severity::Note, message.into(), DUMP_AGAIN));
+            findings.push(going.finding(Severity::Note, message.into(), DUMP_BUDGETS));
         }
     }
     departure::once_per_pool(context, findings)
@@ -75,9 +74,9 @@ fn blocked(going: &Departure, context: &Context, budgets: &mut Budgets) -> Optio
         Drain::Skipped | Drain::Unknown => BlockedDrain::Unknown,
     };
     let consequence = match outcome {
-        BlockedDrain::Fails => ", and the change then fails",
-        BlockedDrain::Waits => ", and then waits for ever",
-        BlockedDrain::Forces => ", and the pods are then forced out",
+        BlockedDrain::Fails => ", which fails the change",
+        BlockedDrain::Waits => ", and has no time limit",
+        BlockedDrain::Forces => " until the pods are forced out",
         BlockedDrain::Unknown => "",
     };
     let is_certain = stuck_nodes > going.nodes.len() - going.count && going.drain != Drain::Unknown;

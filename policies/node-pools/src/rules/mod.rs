@@ -42,6 +42,7 @@ mod workload_outage;
 mod facts;
 mod impact;
 mod moves;
+mod on_pods;
 mod pace;
 mod resizing;
 mod wording;

@@ -3,6 +3,7 @@ use std::collections::BTreeMap;
 use poolguard_sdk::dump::{self, Constraints, Contents};
 use poolguard_sdk::{Finding, PoolsFinding, Severity};
 
+use super::on_pods::{DUMP_AGAIN, is_only_cause};
 use super::{Context, Rule};
 use crate::pods::departure::{self, Departure};
 use crate::pods::fit::{self, Displaced, Fate};
@@ -10,6 +11,7 @@ use crate::pods::{some_of, workload_name};
 
 pub const RULE: Rule = Rule::across_pools("pods-do-not-fit", Severity::Error, check)
     .one_off()
+    .caused_by(&["initial-count-replace", "autoscaler-reverted"], is_only_cause)
     .summary("The pods that lose their node cannot all be placed once the change is done.")
     .docs(
         r#"It needs Nodes and Pods in `--live`. Pods are placed by their requests, node selector, required node
@@ -31,7 +33,6 @@ by itself. Only pods with a negative priority are taken to make way for others."
 const MAKE_ROOM: &str = "First add nodes that these pods can run on, or raise the maximum of a pool that has such \
                          nodes, in an apply of its own. Then make this change.";
 const CHECK_ROOM: &str = "Check that these pods have somewhere to go before you apply.";
-pub const DUMP_AGAIN: &str = "Give `--live` all of this pool's cluster:\n\nkubectl get nodes,pods,pdb -A -o json";
 
 const UNCHECKED: [(Constraints, &str); 7] = [
     (Constraints::POD_AFFINITY, "pod affinity"),

@@ -1,10 +1,10 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use poolguard_sdk::dump::{self, Pod};
+use poolguard_sdk::dump::Pod;
 use poolguard_sdk::{Drain, PoolsFinding, Severity};
 
-use super::pods_do_not_fit::DUMP_AGAIN;
+use super::on_pods::{DUMP_BUDGETS, is_only_cause};
 use super::{Context, Rule};
 use crate::pods::budgets::Budgets;
 use crate::pods::departure::{self, Cause, Departure};
@@ -12,11 +12,12 @@ use crate::pods::{some_of, tenants, workload_name};
 
 pub const RULE: Rule = Rule::across_pools("workload-outage", Severity::Error, check)
     .one_off()
+    .caused_by(&["initial-count-replace", "autoscaler-reverted"], is_only_cause)
     .summary("Nodes that go together hold all of a workload, or more of it than its budget allows.")
     .docs(
         r#"It needs Nodes, Pods and PodDisruptionBudgets in `--live`. It fires where:
 
-- the nodes hold every ready pod of a workload that has two or more, and no budget;
+- the nodes hold every ready pod of a workload that has two or more, and no budget in the dump;
 - they go with no regard for budgets, as when an EKS group is deleted, and hold more of a budget's pods
   than it allows.
 
@@ -73,11 +74,9 @@ fn check<'a>(context: &Context<'a>) -> Vec<PoolsFinding<'a>> {
         findings.push(going.finding(severity, message, if going.cause == Cause::Rolled { ROLL_HELP } else { HELP }));
     }
     for going in departures.iter().filter(|going| going.ignores_budgets()) {
-        if dump::contents().budgets.is_none()
-            && going.nodes.iter().any(|it| tenants(&context.dump, it).next().is_some())
-        {
+        if going.may_lack_budgets(&context.dump) {
             let message = "the dump has no PodDisruptionBudgets; if the cluster has any, this change may break one";
-            findings.push(going.finding(Severity::Note, message.into(), DUMP_AGAIN));
+            findings.push(going.finding(Severity::Note, message.into(), DUMP_BUDGETS));
         }
     }
     departure::once_per_pool(context, findings)

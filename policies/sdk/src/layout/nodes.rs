@@ -85,6 +85,10 @@ impl Layout {
         let labels = new.optional(self.labels);
         let zones = zone_names(new.optional(self.zones)).filter(|_| nodes.zones_name_region);
         let is_hidden = |value: Attr| value.is_unknown() || value.has_unknown_part() || value.is_template();
+        // The pool's state names only the first of a list of machine types.
+        let machines = self.machine_type.strip_suffix("[0]").unwrap_or_default();
+        let mixes_machines =
+            new.optional(machines).items().len() > 1 && old(machines).json() != new.get(machines).json();
         pool.set_in_dump(&InDump {
             marks: nodes.marks.iter().map(|&(key, value)| (key.into(), value.into())).collect(),
             cloud_name: id.and_then(|id| id.rsplit(['/', ':']).next()).map(String::from),
@@ -96,7 +100,7 @@ impl Layout {
             old_taints: read_taints(old(taints)),
             new_taints: read_taints(new.optional(taints)),
             hides_labels: is_hidden(labels) || labels.entries().any(|(_, value)| is_hidden(value)),
-            chooses_machines: nodes.chooses_machines,
+            chooses_machines: nodes.chooses_machines || mixes_machines,
             blocked_drain,
             hold_annotation: nodes.hold_annotation.into(),
             skip_label: nodes.skip_label.into(),

@@ -203,6 +203,11 @@ fn replaced_pools(
                 (new.action, new.before, new.properties) = (action, old.before, old.properties);
                 (new.replace_paths, new.reason) = (causes.into(), holder.reason.clone());
                 new.behaviour.unique_names = true;
+                // What the dump was joined with is the old pool's, and says nothing of the new one's nodes.
+                new.update_in_dump(|in_dump| {
+                    (in_dump.hides_labels, in_dump.new_taints, in_dump.unlimited) = (true, None, false);
+                    in_dump.varying_labels.clear();
+                });
                 new.update_details(|details| {
                     details.concerns = concerns;
                     details.replacement_help = Some(KEEP_OBJECT.into());
