@@ -144,7 +144,11 @@ fn taking_the_source_away_adds_no_warning_or_error() {
             report.findings.extend(report.waived.drain(..).map(|waived| waived.finding));
             BTreeSet::from_iter(verdicts(&report))
         });
-        assert!(without.is_subset(&with), "{source:?}: {:?}", without.difference(&with));
+        for (address, rule, severity) in without.difference(&with) {
+            // With the source, a rule that knows the cause reports the same refusal.
+            let is_explained = with.iter().any(|other| other.0 == *address && other.2 == *severity);
+            assert!(rule == "apply-will-fail" && is_explained, "{source:?}: {rule} on {address}");
+        }
     }
 }
 
