@@ -6,6 +6,7 @@ mod unrecognised;
 
 mod manifests {
     pub mod ack;
+    mod applier;
     pub mod argo_cd;
     pub mod azure_service_operator;
     pub mod cluster_api;
@@ -18,6 +19,7 @@ mod manifests {
     pub mod crossplane_version;
     pub mod declared;
     pub mod eksctl;
+    pub mod flux;
     pub mod gardener;
     pub mod hypershift;
     pub mod inline_templates;
@@ -32,6 +34,7 @@ mod manifests {
 
 mod terraform {
     pub mod aks;
+    pub mod aks_replacement;
     pub mod alibaba;
     pub mod asg;
     pub mod digitalocean;
@@ -97,6 +100,7 @@ pub const ALL: &[Provider] = &[
 pub const RELATIONS: &[&str] = &[
     manifests::cluster_api::CLASS,
     manifests::crossplane_version::PROVIDER_OBJECT,
+    manifests::flux::KUSTOMIZATION,
     manifests::openshift::AUTOSCALER,
     manifests::rancher::MACHINE_CONFIGS,
     manifests::argo_cd::APPLICATION,

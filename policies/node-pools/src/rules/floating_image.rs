@@ -8,8 +8,8 @@ pub const RULE: Rule = Rule::for_resources("floating-image", Severity::Warning, 
     .summary("A node class follows the latest image, so each release replaces every node.")
     .docs(
         r#"Karpenter drifts every node when a new image matches, with no edit and no review. This covers an alias
-that ends in `@latest`, a wildcard name with no release in it, the recommended or latest image in AWS's
-own SSM parameters, and a `v1beta1` class with no `amiSelectorTerms`. Windows and AKS cannot pin an
+that ends in `@latest`, a wildcard name or tags with no release in them, the recommended or latest image in
+AWS's own SSM parameters, and a `v1beta1` class with no `amiSelectorTerms`. Windows and AKS cannot pin an
 image, and are not reported.
 
 ```yaml

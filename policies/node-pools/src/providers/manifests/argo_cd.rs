@@ -1,22 +1,44 @@
-//! Argo CD Applications that leave a pool's count alone when they sync.
+//! Argo CD Applications that leave a pool's count alone when they sync, or that make its object again.
 
 use poolguard_sdk::path::{self, Step};
 use poolguard_sdk::{Attr, Outcome, Pool, Resource};
 use wildmatch::WildMatch;
 
+use super::applier;
+
 pub const APPLICATION: &str = "argoproj.io/Application";
 pub const APPLICATION_SET: &str = "argoproj.io/ApplicationSet";
+pub const SYNC_OPTIONS: &str = "spec.syncPolicy.syncOptions";
+
+/// The Application that deletes `object` and makes it again when it syncs.
+pub fn replaced_by(object: &Resource) -> Option<Resource> {
+    const TRACKING_ID: &str = r#"metadata.annotations["argocd.argoproj.io/tracking-id"]"#;
+    // Few Applications force, so this filter spares reading the others.
+    object.rings_of_files(APPLICATION, Some(("spec.syncPolicy.syncOptions[*]", "Force=true"))).next()?;
+    let id = object.after().get(TRACKING_ID).text().or(object.live().get(TRACKING_ID).text());
+    let name = id.and_then(|id| id.split(':').next());
+    if name.is_none() && object.rings_of_files(APPLICATION_SET, None).next().is_some() {
+        return None;
+    }
+    applier::with_setting(object, APPLICATION, name, |application| {
+        let has = |wanted| texts(application.after().get(SYNC_OPTIONS)).any(|option| option == wanted);
+        has("Force=true") && has("Replace=true")
+    })
+}
 
 /// Whether an Application of the run keeps the count of `pool`, as `object` declares it, from being applied.
 pub fn ignores_count(object: &Resource, pool: &Pool) -> bool {
     if object.is_held() || !could_be_reported(object, pool) {
         return false;
     }
-    let own_kind = object.kind.rsplit('/').next().unwrap_or_default();
+    let (group, own_kind) = object.kind.split_once('/').unwrap_or_default();
     [(APPLICATION, "spec"), (APPLICATION_SET, "spec.template.spec")].into_iter().any(|(kind, spec)| {
         let ignores = |application: &Resource| ignores(application.after().get(spec), object, &pool.count.path);
-        let path = format!("{spec}.ignoreDifferences[*].kind");
-        [own_kind, "*"].into_iter().any(|named| !object.nearest(kind, Some((&path, named)), ignores).is_empty())
+        // A filter takes no pattern, so an entry such as `kind: Machine*` is found by its group.
+        [("kind", own_kind), ("kind", "*"), ("group", group), ("group", "*")].into_iter().any(|(field, named)| {
+            let path = format!("{spec}.ignoreDifferences[*].{field}");
+            !object.nearest(kind, Some((&path, named)), ignores).is_empty()
+        })
     })
 }
 
@@ -38,7 +60,7 @@ fn ignores(spec: Attr, object: &Resource, count: &str) -> bool {
     }
     spec.get("ignoreDifferences").items().filter(|entry| selects(*entry, object)).any(|entry| {
         texts(entry.get("jsonPointers")).any(|pointer| covers(pointer.split('/').skip(1), count))
-            || texts(entry.get("jqPathExpressions")).any(|expression| covers(jq_steps(expression).into_iter(), count))
+            || texts(entry.get("jqPathExpressions")).any(|expression| jq_covers(expression, object.after(), count))
             || texts(entry.get("managedFieldsManagers")).any(|manager| manager.contains("autoscaler"))
     })
 }
@@ -60,15 +82,38 @@ fn selects(entry: Attr, object: &Resource) -> bool {
 /// Stands for every item of a list.
 const ANY: &str = "[]";
 
-/// The steps of a plain jq path such as `.spec.pools[]? | .size`. A `select` is taken to hold.
-fn jq_steps(expression: &str) -> Vec<&str> {
+/// Whether a plain jq path such as `.spec.pools[]? | .size` leads to the count of `object`.
+fn jq_covers(expression: &str, object: Attr, count: &str) -> bool {
     let mut steps = Vec::new();
-    for stage in expression.split('|').map(str::trim).filter(|stage| !stage.starts_with("select")) {
+    for stage in expression.split('|').map(str::trim) {
+        if let Some(condition) = stage.strip_prefix("select") {
+            if is_ruled_out(condition, on_the_way(object, count, steps.len())) {
+                return false;
+            }
+            continue;
+        }
         for step in stage.split(['.', '[', '?']).filter(|step| !step.is_empty()) {
             steps.push(if step == "]" { ANY } else { step.trim_matches([']', '"']) });
         }
     }
-    steps
+    covers(steps.into_iter(), count)
+}
+
+/// The place in `object` after the first `depth` steps to the count.
+fn on_the_way<'a>(object: Attr<'a>, count: &str, depth: usize) -> Attr<'a> {
+    path::steps(count).take(depth).fold(object, |place, step| match step {
+        Step::Field(name) | Step::Key(name) => place.get(&path::key(name)),
+        Step::Index(index) => place.get(&format!("[{index}]")),
+    })
+}
+
+/// Whether a condition such as `(.name == "web")` fails at `place`. One of any other form is taken to hold.
+fn is_ruled_out(condition: &str, place: Attr) -> bool {
+    let Some((field, wanted)) = condition.trim_matches([' ', '(', ')']).split_once("==") else { return false };
+    let Some(field) = field.trim().strip_prefix('.') else { return false };
+    let Ok(wanted) = serde_json::from_str::<String>(wanted) else { return false };
+    let value = place.get(field);
+    !value.is_template() && value.text().is_some_and(|text| text != wanted)
 }
 
 /// Whether these steps lead to the count, or to a block that holds it.
@@ -84,6 +129,8 @@ fn covers<'a>(ignored: impl Iterator<Item = &'a str>, count: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use poolguard_sdk::{Value, json};
+
     use super::*;
 
     #[test]
@@ -92,14 +139,21 @@ mod tests {
             (".spec.pools[1].size", true),
             (".spec.pools[]?.size", true),
             (r#".spec["pools"][] | select(.name == "web") | .size"#, true),
+            (r#".spec.pools[] | select(.name == "db") | .size"#, false),
+            (r#".spec.pools[] | select(.name == "db" or .name == "web") | .size"#, true),
             (".spec", true),
             (".spec.pools[0].size", false),
             (".spec.pools[].size.more", false),
             (".status", false),
             (r#"select(.kind == "Cluster")"#, false),
         ];
+        let object = json!({"spec": {"pools": [{"name": "db"}, {"name": "web"}]}});
         for (expression, expected) in table {
-            assert_eq!(covers(jq_steps(expression).into_iter(), "spec.pools[1].size"), expected, "{expression}");
+            assert_eq!(
+                jq_covers(expression, Attr::new(&object, &Value::Null), "spec.pools[1].size"),
+                expected,
+                "{expression}"
+            );
         }
     }
 }

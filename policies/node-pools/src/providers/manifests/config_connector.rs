@@ -1,5 +1,7 @@
 use poolguard_sdk::layout::{Edits, Layout};
-use poolguard_sdk::{Answer, CountAttribute, Hazard, HazardKind, Number, Origin, Pool, Remedy, Resource};
+use poolguard_sdk::{
+    Answer, CountAttribute, EditedAttribute, Effect, Hazard, HazardKind, Number, Origin, Pool, Remedy, Resource,
+};
 
 use super::declared::{self, last_applied};
 use super::paired::Controller;
@@ -15,13 +17,13 @@ pub const PROVIDER: Provider = Provider {
 
 const LAYOUT: Layout = Layout { name: &["resourceID"], cluster: "clusterRef.name", ..gke::LAYOUT };
 const STATE_INTO_SPEC: &str = r#"metadata.annotations["cnrm.cloud.google.com/state-into-spec"]"#;
+const RESOURCE_ID: &str = "spec.resourceID";
 const INITIAL_COUNT: &str = "spec.initialNodeCount";
 
 const CONTROLLER: Controller = Controller {
     edits: &Edits {
         rolls: &["version", "node_config[0].image_type"],
         refused: &[
-            "resourceID",
             "cluster_ref",
             "initial_node_count",
             "node_config[0].machine_type",
@@ -46,12 +48,28 @@ const CONTROLLER: Controller = Controller {
 fn read(object: &Resource, reader: &mut Reader) {
     // With `merge` the controller writes to the spec, and its own webhook knows those writes from edits.
     let is_merged = object.origin == Origin::Admission && object.after().get(STATE_INTO_SPEC).text() == Some("merge");
-    let pools =
-        if is_merged { vec![declare(object)] } else { CONTROLLER.pools(object, |version| vec![declare(version)]) };
+    let pools = if is_merged { vec![declare(object)] } else { compared_pools(object) };
     for mut pool in pools {
         LAYOUT.note_lost_zones("spec", object.after().camel_case().get("spec"), &mut pool);
         add(reader, pool);
     }
+}
+
+fn compared_pools(object: &Resource) -> Vec<Pool> {
+    let mut pools = CONTROLLER.pools(object, |version| vec![declare(version)]);
+    for pool in &mut pools {
+        // Left out, `resourceID` is the object's name, so writing that out is no edit.
+        if let Some(old) = pool.before.as_ref().and_then(|before| before.name.as_deref())
+            && let Some(new) = object.after().get(RESOURCE_ID).text()
+            && old != new
+        {
+            let summary = format!("`resourceID` goes from {old} to {new}");
+            let certain = !object.after().get(RESOURCE_ID).is_template();
+            let edit = EditedAttribute { path: RESOURCE_ID.into(), summary, effect: Effect::Refused, certain };
+            pool.record_edits(vec![edit], Default::default);
+        }
+    }
+    pools
 }
 
 fn declare(object: &Resource) -> Pool {

@@ -54,6 +54,16 @@ const ROLLING: Edits = Edits {
     ..Edits::NONE
 };
 
+/// The Shoot's kubelet settings hold for each group that has none of its own.
+const SHARED_KUBELET: Edits = Edits {
+    rolls: &[
+        "spec.kubernetes.kubelet.kubeReserved",
+        "spec.kubernetes.kubelet.systemReserved",
+        "spec.kubernetes.kubelet.evictionHard",
+    ],
+    ..Edits::NONE
+};
+
 const IN_PLACE: Edits = Edits {
     rolls: &[],
     refused: &["machine.type", "machine.image.name", "volume.type", "volume.size", "cri.name"],
@@ -64,6 +74,9 @@ fn read(shoot: &Resource, reader: &mut Reader) {
     let is_in_place = |worker: Attr| worker.get("updateStrategy").text().is_some_and(|name| name.contains("InPlace"));
     for mut pool in (Controller { edits: &ROLLING, ..Controller::DEFAULT }).pools(shoot, declare) {
         let worker = shoot.after().get(&pool.path);
+        if pool.before.is_some() && pool.after.is_some() && worker.get("kubernetes.kubelet").is_set().is_no() {
+            pool.record_edits(SHARED_KUBELET.find("", shoot.versions("")), || ROLLING.pace.roll(worker));
+        }
         if pool.after.is_none() || !is_in_place(worker) {
             pool.record_edits(new_minor_version(&pool).into_iter().collect(), || ROLLING.pace.roll(worker));
             add(reader, pool);

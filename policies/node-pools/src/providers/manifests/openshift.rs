@@ -1,5 +1,5 @@
-use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Start};
-use poolguard_sdk::{Answer, Drain, Number, Origin, Pool, Resource};
+use poolguard_sdk::layout::{Autoscaling, Edits, Layout, LeftOut, Start};
+use poolguard_sdk::{Answer, Drain, Hazard, HazardKind, Number, Origin, Pool, Resource};
 
 use super::declared;
 use super::paired::Controller;
@@ -33,6 +33,7 @@ const LAYOUT: Layout = Layout {
 const CONTROLLER: Controller = Controller {
     edits: &Edits {
         refused: &["spec.selector"],
+        left_out: LeftOut::Empty,
         resize_drain: Drain::Proper,
         delete_drain: Drain::Proper,
         ..Edits::NONE
@@ -77,6 +78,10 @@ fn add_autoscaler(pool: &mut Pool, object: &Resource) {
             [state.min, state.max] = bounds.map(|path| autoscaler.after().get(path).number());
             [pool.paths.min, pool.paths.max] = bounds.map(|path| autoscaler.path_from_outside(path));
             state.autoscaled = Answer::Yes;
+            if state.max == Number::Known(0) {
+                let (detail, help) = ("a `maxReplicas` of 0 is refused", "Set it to 1 or more.");
+                pool.hazards.push(Hazard::new(HazardKind::MalformedBounds, &pool.paths.max, detail, help));
+            }
         }
         _ => (state.autoscaled, state.min, state.max) = (Answer::Unknown, Number::Unknown, Number::Unknown),
     }

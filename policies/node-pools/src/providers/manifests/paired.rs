@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use poolguard_sdk::layout::{Edits, LeftOut, Versions};
-use poolguard_sdk::{Action, Answer, Attr, Effect, Number, Origin, Pool, PoolState, Removal, Resource, Value};
+use poolguard_sdk::{Action, Answer, Attr, Effect, Number, Origin, Outcome, Pool, PoolState, Removal, Resource, Value};
 
-use super::{argo_cd, declared, recreation, survival};
+use super::{argo_cd, declared, flux, recreation, survival};
 
 /// How a controller treats a change of its objects.
 #[derive(Clone, Copy)]
@@ -22,6 +22,8 @@ pub struct Controller<'a> {
     pub survives: fn(Attr) -> Option<&'static str>,
     /// The size of a fixed pool once its count is no longer written. With `None` it keeps its size.
     pub dropped_count: Option<u32>,
+    /// That holds for an autoscaled pool too.
+    pub drops_autoscaled_count: bool,
     /// Its pools take values from related objects, so they can change while their own object does not.
     pub reads_related: bool,
     /// An object holds one pool, which stays the same pool under a new name.
@@ -36,6 +38,7 @@ impl Controller<'_> {
         camel_case: false,
         survives: |_| None,
         dropped_count: None,
+        drops_autoscaled_count: false,
         reads_related: false,
         has_one_pool: false,
     };
@@ -57,7 +60,7 @@ impl Controller<'_> {
         if object.action == Action::Apply || is_written_by_controller(object) {
             return pools;
         }
-        if object.is_unchanged() && !self.reads_related {
+        if object.is_unchanged() && !self.reads_related || flux::keeps_edits_out(object) {
             for pool in pools.iter_mut().filter(|pool| pool.before.is_none() && pool.action != Action::NoOp) {
                 keep_unchanged(pool);
             }
@@ -82,10 +85,10 @@ impl Controller<'_> {
 
     /// Adds what Helm, Argo CD or Flux does when it applies the object.
     fn follow_applier(&self, object: &Resource, pool: &mut Pool) {
-        if argo_cd::ignores_count(object, pool) {
+        if argo_cd::ignores_count(object, pool) || is_applied_once(object, pool) {
             declared::exempt_count(pool);
         }
-        if let Some(concern) = recreation::is_recreated(object.after())
+        if let Some(concern) = recreation::is_recreated(object)
             && !object.is_held()
             && (self.survives)(object.after()).is_none()
         {
@@ -123,9 +126,14 @@ impl Controller<'_> {
             && earlier.count.exempt.is_no()
             && pool.count.configured.is_no()
             && pool.count.after == Number::Unset
-            && after.autoscaled.is_no()
+            && (after.autoscaled.is_no() || self.drops_autoscaled_count)
         {
             (after.count, count_dropped) = (Number::Known(size), true);
+            // An autoscaled pool is moved off its live count, as if that size were written.
+            if after.autoscaled.is_yes() && Number::Known(size).is_below(pool.count.before) {
+                (pool.count.after, pool.count.changes) = (after.count, Answer::Yes);
+                pool.count.remedy.fix.clear();
+            }
         }
         if count_dropped || pool.planned().is_below(pool.size_before()) {
             pool.update_details(|details| details.removal = Some(Removal { count_dropped, ..self.edits.shrinking() }));
@@ -179,6 +187,9 @@ impl Controller<'_> {
                 survives = survives.or(survival::is_not_pruned(version));
             }
         }
+        if survives.is_none() && object.action == Action::Delete && flux::never_prunes(object) {
+            survives = Some("its Flux Kustomization does not prune");
+        }
         pool.action = if survives.is_some() { Action::Forget } else { Action::Delete };
         pool.update_details(|details| match survives {
             Some(reason) => details.survives_because = Some(reason.into()),
@@ -186,6 +197,13 @@ impl Controller<'_> {
         });
         pool
     }
+}
+
+/// Whether Flux sends the count only when it makes the object. A count that is refused is refused then.
+fn is_applied_once(object: &Resource, pool: &Pool) -> bool {
+    let is_new = object.before().is_set().is_no();
+    let is_once = is_new && !object.is_held() && flux::applies_once(object.after()) || flux::keeps_edits_out(object);
+    is_once && pool.behaviour.count_pinned != Outcome::Refused
 }
 
 /// Whether this is an admission request for an object that a controller keeps in line with another.

@@ -104,8 +104,13 @@ fn follow_plan(pool: &mut Pool, cluster: &Resource) {
 fn declare(cluster: &Resource) -> Vec<Pool> {
     let root = in_its_case(cluster, cluster.after());
     let mut pools = declared::listed_pools(&LAYOUT, cluster, root, list(cluster));
+    let version = if cluster.kind == TERRAFORM { "kubernetes_version" } else { "spec.kubernetesVersion" };
     for pool in &mut pools {
         let entry = root.get(&pool.path);
+        pool.paths.version = version.into();
+        if let Some(state) = &mut pool.after {
+            state.version = root.get(version).text().map(String::from);
+        }
         pool.count.remedy.help = "Have the tool that applies this cluster leave the pool's `quantity` alone.".into();
         if entry.get("etcd_role").flag().or(entry.get("control_plane_role").flag()).is_yes() {
             pool.behaviour.zero_min = Outcome::Refused;

@@ -1,15 +1,18 @@
 //! What has Helm, Argo CD or Flux delete an object and make it again.
 
-use poolguard_sdk::{Attr, Concern, ConcernKind, path};
+use poolguard_sdk::{Concern, ConcernKind, Resource, path};
 
-pub fn is_recreated(object: Attr) -> Option<Concern> {
+use super::{argo_cd, flux};
+
+pub fn is_recreated(object: &Resource) -> Option<Concern> {
+    let root = object.after();
     let annotation = |key: &str| path::join("metadata.annotations", &path::key(key));
     let holds = |path: &str, word: &str| {
-        object.get(path).text().is_some_and(|list| list.split(',').any(|item| item.trim().eq_ignore_ascii_case(word)))
+        root.get(path).text().is_some_and(|list| list.split(',').any(|item| item.trim().eq_ignore_ascii_case(word)))
     };
     let hook = annotation("helm.sh/hook");
     // With no other policy, Helm deletes a hook before it makes it again.
-    let is_kept = object.get(&annotation("helm.sh/hook-delete-policy")).text() == Some("hook-failed");
+    let is_kept = root.get(&annotation("helm.sh/hook-delete-policy")).text() == Some("hook-failed");
     if (holds(&hook, "pre-upgrade") || holds(&hook, "post-upgrade")) && !is_kept {
         let detail = "`helm.sh/hook` has every upgrade delete the pool and make it again";
         let help = "Make it an ordinary resource of the chart. So that Helm adopts the running object, first give that \
@@ -18,22 +21,20 @@ pub fn is_recreated(object: Attr) -> Option<Concern> {
         return Some(Concern::new(ConcernKind::RecreatedAlways, hook, detail, help));
     }
     let options = annotation("argocd.argoproj.io/sync-options");
-    if holds(&options, "Force=true") && holds(&options, "Replace=true") {
+    let is_opted_out = holds(&options, "Force=false") || holds(&options, "Replace=false");
+    let forced = if holds(&options, "Force=true") && holds(&options, "Replace=true") {
+        Some(options)
+    } else if is_opted_out {
+        None
+    } else {
+        argo_cd::replaced_by(object).map(|application| application.path_from_outside(argo_cd::SYNC_OPTIONS))
+    };
+    if let Some(path) = forced {
         let detail = "`Force=true,Replace=true` has Argo CD delete the pool and make it again when it syncs";
-        return Some(Concern::new(ConcernKind::RecreatedOnEdit, options, detail, "Remove both options."));
+        return Some(Concern::new(ConcernKind::RecreatedOnEdit, path, detail, "Remove both options."));
     }
-    for place in ["metadata.annotations", "metadata.labels"] {
-        let force = path::join(place, &path::key("kustomize.toolkit.fluxcd.io/force"));
-        if holds(&force, "enabled") {
-            let detail =
-                "`force` has Flux answer an edit of an immutable field by deleting the pool and making it again";
-            return Some(Concern::new(
-                ConcernKind::RecreatedOnEdit,
-                force,
-                detail,
-                "Remove it, so that such an edit fails.",
-            ));
-        }
-    }
-    None
+    let force = flux::switch(root, "force", "enabled")
+        .or_else(|| Some(flux::forced_by(object)?.path_from_outside("spec.force")))?;
+    let detail = "`force` has Flux answer an edit of an immutable field by deleting the pool and making it again";
+    Some(Concern::new(ConcernKind::RecreatedOnEdit, force, detail, "Remove it, so that such an edit fails."))
 }

@@ -2,17 +2,13 @@
 
 use poolguard_sdk::Attr;
 
+use super::flux;
+
 /// Why the object, as it stood before its removal, is not pruned.
 pub fn is_not_pruned(object: Attr) -> Option<&'static str> {
     let options = object.get(r#"metadata.annotations["argocd.argoproj.io/sync-options"]"#).text().unwrap_or_default();
     if options.split(',').any(|option| option.trim() == "Prune=false") {
         return Some("Argo CD's sync options hold `Prune=false`");
     }
-    for place in ["metadata.annotations", "metadata.labels"] {
-        let prune = object.get(place).get(r#"["kustomize.toolkit.fluxcd.io/prune"]"#).text();
-        if prune.is_some_and(|prune| prune.eq_ignore_ascii_case("disabled")) {
-            return Some("Flux's pruning is disabled for it");
-        }
-    }
-    None
+    flux::switch(object, "prune", "disabled").map(|_| "Flux's pruning is disabled for it")
 }

@@ -142,7 +142,7 @@ fn read(resource: &Resource, reader: &mut Reader) {
         add_cluster(reader, resource, &LAYOUT);
         DEFAULT_POOL.inline_pools(resource, "default_node_pool", &ClusterLayout::by_id(LAYOUT.provider))
     } else {
-        vec![LAYOUT.pool(resource)]
+        vec![LAYOUT.pool(super::aks_replacement::predict(resource).as_ref().unwrap_or(resource))]
     };
     for mut pool in pools {
         let attributes = resource.after().get(&pool.path);

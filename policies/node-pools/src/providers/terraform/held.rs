@@ -1,7 +1,8 @@
 //! Kubernetes objects that Terraform applies. They are read by the providers of their own kinds.
 
 use poolguard_sdk::{
-    Action, Answer, Attr, Concern, ConcernKind, Holder, Origin, Pool, Resource, Value, documents_in, json, path,
+    Action, Answer, Attr, Concern, ConcernKind, Holder, Origin, Pool, Resource, Unrecognised, Value, documents_in,
+    json, path,
 };
 
 use crate::providers::manifests::declared;
@@ -25,7 +26,12 @@ fn read(holder: &Resource, reader: &mut Reader) {
     if holder.action == Action::Forget {
         return;
     }
-    let Some(object) = object_of(holder, |kind| provider_of(kind).is_some()) else { return };
+    let Some(object) = object_of(holder, |kind| provider_of(kind).is_some()) else {
+        if may_hide_a_pool(holder) {
+            reader.found.unrecognised.push(Unrecognised { resource_id: holder.id, type_: holder.kind.clone() });
+        }
+        return;
+    };
     let causes = replacement_causes(holder, &object);
     let mut pools = match replacement(holder, &causes) {
         Some(action) => replaced_pools(holder, &object, action, &causes, reader),
@@ -36,6 +42,30 @@ fn read(holder: &Resource, reader: &mut Reader) {
         follow_holder(pool, holder);
     }
     reader.found.pools.append(&mut pools);
+}
+
+/// Words in an address that suggest a pool or its node class, without their separators.
+const POOL_WORDS: [&str; 9] = [
+    "karpenter",
+    "nodepool",
+    "nodeclass",
+    "nodegroup",
+    "agentpool",
+    "machinepool",
+    "machineset",
+    "machinedeployment",
+    "instancegroup",
+];
+
+/// One unknown value makes a whole text unknown, its `kind` included. Only the address is then left to go by.
+fn may_hide_a_pool(holder: &Resource) -> bool {
+    let latest = if holder.action == Action::Delete { holder.before() } else { holder.after() };
+    let shows_kind = ["kind", "manifest.kind", "yaml_body_parsed"].iter().any(|path| latest.get(path).text().is_some());
+    if shows_kind || !is_hidden(latest) {
+        return false;
+    }
+    let address = holder.address.to_ascii_lowercase().replace(['-', '_'], "");
+    POOL_WORDS.iter().any(|word| address.contains(word))
 }
 
 fn provider_of(kind: &str) -> Option<&'static Provider> {

@@ -36,6 +36,8 @@ pub struct PoolKind {
     pub machine_pool_edits: Edits,
     /// Whether `replicas` is still enforced while the pool is autoscaled.
     pub enforces_replicas: bool,
+    /// The minimum and maximum that hold where neither is written.
+    pub unwritten_bounds: Option<[u32; 2]>,
     /// How a roll goes, given the kind's `spec`, or `None` if rolls are turned off.
     pub roll: fn(Attr) -> Option<Roll>,
 }
@@ -95,6 +97,7 @@ const AWS_MANAGED: PoolKind = PoolKind {
     },
     machine_pool_edits: ROLLED_BY_VERSION,
     enforces_replicas: true,
+    unwritten_bounds: None,
     roll: |spec| Some(AWS_MANAGED_PACE.roll(spec)),
 };
 
@@ -119,6 +122,7 @@ const AWS: PoolKind = PoolKind {
         ..ROLLED_BY_VERSION
     },
     enforces_replicas: true,
+    unwritten_bounds: None,
     roll: instance_refresh,
 };
 
@@ -166,6 +170,12 @@ const AZURE_MANAGED: PoolKind = PoolKind {
             defaults: &[
                 ("osType", r#""Linux""#),
                 ("osDiskType", r#""Managed""#),
+                ("scaleSetPriority", r#""Regular""#),
+                ("enableFIPS", "false"),
+                ("enableEncryptionAtHost", "false"),
+                ("enableUltraSSD", "false"),
+                ("enableNodePublicIP", "false"),
+                ("nodePublicIPPrefixID", "null"),
                 ("availabilityZones", "null"),
                 ("kubeletConfig", "null"),
                 ("linuxOSConfig", "null"),
@@ -178,6 +188,7 @@ const AZURE_MANAGED: PoolKind = PoolKind {
     },
     machine_pool_edits: ROLLED_BY_VERSION,
     enforces_replicas: false,
+    unwritten_bounds: None,
     roll: |_| Some(aks::EDITS.pace.roll(Attr::ABSENT)),
 };
 
@@ -218,5 +229,6 @@ const GCP_MANAGED: PoolKind = PoolKind {
     },
     machine_pool_edits: ROLLED_BY_VERSION,
     enforces_replicas: false,
+    unwritten_bounds: Some([0, 1]),
     roll: |_| Some(gke::EDITS.pace.roll(Attr::ABSENT)),
 };

@@ -4,7 +4,7 @@ use poolguard_sdk::layout::Edits;
 use poolguard_sdk::{Action, Answer, Edit, Effect, HazardKind, Number, Pool, Related, Remedy, Resource, json};
 
 use super::infrastructure::PoolKind;
-use super::{CONTROLLER, MANAGED_BY, declare, infrastructure_of};
+use super::{CONTROLLER, MANAGED_BY, declare, infrastructure_of, refusals};
 use crate::providers::manifests::declared;
 use crate::providers::manifests::paired::Controller;
 use crate::providers::terraform::aks;
@@ -18,12 +18,20 @@ pub fn pools(object: &Resource, kind: &'static PoolKind) -> Vec<Pool> {
     };
     let controller = Controller { edits: &edits, reads_related: true, ..CONTROLLER };
     let mut pools = controller.pools(object, |version| vec![declare(version, |pool| join(pool, version, kind))]);
+    for pool in &mut pools {
+        pool.hazards.extend(refusals::last_system_pool(object));
+    }
     if matches!(object.action, Action::Create | Action::Delete) {
         return pools;
     }
     if let Some(backing) = infrastructure_of(object).one() {
         for pool in &mut pools {
             pool.record_edits(kind.layout.edits.find_in_related(&backing, "spec"), Default::default);
+            if let Some(mut edit) = refusals::switched_launch_template(&backing) {
+                edit.path = backing.path_from_outside(&edit.path);
+                edit.summary = format!("in {}, {}", backing.address, edit.summary);
+                pool.record_edits(vec![edit], Default::default);
+            }
             set_pace(pool, &backing, kind);
         }
     }
@@ -42,6 +50,7 @@ pub fn alone(backing: &Resource, kind: &'static PoolKind) -> Vec<Pool> {
         vec![pool]
     });
     for pool in &mut pools {
+        pool.record_edits(refusals::switched_launch_template(backing).into_iter().collect(), Default::default);
         set_pace(pool, backing, kind);
     }
     pools
@@ -78,7 +87,12 @@ fn join(pool: &mut Pool, machine_pool: &Resource, kind: &PoolKind) {
         }
         Related::Missing | Related::Undecided => return,
     };
-    let state = kind.layout.state(backing.after(), Number::Unknown);
+    let mut state = kind.layout.state(backing.after(), Number::Unknown);
+    if let Some(bounds) = kind.unwritten_bounds
+        && [state.min, state.max] == [Number::Unset; 2]
+    {
+        [state.min, state.max] = bounds.map(Number::Known);
+    }
     after.machine_type = state.machine_type;
     if has_annotations {
         return;

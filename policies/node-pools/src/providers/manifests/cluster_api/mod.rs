@@ -1,5 +1,6 @@
 mod infrastructure;
 mod machine_pool;
+mod refusals;
 mod topology;
 
 use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Pace, Start};
@@ -114,7 +115,14 @@ fn read(object: &Resource, reader: &mut Reader) {
         Some("MachineSet") => with_template(object, CONTROLLER.pools(object, plain)),
         Some("MachineDeployment") => {
             let is_held = object.action == Action::Update && holds_rolls_back(latest.get("spec"));
-            with_template(object, if is_held { CONTROLLER } else { ROLLING }.pools(object, plain))
+            // It takes both annotations to keep a count that is no longer written.
+            let drops_autoscaled_count = has(latest, MAX) && !has(latest, LAYOUT.min);
+            let controller = Controller { drops_autoscaled_count, ..if is_held { CONTROLLER } else { ROLLING } };
+            let mut pools = controller.pools(object, plain);
+            for pool in &mut pools {
+                pool.hazards.extend(refusals::stalled_strategy(object.after()));
+            }
+            with_template(object, pools)
         }
         Some("MachinePool") => match pool_kind(latest.get(INFRASTRUCTURE).get("kind").text()) {
             Some(kind) => machine_pool::pools(object, kind),

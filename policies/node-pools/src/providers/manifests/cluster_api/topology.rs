@@ -4,8 +4,8 @@ use poolguard_sdk::layout::{Edits, Layout, Pace};
 use poolguard_sdk::{Action, Answer, Attr, Number, Outcome, Pool, Related, Resource, Roll, Value, json};
 
 use super::{CONTROLLER, LAYOUT, PACE, has, pool};
-use crate::providers::manifests::declared;
 use crate::providers::manifests::paired::Controller;
+use crate::providers::manifests::{declared, flux};
 
 pub const CLASS: &str = "cluster.x-k8s.io/ClusterClass";
 
@@ -25,7 +25,7 @@ const CLUSTER_EDITS: Edits = Edits { rolls: &[VERSION], ..Edits::NONE };
 
 pub fn pools(cluster: &Resource) -> Vec<Pool> {
     let mut pools = TOPOLOGY.pools(cluster, declare);
-    if cluster.action != Action::Update {
+    if cluster.action != Action::Update || flux::keeps_edits_out(cluster) {
         return pools;
     }
     let edits = CLUSTER_EDITS.find("", cluster.versions(""));

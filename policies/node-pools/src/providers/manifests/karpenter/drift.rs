@@ -6,6 +6,7 @@ use poolguard_sdk::{Amount, Attr, Drain, EditedAttribute, Effect, HazardKind, Po
 use super::budgets::{Budgets, DRIFTED};
 use super::spelling::{Respelled, is_beta};
 use super::{AUTO_MODE_CLASS, node_class, requirements};
+use crate::providers::manifests::flux;
 
 const REQUIREMENTS: &str = "spec.template.spec.requirements";
 
@@ -81,7 +82,7 @@ pub fn of_pool(pool: &Resource) -> Drift {
     if pool.before().is_set().is_no() {
         return drift;
     }
-    if !pool.is_unchanged() {
+    if !pool.is_unchanged() && !flux::keeps_edits_out(pool) {
         let versions = respelled(pool);
         drift.of_all = versions.edits(&TEMPLATE);
         // A reference that is not known yet is hardly ever to another kind of class.

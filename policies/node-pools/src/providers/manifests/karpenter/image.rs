@@ -43,6 +43,12 @@ fn floating_term(term: Attr) -> Option<(&'static str, String, String)> {
     if let Some(name) = term.get("name").text().filter(|name| name.contains('*') && !names_release(name)) {
         return Some(("name", format!("`{name}` follows the newest image that matches"), PIN_ID.into()));
     }
+    let tags: Vec<_> = term.get("tags").entries().map(|(_, value)| value).collect();
+    // A value that is not known may name a release.
+    let floats = |value: &Attr| !value.is_template() && value.text().is_some_and(|text| !names_release(text));
+    if !tags.is_empty() && tags.iter().all(floats) && term.get("name").is_set().is_no() {
+        return Some(("tags", "a term by `tags` follows the newest image that has them".into(), PIN_ID.into()));
+    }
     let parameter = term.get("ssmParameter").text()?;
     if parameter.starts_with("/aws/service/")
         && parameter.split('/').any(|part| matches!(part, "recommended" | "latest"))

@@ -6,6 +6,7 @@ use poolguard_sdk::{Action, Attr, EditedAttribute, Resource, Value};
 use super::drift::Drift;
 use super::spelling::{Respelled, is_beta};
 use super::{AKS_CLASS, AUTO_MODE_CLASS, EC2_CLASS, NODE_POOL};
+use crate::providers::manifests::flux;
 
 pub const NAME: &str = "spec.template.spec.nodeClassRef.name";
 
@@ -75,6 +76,9 @@ pub fn has_pool(class: &Resource) -> bool {
 pub fn drift(class: &Resource) -> Drift {
     let mut drift = Drift::default();
     if class.before().is_set().is_no() || class.after().is_set().is_no() || class.is_unchanged() {
+        return drift;
+    }
+    if flux::keeps_edits_out(class) {
         return drift;
     }
     let mut versions = Respelled::new(class);

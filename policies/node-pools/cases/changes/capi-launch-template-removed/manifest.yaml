@@ -1,0 +1,33 @@
+apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
+kind: AWSManagedMachinePool
+metadata:
+  name: t
+  namespace: fleet
+spec:
+  scaling:
+    minSize: 6
+    maxSize: 6
+  amiVersion: '1'
+  diskSize: 20
+---
+apiVersion: cluster.x-k8s.io/v1beta1
+kind: MachinePool
+metadata:
+  name: m
+  namespace: fleet
+spec:
+  clusterName: c
+  replicas: 6
+  template:
+    spec:
+      clusterName: c
+      version: v1.32.1
+      bootstrap:
+        configRef:
+          apiVersion: bootstrap.cluster.x-k8s.io/v1beta1
+          kind: KubeadmConfigTemplate
+          name: b
+      infrastructureRef:
+        apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
+        kind: AWSManagedMachinePool
+        name: t

@@ -1,0 +1,8 @@
+apiVersion: kustomize.toolkit.fluxcd.io/v1
+kind: Kustomization
+metadata:
+  name: k
+  namespace: flux-system
+spec:
+  path: ./pools
+  prune: false
