@@ -3,7 +3,7 @@ use poolguard_sdk::{Action, Attr, Origin, Pool, Resource};
 
 use super::crossplane::{self, Affected, Managed, either_side, for_provider};
 use super::crossplane_version;
-use crate::providers::terraform::{aks, aks_replacement};
+use crate::providers::terraform::aks;
 use crate::providers::{Provider, Reader, add};
 use crate::version::Version;
 
@@ -53,7 +53,7 @@ fn separate_pools(object: &Resource, version: Option<&Version>) -> Vec<Pool> {
     let (earlier, new) = (object.earlier().camel_case().get("spec.forProvider"), for_provider(object));
     // Under admission, the controller's own writes look like edits.
     if object.origin != Origin::Admission
-        && let Some(table) = aks_replacement::table(earlier, new)
+        && let Some(table) = crate::providers::terraform::aks_replacement::table(earlier, new)
     {
         let table = Edits { refused: table.replaces, replaces: &[], ..table };
         let refused = table.find("spec.forProvider", Versions { earlier, live: Attr::ABSENT, new });
