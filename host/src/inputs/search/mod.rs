@@ -12,7 +12,7 @@ pub use verdict::verdict;
 pub use walk::Search;
 
 use crate::inputs::reader::{Asked, File, Origin, Reader, Renderer};
-use crate::inputs::text::{self, disk};
+use crate::inputs::text::{self, Text, disk};
 use crate::model::input::Scope;
 use crate::model::{Error, files};
 
@@ -20,8 +20,15 @@ use crate::model::{Error, files};
 #[derive(Clone, Debug)]
 pub struct Input {
     pub(crate) file: File,
-    bytes: Option<Vec<u8>>,
+    content: Content,
     pub(crate) role: Role,
+}
+
+#[derive(Clone, Debug)]
+enum Content {
+    OnDisk,
+    Given(Vec<u8>),
+    ReadAhead(Arc<Text>),
 }
 
 /// What an input is in the run for.
@@ -48,19 +55,32 @@ impl Input {
                 is_in_directory: false,
                 renderer: None,
             },
-            bytes: None,
+            content: Content::OnDisk,
             role: Role::Current,
         }
     }
 
     /// The contents of a file. `name` is for reports, waivers and baselines: no file is read.
     pub fn bytes(name: &str, bytes: impl Into<Vec<u8>>) -> Self {
-        Self { bytes: Some(bytes.into()), ..Self::path(name) }.with_origin(Origin::Memory)
+        Self { content: Content::Given(bytes.into()), ..Self::path(name) }.with_origin(Origin::Memory)
     }
 
     /// Like [`bytes`](Self::bytes), from a stream. It stops at the size limit of an input.
     pub fn read(name: &str, stream: impl std::io::Read) -> Result<Self, Error> {
         Ok(Self::bytes(name, disk::read_limited(stream, 0, text::MAX_BYTES).map_err(Error::io(Path::new(name)))?))
+    }
+
+    /// Reads the file now, so that this can go on while another thread loads the policies. A failure is left
+    /// for the check to report.
+    #[must_use]
+    pub fn read_ahead(mut self) -> Self {
+        if self.file.origin == Origin::Disk
+            && self.file.path.is_file()
+            && let Ok(text) = Text::read(&self.file.path)
+        {
+            self.content = Content::ReadAhead(Arc::new(text));
+        }
+        self
     }
 
     /// Says that its name would be the same for other contents, as `<stdin>` is. A baseline then

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::de::IgnoredAny;
 
-use super::Input;
+use super::{Content, Input};
 use crate::inputs::reader::{Asked, File, Opinion, Reader, broken};
 use crate::inputs::text::{self, Text, disk};
 use crate::model::Cause;
@@ -25,13 +25,13 @@ enum Unreadable {
     Found(Cause),
 }
 
-pub fn verdict(Input { file, bytes, .. }: Input, readers: &[Box<dyn Reader + '_>]) -> Entry {
+pub fn verdict(Input { file, content, .. }: Input, readers: &[Box<dyn Reader + '_>]) -> Entry {
     if let Some(source) = file.source.as_ref().filter(|source| !source.is_dir()) {
         return file.entry(broken(Unreadable::NoSource(source.display().to_string())));
     }
-    let verdict = match read(&file, bytes) {
+    let verdict = match read(&file, content) {
         Ok(text) if is_binary(&text) => of_binary(&file, &text, readers),
-        Ok(text) => of_text(&file, &Arc::new(text), readers),
+        Ok(text) => of_text(&file, &text, readers),
         Err(_) if file.asked == Asked::Unlikely => Verdict::Unrelated(None),
         Err(error) => broken(error),
     };
@@ -43,11 +43,13 @@ pub fn verdict(Input { file, bytes, .. }: Input, readers: &[Box<dyn Reader + '_>
     })
 }
 
-fn read(file: &File, bytes: Option<Vec<u8>>) -> io::Result<Text> {
-    match bytes {
-        Some(bytes) if bytes.len() as u64 > text::MAX_BYTES => Err(disk::too_large(text::MAX_BYTES)),
-        Some(bytes) => Ok(Text::new(&file.path, bytes)),
-        None => Text::read(&file.path),
+fn read(file: &File, content: Content) -> io::Result<Arc<Text>> {
+    match content {
+        Content::Given(bytes) if bytes.len() as u64 > text::MAX_BYTES => Err(disk::too_large(text::MAX_BYTES)),
+        Content::Given(bytes) => Ok(Arc::new(Text::new(&file.path, bytes))),
+        // An input that is made from another, such as its earlier version, has another path.
+        Content::ReadAhead(text) if text.path == file.path => Ok(text),
+        Content::ReadAhead(_) | Content::OnDisk => Text::read(&file.path).map(Arc::new),
     }
 }
 

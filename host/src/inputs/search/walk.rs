@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashSet;
 use walkdir::{DirEntry, WalkDir};
 
-use super::{Input, Role};
+use super::{Content, Input, Role};
 use crate::config::{BUNDLE_MANIFEST, Config};
 use crate::inputs::reader::{Asked, File, Origin, Reader, broken};
 use crate::model::files;
@@ -127,7 +127,7 @@ impl<'a> Search<'a> {
                 self.note_link(file, is_excluded, &directory.path);
             // A link to a file counts, and a broken one is an error. A pipe would never end.
             } else if (is_likely || has_locks) && (entry.file_type().is_file() || is_file_or_missing(&file.path)) {
-                found.push(Input { file, bytes: None, role: Role::Current });
+                found.push(Input { file, content: Content::OnDisk, role: Role::Current });
             }
         }
     }

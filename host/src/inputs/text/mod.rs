@@ -42,6 +42,13 @@ pub struct Text {
     checkpoints: OnceLock<Vec<Position>>,
 }
 
+/// Its content may hold secrets.
+impl std::fmt::Debug for Text {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.debug_tuple("Text").field(&self.path).finish()
+    }
+}
+
 /// A line and a column in characters, both from 1.
 #[derive(Clone, Copy)]
 pub struct Position {
