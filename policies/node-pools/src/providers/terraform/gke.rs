@@ -169,11 +169,21 @@ fn read(resource: &Resource, reader: &mut Reader) {
         initial_count: Some(resource.count_attribute("initial_node_count")),
         ..cluster
     });
+    if only_lists_standalone_pools(resource) {
+        return;
+    }
     for pool in LAYOUT.inline_pools(resource, "node_pool", &CLUSTER) {
         if is_inline(resource, &pool) && !is_unused_default_pool(resource, &pool) {
             add(reader, refine(resource, pool));
         }
     }
+}
+
+/// The usual case, in which reading every entry of `node_pool` would be wasted.
+fn only_lists_standalone_pools(cluster: &Resource) -> bool {
+    matches!(cluster.action, Action::NoOp | Action::Update)
+        && cluster.after().get("node_pool").differs_from(cluster.before().get("node_pool")).is_no()
+        && !cluster.is_set("node_pool").is_yes()
 }
 
 /// Whether the cluster's own configuration declares this pool. `node_pool` also lists the cluster's
