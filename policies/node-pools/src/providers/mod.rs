@@ -10,6 +10,7 @@ mod unrecognised;
 
 mod manifests {
     pub mod ack;
+    mod applier;
     pub mod argo_cd;
     pub mod azure_service_operator;
     pub mod cluster_api;
@@ -22,6 +23,7 @@ mod manifests {
     pub mod crossplane_version;
     pub mod declared;
     pub mod eksctl;
+    pub mod flux;
     pub mod gardener;
     pub mod hypershift;
     pub mod inline_templates;
@@ -36,6 +38,7 @@ mod manifests {
 
 mod terraform {
     pub mod aks;
+    pub mod aks_replacement;
     pub mod alibaba;
     pub mod asg;
     pub mod azapi;
@@ -120,6 +123,7 @@ pub const ALL: &[Provider] = &[
 pub const RELATIONS: &[&str] = &[
     manifests::cluster_api::CLASS,
     manifests::crossplane_version::PROVIDER_OBJECT,
+    manifests::flux::KUSTOMIZATION,
     manifests::openshift::AUTOSCALER,
     manifests::rancher::MACHINE_CONFIGS,
     manifests::argo_cd::APPLICATION,
