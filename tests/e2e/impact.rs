@@ -199,6 +199,21 @@ fn another_policys_findings_are_linked_to_the_pool() {
     assert_eq!(report["impact"]["pools"][0]["findings"], json!(Vec::from_iter(0..rules(&report).len())));
 }
 
+#[test]
+fn links_hold_when_admission_waives_what_the_old_object_had() {
+    let bound = |name| format!("cluster.x-k8s.io/cluster-api-autoscaler-node-group-{name}-size");
+    let object = |version| {
+        let metadata = json!({"name": "web", "annotations": {bound("min"): "2", bound("max"): "10"}});
+        let spec = json!({"clusterName": "east", "replicas": 3, "template": {"spec": {"version": version}}});
+        json!({"apiVersion": "cluster.x-k8s.io/v1beta1", "kind": "MachineDeployment", "metadata": metadata, "spec": spec})
+            .to_string()
+    };
+    let report = json!(Engine::new(Config::default()).unwrap().admit(&object("v1.33.0"), Some(&object("v1.32.0"))));
+    assert_eq!(report["waived"][0]["rule"], "count-not-ignored");
+    assert_eq!(rules(&report), ["update-rolls-nodes"]);
+    assert_eq!(report["impact"]["pools"][0]["findings"], json!([0]));
+}
+
 /// Holds `value` to the keys that the schema declares and requires, all the way down.
 fn assert_keys_fit(value: &Value, schema: &Value, root: &Value) {
     let schema = schema["anyOf"].get(0).unwrap_or(schema);
