@@ -161,6 +161,64 @@ fn a_size_from_a_file_is_not_called_live() {
     }
 }
 
+/// Ready nodes, one for each set of labels.
+fn nodes(labels: impl Iterator<Item = Value>) -> Vec<Value> {
+    let room = json!({"cpu": "2", "memory": "8Gi", "pods": "20"});
+    let status = json!({"allocatable": room, "conditions": [{"type": "Ready", "status": "True"}]});
+    let node = |(at, labels)| {
+        let metadata = json!({"name": format!("n{at}"), "labels": labels});
+        json!({"apiVersion": "v1", "kind": "Node", "metadata": metadata, "status": status})
+    };
+    labels.enumerate().map(node).collect()
+}
+
+fn list(items: Vec<Value>) -> String {
+    json!({"apiVersion": "v1", "kind": "List", "items": items}).to_string()
+}
+
+#[test]
+fn a_dump_gives_the_count_and_the_nodes_that_drift() {
+    let pool = |arches: &[&str]| {
+        let template =
+            json!({"spec": {"requirements": [{"key": "kubernetes.io/arch", "operator": "In", "values": arches}]}});
+        let spec = json!({"template": template, "disruption": {"budgets": [{"nodes": "50%"}]}});
+        json!({"apiVersion": "karpenter.sh/v1", "kind": "NodePool", "metadata": {"name": "web"}, "spec": spec})
+            .to_string()
+    };
+    let labels =
+        |at| json!({"karpenter.sh/nodepool": "web", "kubernetes.io/arch": if at < 2 { "arm64" } else { "amd64" }});
+    let dir = Dir::new();
+    dir.write("old.json", pool(&["amd64", "arm64"])).write("new.json", pool(&["amd64"]));
+    dir.write("dump.json", list(nodes((0..10).map(labels))));
+    assert_eq!(
+        rows(&dir.report("new.json --base old.json")),
+        ["web rolled ?/?/? recycled ? by ? in ?, removed 0, proper"]
+    );
+    let report = dir.report("new.json --base old.json --live dump.json");
+    assert_eq!(rows(&report), ["web rolled 10/8/10 recycled 2 by 2 in 1, removed 0, proper"]);
+    assert_eq!(report["impact"]["totals"]["from_file"], 0);
+}
+
+#[test]
+fn pods_that_do_not_fit_follow_from_the_count_that_takes_their_nodes() {
+    let shrunk = group("web", |change| {
+        change["before"]["scaling_config"] = json!([{"desired_size": 3, "min_size": 1, "max_size": 9}]);
+        change["after"]["scaling_config"] = json!([{"desired_size": 1, "min_size": 1, "max_size": 1}]);
+    });
+    let name = shrunk["change"]["before"]["node_group_name"].clone();
+    let mut items = nodes((0..3).map(|_| json!({"eks.amazonaws.com/nodegroup": name})));
+    for at in 0..3 {
+        let owner = json!({"apiVersion": "apps/v1", "kind": "ReplicaSet", "name": "shop", "controller": true});
+        let metadata = json!({"name": format!("shop-{at}"), "namespace": "shop", "ownerReferences": [owner]});
+        let container = json!({"name": "a", "resources": {"requests": {"cpu": "1500m"}}});
+        let spec = json!({"nodeName": format!("n{at}"), "containers": [container]});
+        let status = json!({"phase": "Running", "conditions": [{"type": "Ready", "status": "True"}]});
+        items.push(json!({"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": spec, "status": status}));
+    }
+    let report = with_plan(&[shrunk]).write("dump.json", list(items)).report("plan.json --live dump.json");
+    assert!(causes(&report).contains(&("pods-do-not-fit", Some("autoscaling-off-shrinks"))), "{report:#}");
+}
+
 /// Each finding's rule, and that of its cause.
 fn causes(report: &Value) -> Vec<(&str, Option<&str>)> {
     let rules = rules(report);
@@ -234,11 +292,13 @@ fn assert_keys_fit(value: &Value, schema: &Value, root: &Value) {
 #[test]
 fn in_every_case_the_impact_adds_up_agrees_with_the_findings_and_fits_the_schema() {
     let schema = Dir::new().run("schema report").json();
+    let mut changing = 0;
     for case in cases::all() {
         let report = case.copy().report(&case.arguments);
         assert_keys_fit(&report, &schema, &schema);
         let (rules, mut linked) = (rules(&report), Vec::new());
         for pool in report["impact"]["pools"].as_array().unwrap() {
+            changing += 1;
             let keys = ["before", "lowest", "after", "recycled", "removed", "at_once", "waves"];
             let [before, lowest, after, recycled, removed, at_once, waves] = keys.map(|key| pool[key].as_u64());
             let is_within = |small: Option<u64>, large: Option<u64>| small.zip(large).is_none_or(|(a, b)| a <= b);
@@ -261,4 +321,5 @@ fn in_every_case_the_impact_adds_up_agrees_with_the_findings_and_fits_the_schema
             assert!(!moves_nodes.contains(rule) || linked.contains(&at), "{}: no impact has `{rule}`", case.name);
         }
     }
+    assert!(changing > 200, "{changing}");
 }

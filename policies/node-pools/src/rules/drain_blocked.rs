@@ -4,7 +4,7 @@ use poolguard_sdk::dump::Pod;
 use poolguard_sdk::in_dump::BlockedDrain;
 use poolguard_sdk::{Drain, Finding, PoolsFinding, Severity};
 
-use super::on_pods::{DUMP_BUDGETS, is_only_cause};
+use super::on_pods::{DUMP_BUDGETS, KEEP_NODES, is_only_cause};
 use super::{Context, Rule};
 use crate::pods::budgets::{Block, Budgets};
 use crate::pods::departure::{self, Cause, Departure};
@@ -12,7 +12,7 @@ use crate::pods::{some_of, tenants, workload_name};
 
 pub const RULE: Rule = Rule::across_pools("drain-blocked", Severity::Error, check)
     .one_off()
-    .caused_by(&["initial-count-replace", "autoscaler-reverted"], is_only_cause)
+    .caused_by(KEEP_NODES, is_only_cause)
     .summary("A pod cannot be evicted from a node that the change drains.")
     .docs(
         r#"It needs Nodes, Pods and PodDisruptionBudgets in `--live`. A pod is held by a budget that allows no

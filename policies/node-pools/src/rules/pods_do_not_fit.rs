@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use poolguard_sdk::dump::{self, Constraints, Contents};
 use poolguard_sdk::{Finding, PoolsFinding, Severity};
 
-use super::on_pods::{DUMP_AGAIN, is_only_cause};
+use super::on_pods::{DUMP_AGAIN, KEEP_NODES, is_only_cause};
 use super::{Context, Rule};
 use crate::pods::departure::{self, Departure};
 use crate::pods::fit::{self, Displaced, Fate};
@@ -11,7 +11,7 @@ use crate::pods::{some_of, workload_name};
 
 pub const RULE: Rule = Rule::across_pools("pods-do-not-fit", Severity::Error, check)
     .one_off()
-    .caused_by(&["initial-count-replace", "autoscaler-reverted"], is_only_cause)
+    .caused_by(KEEP_NODES, is_only_cause)
     .summary("The pods that lose their node cannot all be placed once the change is done.")
     .docs(
         r#"It needs Nodes and Pods in `--live`. Pods are placed by their requests, node selector, required node

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use poolguard_sdk::dump::Pod;
 use poolguard_sdk::{Drain, PoolsFinding, Severity};
 
-use super::on_pods::{DUMP_BUDGETS, is_only_cause};
+use super::on_pods::{DUMP_BUDGETS, KEEP_NODES, is_only_cause};
 use super::{Context, Rule};
 use crate::pods::budgets::Budgets;
 use crate::pods::departure::{self, Cause, Departure};
@@ -12,7 +12,7 @@ use crate::pods::{some_of, tenants, workload_name};
 
 pub const RULE: Rule = Rule::across_pools("workload-outage", Severity::Error, check)
     .one_off()
-    .caused_by(&["initial-count-replace", "autoscaler-reverted"], is_only_cause)
+    .caused_by(KEEP_NODES, is_only_cause)
     .summary("Nodes that go together hold all of a workload, or more of it than its budget allows.")
     .docs(
         r#"It needs Nodes, Pods and PodDisruptionBudgets in `--live`. It fires where:

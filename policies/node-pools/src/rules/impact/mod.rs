@@ -115,7 +115,7 @@ fn succeeded(before: Number, after: Number) -> Number {
 }
 
 fn finish(mut impact: Impact, pool: &Pool) -> Impact {
-    impact.name = short_name(pool).into();
+    impact.name = short_name(pool);
     if impact.recycled == NO_NODES {
         (impact.at_once, impact.waves) = (Number::Unset, Number::Unset);
         if impact.removed == NO_NODES {
@@ -137,15 +137,21 @@ fn finish(mut impact: Impact, pool: &Pool) -> Impact {
     impact
 }
 
-/// The pool's name less what Terraform adds to a prefix, or else the key that the user gave it.
-fn short_name(pool: &Pool) -> &str {
+/// The pool's name less what Terraform adds to a prefix, or else what the user wrote for it.
+fn short_name(pool: &Pool) -> String {
     const GENERATED: usize = 26;
-    let Some(name) = pool.name() else {
-        let key = pool.address.rsplit_once("[\"").and_then(|(_, rest)| rest.split_once("\"]"));
-        return if pool.path.is_empty() { key.map_or(&pool.address, |(key, _)| key) } else { &pool.path };
-    };
-    match name.rsplit_once('-') {
-        Some((prefix, rest)) if rest.len() == GENERATED && rest.chars().all(|c| c.is_ascii_hexdigit()) => prefix,
-        _ => name,
+    if let Some(name) = pool.name() {
+        let is_generated = |rest: &str| rest.len() == GENERATED && rest.chars().all(|c| c.is_ascii_hexdigit());
+        return name.rsplit_once('-').filter(|(_, rest)| is_generated(rest)).map_or(name, |(prefix, _)| prefix).into();
     }
+    if let [_, Some(prefix)] = pool.details().name_prefixes
+        && prefix.len() > 1
+    {
+        return prefix.trim_end_matches('-').into();
+    }
+    if !pool.path.is_empty() {
+        return pool.path.clone();
+    }
+    let key = pool.address.rsplit_once("[\"").and_then(|(_, rest)| rest.split_once("\"]"));
+    key.map_or(pool.address.as_str(), |(key, _)| key).into()
 }
