@@ -85,6 +85,12 @@ fn equal_notes_fold_into_one() {
 }
 
 #[test]
+fn a_folded_note_keeps_each_place() {
+    let dir = with_sizes(&[("a".into(), 9, 8), ("b".into(), 9, 8)]);
+    dir.run("check new --base old").says("→ 8\n --> new/a.yaml:7:3\n --> new/a.yaml:15:3\n  = at: a, b\n");
+}
+
+#[test]
 fn one_cause_gets_one_remedy() {
     let dir = Dir::with_plan();
     dir.edit_json("plan.json", |plan| {

@@ -92,7 +92,8 @@ fn write_entry(entry: &Entry, renderer: &Renderer, out: &mut dyn Write) -> io::R
 
 /// With no quote there is no margin, but scripts look for the space before `-->`.
 fn write_unquoted(groups: &[Group], renderer: &Renderer, out: &mut dyn Write) -> io::Result<()> {
-    writeln!(out, "{}\n", renderer.render(groups).replace('\n', "\n "))
+    let rendered: Vec<_> = groups.chunks(1).map(|group| renderer.render(group)).collect();
+    writeln!(out, "{}\n", rendered.join("\n").replace('\n', "\n "))
 }
 
 /// One title, and then each place once.
