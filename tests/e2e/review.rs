@@ -114,6 +114,9 @@ fn one_cause_gets_one_remedy() {
 fn undecided_checks_have_their_own_id_and_are_accepted_by_their_rules() {
     let dir = with_upgrade();
     dir.run("check plan.json").says("note[undecided]: ").says("ignore-too-broad on");
+    let report = dir.report("plan.json");
+    let marked = report["findings"].as_array().unwrap().iter().filter(|finding| finding["undecided"] == true);
+    assert_eq!(marked.map(|finding| &finding["rule"]).collect::<Vec<_>>(), ["ignore-too-broad"]);
     dir.run("explain undecided").succeeds().says("--source DIR");
     dir.run("baseline plan.json --output known.json").succeeds();
     assert!(dir.read("known.json").contains("ignore-too-broad") && !dir.read("known.json").contains("undecided"));

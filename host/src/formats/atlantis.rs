@@ -19,7 +19,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     }
     for finding in &report.findings {
         let verdict = if report.is_failed_by(finding) { "FAIL" } else { "WARN" };
-        let heading = printable(&format!("{} - {}", finding.file_and_line(), finding.rule));
+        let heading = printable(&format!("{} - {}", finding.file_and_line(), finding.id()));
         writeln!(out, "{verdict} - {}\n", unfenced(format!("{heading} - {}", lines(&finding.in_full()))))?;
     }
     for remark in report.remarks() {

@@ -28,7 +28,7 @@ pub fn write(report: &Report, style: &Style, out: &mut dyn Write) -> io::Result<
             Severity::Note => "notice",
         };
         let (file, line, column) = style.place(finding);
-        let (title, file) = (property(&finding.rule), property(&file));
+        let (title, file) = (property(finding.id()), property(&file));
         writeln!(out, "::{command} title={title},file={file},line={line},col={column}::{}", data(&finding.in_full()))?;
     }
     for remark in report.remarks() {

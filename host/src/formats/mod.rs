@@ -135,6 +135,11 @@ impl Style {
 }
 
 impl Finding {
+    /// The id that people are shown. Programs keep the rule, by which they know a finding again.
+    fn id(&self) -> &str {
+        if self.is_summary { "undecided" } else { &self.rule }
+    }
+
     /// Where the rule comes from, unless it is built in.
     fn credit(&self) -> Option<String> {
         let from_bundle = self.bundle.as_ref().map(|bundle| format!("from bundle {bundle}"));

@@ -150,7 +150,7 @@ fn sections<'a>(findings: &'a [Finding], rows: &[Row]) -> Vec<Section<'a>> {
         causes.partition(|at| findings[*at].severity == Severity::Note && consequences[*at].is_empty());
 
     let mut shared = Vec::new();
-    for equal in group_by(notes, |at| (&findings[*at].policy, &findings[*at].rule, &findings[*at].message)) {
+    for equal in group_by(notes, |at| (&findings[*at].policy, findings[*at].id(), &findings[*at].message)) {
         if let [at] = equal[..] {
             single.push(at);
             continue;

@@ -122,7 +122,7 @@ fn title(finding: &Finding) -> Group<'static> {
         Severity::Warning => Level::WARNING,
         Severity::Note => Level::NOTE,
     };
-    Group::with_title(level.primary_title(printable(&finding.message)).id(printable(&finding.rule)))
+    Group::with_title(level.primary_title(printable(&finding.message)).id(printable(finding.id())))
 }
 
 fn origin(finding: &Finding) -> Origin<'static> {

@@ -120,8 +120,8 @@ pub struct Finding {
     pub(crate) key: String,
     #[serde(skip)]
     pub(crate) is_builtin: bool,
-    /// It sums up several of [`Report::reworded`].
-    #[serde(skip)]
+    /// It is the one note for all the checks that only its input's source could decide. `rule` is the first one's.
+    #[serde(rename = "undecided")]
     pub(crate) is_summary: bool,
 }
 

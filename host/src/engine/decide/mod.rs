@@ -18,8 +18,6 @@ use crate::model::{FailOn, Finding, Message, NOT_CHECKED, Report, Severity, Waiv
 
 /// How many undecided checks a note names.
 const LISTED: usize = 5;
-/// The id of that note. Waivers and baselines name the rules of the checks instead.
-const UNDECIDED: &str = "undecided";
 
 /// The decisions of one run.
 pub struct Decisions<'a> {
@@ -121,7 +119,6 @@ fn sum_up(undecided: &[Finding], words: &MissingSource) -> Option<Finding> {
         checks.splice(LISTED.., [format!("and {} more", checks.len() - LISTED)]);
     }
     Some(Finding {
-        rule: UNDECIDED.into(),
         message: format!("{count} could not be decided, since {}; `--source DIR` settles it", words.why),
         help: format!("{}\nUndecided: {}", words.help, checks.join(", ")),
         is_summary: true,

@@ -24,8 +24,8 @@ pub fn write(page: &mut Page, report: &Report, sections: &[Section]) {
     write_sections(page, sections, &is_open);
     let entries = sections.iter().flat_map(|section| &section.entries);
     let notes: Vec<_> = entries.filter(|entry| !is_open(entry)).flat_map(Entry::findings).collect();
-    let by_rule = group_by(&notes, |note| &note.rule);
-    let summary = format!("{}: {}", plural(notes.len(), "note"), list(&by_rule, |notes| html_code(&notes[0].rule)));
+    let by_rule = group_by(&notes, |note| note.id());
+    let summary = format!("{}: {}", plural(notes.len(), "note"), list(&by_rule, |notes| html_code(notes[0].id())));
     page.folded(&summary, |page| write_sections(page, sections, &|entry| !is_open(entry)));
 }
 
@@ -90,7 +90,7 @@ fn headline(finding: &Finding) -> String {
 }
 
 fn rule(finding: &Finding) -> String {
-    code(&finding.rule) + &finding.credit().map_or(String::new(), |credit| format!(" {}", prose(&credit)))
+    code(finding.id()) + &finding.credit().map_or(String::new(), |credit| format!(" {}", prose(&credit)))
 }
 
 /// The rule, and what a waiver needs to name the finding.
