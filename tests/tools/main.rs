@@ -5,6 +5,7 @@ mod action;
 mod advice;
 mod authoring;
 mod bundles;
+mod control_plane;
 mod docs;
 mod expressions;
 mod fix;
@@ -16,6 +17,7 @@ mod patches;
 mod registry;
 mod rego;
 mod render;
+mod scheduler;
 mod server;
 mod source;
 #[path = "../support/mod.rs"]

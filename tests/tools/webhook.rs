@@ -2,9 +2,10 @@
 
 use serde_json::{Value, json};
 
-use crate::installed::{curl, free_address, make_certificates};
+use crate::control_plane::ControlPlane;
+use crate::installed::{curl, make_certificates};
 use crate::support::Dir;
-use crate::support::daemon::{Daemon, Server, listening_url, wait_for};
+use crate::support::daemon::{Server, listening_url, wait_for};
 
 fn start(dir: &Dir) -> (Server, String) {
     make_certificates(dir);
@@ -68,22 +69,10 @@ fn only_new_or_changed_errors_are_denied() {
 fn a_real_api_server_refuses_a_bad_pool_and_admits_a_good_one() {
     let dir = Dir::new().using("kubernetes").using("peers");
     let (_server, url) = start(&dir);
-    let [store, peer, api] = [(); 3].map(|()| free_address());
-    let etcd = format!(
-        "etcd --data-dir etcd --listen-client-urls http://{store} --advertise-client-urls http://{store} --listen-peer-urls http://{peer}"
-    );
-    let _etcd = Daemon::start(&dir, &etcd, "etcd.log");
-    let api_server = format!(
-        "kube-apiserver --etcd-servers http://{store} --bind-address 127.0.0.1 --advertise-address 127.0.0.1 --secure-port {} \
-         --endpoint-reconciler-type none --tls-cert-file server.pem --tls-private-key-file server.key --client-ca-file ca.pem \
-         --service-account-key-file ca.pem --service-account-signing-key-file ca.key --service-account-issuer https://example.test \
-         --service-cluster-ip-range 10.0.0.0/24",
-        api.rsplit(':').next().unwrap()
-    );
-    let _api_server = Daemon::start(&dir, &api_server, "api.log");
+    let control_plane = ControlPlane::start(&dir, "");
     let create = |path: &str, object: &Value| {
         let options = "--cacert ca.pem --cert client.pem --key client.key -H 'Content-Type: application/json' --data-binary @object";
-        curl(dir.write("object", object.to_string()), &format!("{options} 'https://{api}/{path}'"))
+        curl(dir.write("object", object.to_string()), &format!("{options} '{}/{path}'", control_plane.url))
     };
     let schema = json!({"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": true}});
     let definition = json!({
