@@ -1,7 +1,7 @@
 use poolguard_sdk::{Action, Answer, Finding, HazardKind, Pool, Severity};
 
 use super::facts::has_live_nodes;
-use super::{Context, Rule, wording};
+use super::{Context, Rule, resizing, wording};
 
 pub const RULE: Rule = Rule::for_pools("pool-destroy", Severity::Warning, check)
     .one_off()
@@ -46,5 +46,15 @@ fn check(pool: &Pool, _: &Context) -> Option<Finding> {
         }
         Answer::No => return None,
     };
-    Some(finding.help("Check that its pods fit elsewhere, and drain it first."))
+    let stop_growth = if pool.before.as_ref().is_some_and(|before| before.autoscaled.is_yes()) {
+        " Keep the autoscaler from adding nodes to it."
+    } else {
+        ""
+    };
+    let drain = resizing::drain_all(pool);
+    Some(
+        finding.help(format!(
+            "Check that its pods fit elsewhere.{stop_growth} Then drain it before you apply:\n\n{drain}"
+        )),
+    )
 }

@@ -1,6 +1,6 @@
 //! Advice on changing a running pool's size. Done as written, it loses no node, or says what it costs.
 
-use poolguard_sdk::{Answer, Number, Outcome, Pool, path};
+use poolguard_sdk::{Answer, Number, Outcome, Pool, dump, path};
 
 use super::facts::is_enforced;
 use super::wording::{in_its_entry, per_zone, size};
@@ -86,6 +86,23 @@ pub fn remove_nodes(pool: &Pool, total: u32) -> Option<String> {
         "A lower size takes nodes away undrained. If their pods fit elsewhere, {room}take them out one at a time:\n\n\
          kubectl drain NODE --ignore-daemonsets\n{command}"
     ))
+}
+
+/// The command that cordons all of a pool's nodes, and then drains one after the other. A dump tells which they are.
+pub fn drain_all(pool: &Pool) -> String {
+    let nodes = selector(pool).map_or("NODE...".into(), |selector| format!("--selector {selector}"));
+    format!("kubectl drain {nodes} --ignore-daemonsets")
+}
+
+/// A label that this pool's nodes have, and no others.
+fn selector(pool: &Pool) -> Option<String> {
+    let (in_dump, name) = (pool.in_dump()?, shell_word(pool.name(), ""));
+    let (key, _) = in_dump.marks.iter().find(|(key, _)| {
+        let nodes = dump::nodes_with(key, &name);
+        let are_its_own = nodes.iter().all(|node| in_dump.nodes.contains(&node.id) && node.label(key).is_some());
+        !nodes.is_empty() && nodes.len() == in_dump.nodes.len() && are_its_own
+    })?;
+    Some(format!("{key}={name}"))
 }
 
 /// The command for this pool at `total` nodes. What is not known stays in capitals, for the user to fill in.
