@@ -22,6 +22,13 @@ enum Uncompared {
     NoDump,
 }
 
+/// A file of an earlier version.
+enum Old {
+    Read(Entry),
+    /// The name of one that has not changed.
+    Same(String),
+}
+
 impl Engine {
     /// The dumps, and the verdicts on those that are none.
     pub(super) fn read_live(&self, dumps: Vec<Input>) -> (Earlier, Vec<Entry>) {
@@ -56,8 +63,15 @@ impl Engine {
         (Earlier { live, cluster, ..Earlier::default() }, gaps)
     }
 
-    /// Reads `named`, which are of `base`, under the names that they would have today.
-    pub(super) fn read_base(&self, base: &Base, named: Vec<Input>, today: &Search) -> Vec<Entry> {
+    /// Reads `named`, which are of `base`, under the names that they would have today. Files that are the same
+    /// today are not parsed twice: their names are added to `unchanged`.
+    pub(super) fn read_base(
+        &self,
+        base: &Base,
+        named: Vec<Input>,
+        today: &Search,
+        unchanged: &mut Vec<String>,
+    ) -> Vec<Entry> {
         let config = base.config(&self.config);
         let mut readers = self.readers(&config, &self.wanted_of_earlier);
         let mut search = Search::new(&config, self.inner.has_locks());
@@ -70,10 +84,26 @@ impl Engine {
         }
         survey(&files, &mut readers);
         files.retain(|old| old.file.scope == Scope::AllRules || self.inner.has_locks());
-        let mut entries = parallel::map(files, |input| search::verdict(input, &readers));
+        let read = parallel::map(files, |old| {
+            let stands_alone = !is_one_file && !readers.iter().any(|reader| reader.gathers(&old.file));
+            if stands_alone && base.is_same_today(&old.file) {
+                Old::Same(old.file.name())
+            } else {
+                Old::Read(search::verdict(old, &readers))
+            }
+        });
+        let (mut entries, mut same) = (Vec::new(), Vec::new());
+        for old in read {
+            match old {
+                Old::Read(entry) => entries.push(entry),
+                Old::Same(name) => same.push(name),
+            }
+        }
+        unchanged.extend(same.iter().map(|name| base.current_name(name, &config, &self.config)));
         entries.extend(conclude(&mut search, &readers));
         let is_related = |entry: &&Entry| !matches!(entry.verdict, Verdict::Unrelated(_));
-        let names: Vec<_> = entries.iter().filter(is_related).map(|entry| entry.name.as_str()).collect();
+        let related = entries.iter().filter(is_related).map(|entry| &entry.name);
+        let names: Vec<_> = related.chain(&same).map(String::as_str).collect();
         entries.extend(search.empty_directories(&names));
         for entry in &mut entries {
             let unread = match &entry.verdict {
@@ -103,7 +133,7 @@ impl Engine {
         let mut entries = parallel::map(current, |input| search::verdict(input, &readers));
         entries.extend(readers.iter().flat_map(|reader| reader.conclude()));
         outside.current.extend(entries.iter().filter_map(to_pair));
-        outside.earlier.extend(self.read_base(base, earlier, today).iter().filter_map(to_pair));
+        outside.earlier.extend(self.read_base(base, earlier, today, &mut Vec::new()).iter().filter_map(to_pair));
     }
 }
 

@@ -36,9 +36,9 @@ impl Engine {
         compared.retain(|input| input.role == Role::Live);
         let (mut earlier, mut gaps) = self.read_live(compared);
         let mut readers = self.readers(&self.config, &self.inner.wanted);
-        let mut base_entries = Vec::new();
+        let (mut base_entries, mut same) = (Vec::new(), Vec::new());
         for base in &bases {
-            base_entries.extend(self.read_base(base, base.inputs(&inputs, &readers), &search));
+            base_entries.extend(self.read_base(base, base.inputs(&inputs, &readers), &search, &mut same));
             self.read_outside(base, &inputs, &search, &mut earlier.outside);
         }
         let lost: Vec<_> = inputs.extract_if(.., |input| bases.iter().any(|base| base.has_lost(input))).collect();
@@ -67,7 +67,7 @@ impl Engine {
 
         if !bases.is_empty() {
             let mut base = comparable(base_entries, &outcomes, &mut gaps);
-            let mut unchanged: FxHashSet<_> = bases.iter().flat_map(Base::unchanged).collect();
+            let mut unchanged: FxHashSet<_> = bases.iter().flat_map(Base::unchanged).chain(same).collect();
             base.extend(current.into_iter().flatten().filter(|named| unchanged.remove(&named.name)));
             run.earlier.base = Some(base);
         }

@@ -8,8 +8,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Input, Role};
 use crate::config::Config;
-use crate::inputs::reader::{Asked, Origin, Reader, variant_name, without_variant};
+use crate::inputs::reader::{Asked, File, Origin, Reader, variant_name, without_variant};
+use crate::inputs::text::disk;
 use crate::model::{Cause, files};
+
+/// In bytes. A larger file is parsed in both versions, even if they are the same.
+const COMPARED_UP_TO: u64 = 16 << 20;
 
 /// What version control knows of two versions of a directory. Each path is from that directory.
 #[derive(Debug, Default, PartialEq)]
@@ -176,6 +180,15 @@ impl Base {
             if old.file.path.exists() { earlier.push(old) } else { earlier.extend(old.other_parts(readers)) }
         }
         if self.is_tree { earlier } else { vec![self.earlier.clone()] }
+    }
+
+    /// Whether a file of the earlier version is the same today. Version control has already left those out.
+    pub fn is_same_today(&self, old: &File) -> bool {
+        if !self.is_tree || !self.difference.changed.is_empty() || old.renderer.is_some() {
+            return false;
+        }
+        let [old, today] = [&old.path, &self.current_path(&old.path)].map(|path| disk::read(path, COMPARED_UP_TO).ok());
+        old.is_some() && old == today
     }
 
     /// The names of the files that are their own earlier version.

@@ -10,7 +10,7 @@ use memmap2::MmapMut;
 
 use super::{MAX_BYTES, disk};
 
-/// From this size on, a file is read on all cores into huge pages, which spares most page faults.
+/// From this size on, a file is read on all cores.
 const LARGE: u64 = 4 << 20;
 
 pub enum Bytes {
@@ -56,20 +56,23 @@ fn read_side_by_side(file: &File, size: usize) -> io::Result<(Bytes, bool)> {
 
     use rayon::prelude::*;
 
-    const HUGE_PAGE: usize = 2 << 20;
+    const SHARE: usize = 1 << 20;
     const FITS_IN_CACHE: usize = 256 << 10;
     let mut pages = MmapMut::map_anon(size)?;
+    // This spares the page faults. So would huge pages, but a virtual machine can take ten times as long to provide those.
     #[cfg(target_os = "linux")]
-    pages.advise(memmap2::Advice::HugePage).ok();
-    let read_page = |(number, page): (usize, &mut [u8])| {
-        let (mut offset, mut is_ascii) = (number * HUGE_PAGE, true);
-        for part in page.chunks_mut(FITS_IN_CACHE) {
+    (0..size).into_par_iter().step_by(SHARE).for_each(|start| {
+        pages.advise_range(memmap2::Advice::PopulateWrite, start, SHARE.min(size - start)).ok();
+    });
+    let read_share = |(number, share): (usize, &mut [u8])| {
+        let (mut offset, mut is_ascii) = (number * SHARE, true);
+        for part in share.chunks_mut(FITS_IN_CACHE) {
             file.read_exact_at(part, offset as u64)?;
             is_ascii &= part.is_ascii();
             offset += part.len();
         }
         Ok(is_ascii)
     };
-    let are_ascii: io::Result<Vec<bool>> = pages.par_chunks_mut(HUGE_PAGE).enumerate().map(read_page).collect();
+    let are_ascii: io::Result<Vec<bool>> = pages.par_chunks_mut(SHARE).enumerate().map(read_share).collect();
     Ok((Bytes::Pages(pages), !are_ascii?.contains(&false)))
 }
