@@ -31,6 +31,8 @@ pub struct Base {
     difference: Arc<Difference>,
     /// Both are directories.
     is_tree: bool,
+    /// No input of the run is given as bytes, which may differ from the file that they are named after.
+    is_all_on_disk: bool,
     /// The paths of the run as the user spelt them, by their place below `current`.
     spellings: FxHashMap<PathBuf, PathBuf>,
 }
@@ -42,13 +44,14 @@ fn below(path: &Path, directory: &Path) -> Option<PathBuf> {
 impl Base {
     pub fn of(input: &Input, all: &[Input]) -> Option<Self> {
         let Role::BaseOf(current, difference) = &input.role else { return None };
-        let is_gone =
-            !current.exists() && all.iter().all(|it| it.role != Role::Current || it.file.origin == Origin::Disk);
+        let is_all_on_disk = all.iter().all(|it| it.role != Role::Current || it.file.origin == Origin::Disk);
+        let is_gone = !current.exists() && is_all_on_disk;
         let mut base = Self {
             earlier: Input { role: Role::Current, ..input.clone() },
             current: current.clone(),
             difference: Arc::clone(difference),
             is_tree: input.is_directory() && (current.is_dir() || is_gone),
+            is_all_on_disk,
             spellings: FxHashMap::default(),
         };
         for path in all.iter().filter(|input| input.role == Role::Current).map(|input| &input.file.path) {
@@ -184,7 +187,7 @@ impl Base {
 
     /// Whether a file of the earlier version is the same today. Version control has already left those out.
     pub fn is_same_today(&self, old: &File) -> bool {
-        if !self.is_tree || !self.difference.changed.is_empty() || old.renderer.is_some() {
+        if !self.is_tree || !self.is_all_on_disk || !self.difference.changed.is_empty() || old.renderer.is_some() {
             return false;
         }
         let [old, today] = [&old.path, &self.current_path(&old.path)].map(|path| disk::read(path, COMPARED_UP_TO).ok());
