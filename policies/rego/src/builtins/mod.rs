@@ -1,5 +1,7 @@
 //! The builtins that regorus lacks here, or answers differently from OPA.
 
+mod arithmetic;
+mod operators;
 mod patterns;
 mod sprintf;
 mod time;
@@ -106,7 +108,7 @@ const REACHING_OUTSIDE: [&str; 8] = [
 ];
 
 fn ours() -> impl Iterator<Item = &'static Builtin> {
-    [OTHERS, patterns::BUILTINS, time::BUILTINS].into_iter().flatten()
+    [OTHERS, operators::BUILTINS, patterns::BUILTINS, time::BUILTINS].into_iter().flatten()
 }
 
 pub fn add_to(engine: &mut Engine) -> Result<()> {

@@ -165,7 +165,7 @@ fn quote(string: &str) -> Answer<String> {
 }
 
 /// A value as Rego source.
-fn rego(value: &Value) -> Answer<String> {
+pub fn rego(value: &Value) -> Answer<String> {
     let (open, parts, close): (_, Answer<Vec<_>>, _) = match value {
         Value::String(text) => return quote(text),
         Value::Set(items) if items.is_empty() => return Ok("set()".into()),
