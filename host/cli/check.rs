@@ -150,13 +150,17 @@ impl Check {
     }
 }
 
-/// Shows progress on a terminal, once the check has taken long.
 pub fn check(engine: &Engine, inputs: Vec<Input>) -> Report {
+    with_progress(|progress| engine.check_with_progress(inputs, progress))
+}
+
+/// Shows progress on a terminal, once the run has taken long.
+pub fn with_progress(run: impl FnOnce(&(dyn Fn(usize, usize) + Sync)) -> Report) -> Report {
     if !io::stderr().is_terminal() {
-        return engine.check(inputs);
+        return run(&|_, _| {});
     }
     let (start, bar) = (Instant::now(), ProgressBar::no_length());
-    let report = engine.check_with_progress(inputs, |done, total| {
+    let report = run(&|done, total| {
         if start.elapsed() >= PROGRESS_AFTER {
             bar.set_length(total as u64);
             bar.set_position(done as u64);

@@ -26,7 +26,11 @@ enum Format {
 
 impl Pools {
     pub fn run(self) -> Result<Status> {
-        let mut report = check::check(&self.engine.engine()?, self.inputs.inputs()?);
+        let (engine, inputs) = (self.engine.engine()?, self.inputs.inputs()?);
+        let mut report = match self.format {
+            Format::Json => check::with_progress(|progress| engine.pools(inputs, progress)),
+            Format::Text => check::check(&engine, inputs),
+        };
         // This command prints no findings that the positions could refer to.
         for impact in &mut report.impact.pools {
             impact.findings.clear();
@@ -40,7 +44,7 @@ impl Pools {
         match self.format {
             Format::Json => output::json(&json!({
                 "version": 1,
-                "pools": report.pools,
+                "pools": report.whole_pools,
                 "impact": report.impact,
                 "unrecognised": report.unrecognised,
                 "errors": report.errors,

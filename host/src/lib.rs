@@ -35,8 +35,15 @@ pub use inputs::text::patch::NoPatch;
 pub use inputs::text::shell_word;
 pub use model::{
     Blame, Cause, Count, Drain, Error, FailOn, Finding, Impact, ImpactKind, Impacts, Level, Limits, Location, Message,
-    Owner, Pool, Provider, Report, Rule, Severity, Status, Summary, Total, Totals, Waived, Waiver,
+    Owner, Pool, Provider, Report, Rule, Severity, Status, Summary, Total, Totals, Waived, Waiver, WholePool,
 };
+
+/// The parts of a [`WholePool`].
+pub mod whole {
+    pub use crate::model::whole::record::{
+        Change, Disk, Drains, Fact, Paths, PerZone, Profile, Rolling, Share, State, Taint,
+    };
+}
 
 /// The input formats. Where two guess about one file, the earlier one is heard.
 const FORMATS: [inputs::reader::NewReader; 2] = [inputs::terraform::reader, inputs::kubernetes::reader];

@@ -80,13 +80,15 @@ fn answer(engine: &Engine, path: &str, body: &str) -> Result<(Value, Decision), 
         ["poolguard", "deny"] => deny,
         ["poolguard", "warn"] => warn,
         ["poolguard", "impact"] => |report| json!(report.impact),
+        ["poolguard", "pools"] => |report| json!(report.whole_pools),
         ["poolguard", "report"] => |report| json!(report),
         _ => return Ok((query(engine, &steps, input)?, Decision::of_query(path))),
     };
-    if !engine.rules().iter().any(|rule| rule.enabled) {
+    let lists_pools = steps == ["poolguard", "pools"];
+    if !lists_pools && !engine.rules().iter().any(|rule| rule.enabled) {
         return Err(Failure::internal("no rule would run"));
     }
-    let report = engine.check(vec![input]);
+    let report = if lists_pools { engine.pools(vec![input], |_, _| {}) } else { engine.check(vec![input]) };
     match report.errors.iter().max_by_key(|error| error.blame) {
         Some(error) if error.blame == Blame::Policy => Err(Failure::internal(&error.message)),
         Some(error) => Err(Failure::bad_request(format!("input: {}", error.message))),

@@ -92,6 +92,11 @@ impl Engine {
         self.run(inputs, Goal::Report, &progress).0
     }
 
+    /// Like [`check_with_progress`](Self::check_with_progress), and also fills [`Report::whole_pools`].
+    pub fn pools(&self, inputs: Vec<Input>, progress: impl Fn(usize, usize) + Sync) -> Report {
+        self.run(inputs, Goal::Pools, &progress).0
+    }
+
     /// Checks the inputs, and works out the edits that are safe to make. No file is written yet.
     pub fn fix(&self, inputs: Vec<Input>) -> Fixes {
         let mut checkout = Checkout::default();

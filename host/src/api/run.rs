@@ -48,7 +48,7 @@ impl Engine {
         let mut inputs = search.expand(inputs, &readers);
         survey(&inputs, &mut readers);
         // An excluded stack still has a say in whether a module that it shares is fixed.
-        if goal == Goal::Report && !self.inner.has_locks() {
+        if goal != Goal::Fix && !self.inner.has_locks() {
             inputs.retain(|input| input.file.scope == Scope::AllRules);
         }
         // A directory holds an input if its files are a part of one elsewhere, such as a module's caller.

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use super::Catalog;
-use super::policy::{Policy, PolicySet};
+use super::policy::{Policy, PolicySet, builtin_files};
 use crate::model::choices::{Choices, Settings};
 use crate::model::pattern::Patterns;
 use crate::model::policy::{ConfiguredBy, Shipment, ShippedPolicy};
@@ -125,10 +125,11 @@ impl<'a> Loader<'a> {
             None => Value::Object(own),
         };
         let text = settings.to_string();
-        let input_bytes = text.len() + shipped.files.iter().map(|file| file.text.len()).sum::<usize>();
+        let files = if shipped.bundle.is_none() { builtin_files() } else { Arc::clone(&shipped.files) };
+        let input_bytes = text.len() + files.iter().map(|file| file.text.len()).sum::<usize>();
         let mut instance = Instance::new(program, Task { limits: &self.choices.limits, input_bytes, imports: None });
         let mut description = instance
-            .init(&text, &shipped.files)
+            .init(&text, &files)
             .map_err(|failure| Error::policy(&shipped.origin, suggest::among_listed(&failure.to_string())))?;
         let related_types = instance.related_types().map_err(|failure| Error::policy(&shipped.origin, failure))?;
         let mut unused = Some(instance);
@@ -145,7 +146,7 @@ impl<'a> Loader<'a> {
             is_builtin: shipped.bundle.is_none(),
             program: Arc::clone(program),
             settings: settings.to_string(),
-            files: Arc::clone(&shipped.files),
+            files,
             claims: Patterns::new(description.discovers.iter().flat_map(|claim| &claim.types)),
             inspects: Patterns::new(&description.inspects),
             description,

@@ -3,6 +3,7 @@
 mod catalog;
 mod decide;
 mod findings;
+mod groups;
 mod impact;
 mod load;
 mod pair;
@@ -72,6 +73,11 @@ impl Engine {
             notices,
             _sandbox: sandbox,
         })
+    }
+
+    /// The user's set first.
+    fn sets(&self) -> impl Iterator<Item = &PolicySet> {
+        [&self.policies].into_iter().chain(&self.locked_sets)
     }
 
     /// An input that sees no other, but for the live objects.

@@ -5,14 +5,18 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
 
+use super::groups::Group;
+use super::impact::Described;
 use super::pair::Role;
 use super::policy::{CheckError, Fault, Policy, Routes};
 use super::related::{Asking, Focus};
 use crate::model::bindings::exports::poolguard::policy::ranking::Assessment;
 use crate::model::input::{EditedAs, Reach, View};
-use crate::model::{Limits, parallel, wit};
+use crate::model::{Limits, WholePool, parallel, wit};
 use crate::sandbox::{Failure, Instance};
 
+/// The position of the built-in policy in any set.
+const BUILTIN: usize = 0;
 /// Where an input allows it, resources are discovered side by side, in batches of this many.
 const BATCH: usize = 16;
 /// Below this many bytes of input, handing work to another thread costs more than it saves.
@@ -25,6 +29,10 @@ pub struct Job<'a> {
     pub policies: &'a [Policy],
     pub routes: &'a Routes,
     pub limits: &'a Limits,
+    /// Whether to work out all that can be known of each pool.
+    pub is_whole: bool,
+    /// The groups that this input's pools stand for.
+    pub groups: &'a [Group],
 }
 
 /// What a call into the policy at a position gave, and its debug lines.
@@ -41,6 +49,8 @@ pub struct Pass<'a> {
     idle: Vec<Mutex<Vec<Instance>>>,
     /// What every policy with rules is given.
     pub common: wit::Input,
+    /// One for each of those pools, if the job asks for that.
+    pub whole: Vec<WholePool>,
     /// By the position of the policy.
     pub findings: FxHashMap<usize, Assessment>,
     pub errors: Vec<CheckError>,
@@ -61,6 +71,7 @@ impl<'a> Pass<'a> {
                 resources: Vec::new(),
                 documents: Vec::new(),
             },
+            whole: Vec::new(),
             findings: FxHashMap::default(),
             errors: Vec::new(),
             debug: Vec::new(),
@@ -110,7 +121,14 @@ impl<'a> Pass<'a> {
     }
 
     /// Runs the rules of the policies at these positions.
-    pub fn check(mut self, positions: Vec<usize>) -> Self {
+    pub fn check(mut self, mut positions: Vec<usize>) -> Self {
+        if self.job.is_whole {
+            let assessment = self.complete_pools();
+            if positions.first() == Some(&BUILTIN) {
+                self.findings.extend(assessment.map(|assessment| (BUILTIN, assessment)));
+                positions.remove(0);
+            }
+        }
         let called = parallel::map_if(self.job.focus.size >= PARALLEL_FROM, positions, |at| {
             let called = self.call_with_input(at, Instance::check);
             self.idle(at).clear();
@@ -123,6 +141,29 @@ impl<'a> Pass<'a> {
             }
         }
         self
+    }
+
+    /// Makes the pools whole. That takes the built-in policy's check, which says what the change does to them.
+    fn complete_pools(&mut self) -> Option<Assessment> {
+        let mut assessment = None;
+        if !self.common.inventory.pools.is_empty() || self.job.policies[BUILTIN].has_rules_to_run() {
+            let called = self.call_with_input(BUILTIN, Instance::check);
+            self.idle(BUILTIN).clear();
+            assessment = self.record(called);
+        }
+        let (name, pools) = (&self.common.name, &mut self.common.inventory.pools);
+        self.whole = pools.iter().map(|pool| WholePool::new(name, pool)).collect();
+        for said in assessment.iter().flat_map(|assessment| &assessment.impact) {
+            let at = said.pool as usize;
+            if let Some(pool) = pools.get(at) {
+                self.whole[at].impact = Some((&Described::new(name, pool, said.clone(), Vec::new()).impact).into());
+            }
+        }
+        for (pool, whole) in pools.iter_mut().zip(&self.whole) {
+            whole.add_to(pool);
+        }
+        self.job.groups.iter().for_each(|group| group.add_to(pools));
+        assessment
     }
 
     /// Calls a policy with all that it wants of the input.
@@ -168,7 +209,11 @@ impl<'a> Pass<'a> {
             let mut instance = match free {
                 Some(instance) => instance,
                 None => policy
-                    .start(self.job.limits, Some(Asking { focus: self.job.focus.clone(), view: self.view }))
+                    .start(
+                        self.job.limits,
+                        Some(Asking { focus: self.job.focus.clone(), view: self.view }),
+                        self.job.is_whole,
+                    )
                     .map_err(|failure| policy.failed(failure))?,
             };
             let result = call(&mut instance, argument);

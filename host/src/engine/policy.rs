@@ -8,8 +8,17 @@ use super::pair::Paired;
 use super::related::Asking;
 use crate::model::input::{Imports, RESERVED_TYPES, View, Wanted};
 use crate::model::pattern::Patterns;
+use crate::model::whole::record::{NO_PROFILES, RUN_TYPE};
 use crate::model::{Cause, Limits, Rule, wit};
 use crate::sandbox::{Failure, Instance, Program, Task};
+
+/// An interpreter lists this type in `inspects` if its program may read pools.
+const POOL_TYPE: &str = "poolguard/Pool";
+
+/// The files of the built-in policy. They spare it work, and are left out where that work is wanted.
+pub fn builtin_files() -> Arc<[wit::File]> {
+    [wit::File { path: NO_PROFILES.into(), text: String::new() }].into()
+}
 
 pub struct Policy {
     pub name: String,
@@ -64,6 +73,18 @@ impl Policy {
         self.rules.values().any(|rule| rule.enabled)
     }
 
+    fn asks_for(&self, kind: &str) -> bool {
+        self.description.inspects.iter().any(|name| name == kind)
+    }
+
+    /// Nothing tells whether a component does, so any but the built-in one is taken to.
+    pub fn reads_whole_pools(&self) -> bool {
+        if self.program.evaluates() {
+            return self.asks_for(POOL_TYPE);
+        }
+        !self.is_builtin && self.has_rules_to_run()
+    }
+
     /// The view that decides which of its rules fire. A pool can say that a number is masked, and
     /// rules allow for that. A policy that reads raw values would just miss what it looks for.
     pub fn deciding_view(&self, inspected: &[u32]) -> View {
@@ -72,16 +93,17 @@ impl Policy {
     }
 
     /// A fresh, initialised instance.
-    pub fn start(&self, limits: &Limits, asking: Option<Asking>) -> Result<Instance, Failure> {
+    pub fn start(&self, limits: &Limits, asking: Option<Asking>, is_whole: bool) -> Result<Instance, Failure> {
         let given = |asking: &Asking| asking.focus.size + asking.cluster().map_or(0, |cluster| cluster.size());
         let input_bytes = asking.as_ref().map_or(0, given) + self.settings.len();
         let task = Task { limits, input_bytes, imports: asking.map(|asking| Arc::new(asking) as Arc<dyn Imports>) };
-        if let Some(mut unused) = self.unused.lock().ok().and_then(|mut unused| unused.take()) {
+        let needs_profiles = is_whole && self.is_builtin;
+        if !needs_profiles && let Some(mut unused) = self.unused.lock().ok().and_then(|mut unused| unused.take()) {
             unused.assign(task);
             return Ok(unused);
         }
         let mut instance = Instance::new(&self.program, task);
-        instance.init(&self.settings, &self.files)?;
+        instance.init(&self.settings, if needs_profiles { &[] } else { &self.files })?;
         Ok(instance)
     }
 
@@ -130,6 +152,15 @@ impl Routes {
 }
 
 impl PolicySet {
+    pub fn reads_whole_pools(&self) -> bool {
+        self.all.iter().any(Policy::reads_whole_pools)
+    }
+
+    /// Whether a policy wants the pools of other inputs.
+    pub fn reads_run(&self) -> bool {
+        self.all.iter().any(|policy| policy.asks_for(RUN_TYPE))
+    }
+
     /// The position of the policy that finds the pools in this type. Any other goes before the built-in one.
     pub fn discoverer(&self, kind: &str) -> Result<Option<usize>, CheckError> {
         let mut claimants: Vec<_> = (0..self.all.len()).filter(|at| self.all[*at].claims.matches(kind)).collect();
@@ -157,9 +188,11 @@ impl PolicySet {
                 Err(clash) => errors.push(clash),
             }
             for (at, policy) in self.all.iter().enumerate() {
-                let is_named = || policy.description.inspects.iter().any(|name| name == kind);
-                let is_wanted =
-                    if kind.starts_with(RESERVED_TYPES) { is_named() } else { policy.inspects.matches(kind) };
+                let is_wanted = if kind.starts_with(RESERVED_TYPES) {
+                    policy.asks_for(kind)
+                } else {
+                    policy.inspects.matches(kind)
+                };
                 if is_wanted && policy.has_rules_to_run() {
                     routes.inspected[at].extend(&ids);
                 }

@@ -5,10 +5,10 @@ use serde_json::Value;
 use super::pair::{Earlier, Named};
 use super::pass::{Job, Pass};
 use super::related::Focus;
-use super::{Engine, secrets};
+use super::{Engine, groups, secrets};
 use crate::model::Error;
 use crate::model::bindings::exports::poolguard::policy::evaluation::Value as Answer;
-use crate::model::input::View;
+use crate::model::input::{Scope, View};
 
 /// The answer to [`Engine::query`](crate::Engine::query).
 #[derive(Debug, PartialEq)]
@@ -58,7 +58,10 @@ impl Engine {
         };
         let (policies, mut errors) = (&self.policies.all, Vec::new());
         let routes = self.policies.route(focus, &mut errors);
-        let mut pass = Pass::discover(Job { focus, policies, routes: &routes, limits: &self.choices.limits }, view);
+        let (limits, is_whole) = (&self.choices.limits, self.policies.reads_whole_pools());
+        let groups = &groups::gather(&self.policies, limits, &[(focus, Scope::AllRules)])[0];
+        let job = Job { focus, policies, routes: &routes, limits, is_whole, groups };
+        let mut pass = Pass::discover(job, view).check(Vec::new());
         if let Some(error) = errors.pop().or(pass.errors.pop()) {
             return Err(failed(error));
         }
@@ -82,7 +85,7 @@ impl Engine {
     pub fn run_policy_tests(&self) -> Result<Vec<PolicyTest>, Error> {
         let mut tests = Vec::new();
         for policy in self.policies.all.iter().filter(|policy| policy.program.evaluates()) {
-            let results = policy.start(&self.choices.limits, None).and_then(|mut instance| instance.run_tests());
+            let results = policy.start(&self.choices.limits, None, false).and_then(|mut instance| instance.run_tests());
             let results = results.map_err(|failure| Error::policy(&policy.name, failure))?;
             tests.extend(results.into_iter().map(|test| PolicyTest { name: test.name, failure: test.failure }));
         }

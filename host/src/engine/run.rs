@@ -1,7 +1,8 @@
 //! One run, in two phases: every input is read, and then all are checked.
 //!
 //! An input that holds a whole change needs nothing from the others. It is checked as soon as it is
-//! read, and freed, so memory does not grow with the number of those, which are the large ones.
+//! read, and freed, so memory does not grow with the number of those, which are the large ones. It waits
+//! only for a policy that compares the pools of the whole run.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -11,6 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::decide::Decisions;
 use super::findings::{self, Findings, Undecided};
+use super::groups::{self, Group};
 use super::impact::{self, Described};
 use super::pair::{self, Earlier, Named, Role};
 use super::pass::Job;
@@ -20,7 +22,7 @@ use super::{Engine, secrets};
 use crate::model::input::{
     Entry, Gap, Naming, Offer, Parsed, RESERVED_TYPES, Reach, Remarks, Scope, Subject, Ticket, Verdict,
 };
-use crate::model::{Blame, Finding, Message, NOT_CHECKED, Pool, Report, parallel, wit};
+use crate::model::{Blame, Finding, Message, NOT_CHECKED, Pool, Report, WholePool, parallel, wit};
 
 /// Freeing an input of this size takes long enough to leave to another thread.
 const FREE_ASIDE_FROM: usize = 4 << 20;
@@ -28,6 +30,8 @@ const FREE_ASIDE_FROM: usize = 4 << 20;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Goal {
     Report,
+    /// The report also has the whole pools.
+    Pools,
     /// Inputs are also told the edits that findings offer.
     Fix,
 }
@@ -46,6 +50,8 @@ pub struct Outcome {
     scope: Scope,
     /// An input that waits for the second phase.
     waiting: Option<Arc<dyn Parsed>>,
+    /// The same, once it is known which other inputs it sees.
+    ready: Option<Focus>,
     is_input: bool,
     pub(super) findings: Vec<Undecided>,
     pub(super) remarks: Remarks,
@@ -53,6 +59,7 @@ pub struct Outcome {
     debug: Vec<String>,
     unrecognised: Vec<String>,
     pools: Vec<Pool>,
+    whole_pools: Vec<WholePool>,
     impact: Vec<Described>,
 }
 
@@ -68,7 +75,10 @@ impl<'a> Run<'a> {
         match verdict {
             Verdict::Input(input) if input.reach() == Reach::WholeChange => {
                 let focus = self.engine.focus_alone(Named { name: outcome.name.clone(), input }, &self.earlier);
-                self.check(&focus, &mut outcome);
+                if self.engine.sets().any(PolicySet::reads_run) {
+                    return Outcome { ready: Some(focus), ..outcome };
+                }
+                self.check(&focus, &[], &mut outcome);
                 if focus.size >= FREE_ASIDE_FROM {
                     rayon::spawn(|| drop(focus));
                 }
@@ -122,24 +132,39 @@ impl<'a> Run<'a> {
             outcomes
                 .push(Outcome { is_input: true, ..Outcome::new(gone.name.clone(), Naming::Lasting, Scope::AllRules) });
         }
-        let waiting = outcomes.iter_mut().enumerate().filter(|(position, _)| positions.binary_search(position).is_ok());
-        parallel::map(waiting.enumerate().collect(), |(at, (_, outcome))| {
-            self.check(&Focus { index: Arc::clone(&index), at }, outcome);
-        });
+        for (at, position) in positions.into_iter().enumerate() {
+            outcomes[position].ready = Some(Focus { index: Arc::clone(&index), at });
+        }
+        self.check_ready(&mut outcomes);
         if index.inputs.iter().map(|input| input.size).sum::<usize>() >= FREE_ASIDE_FROM {
             rayon::spawn(|| drop(index));
         }
         outcomes
     }
 
-    fn check(&self, focus: &Focus, outcome: &mut Outcome) {
+    fn check_ready(&self, outcomes: &mut [Outcome]) {
+        let ready: Vec<_> = outcomes.iter_mut().filter_map(|outcome| Some((outcome.ready.take()?, outcome))).collect();
+        let inputs: Vec<_> = ready.iter().map(|(focus, outcome)| (focus, outcome.scope)).collect();
+        let limits = &self.engine.choices.limits;
+        let by_set: Vec<_> = self.engine.sets().map(|set| groups::gather(set, limits, &inputs)).collect();
+        parallel::map(ready.into_iter().enumerate().collect(), |(at, (focus, outcome))| {
+            let groups: Vec<_> = by_set.iter().map(|groups| &groups[at][..]).collect();
+            self.check(&focus, &groups, outcome);
+        });
+    }
+
+    /// `groups` has those of each of the engine's sets, if the input has waited for them.
+    fn check(&self, focus: &Focus, groups: &[&[Group]], outcome: &mut Outcome) {
         let reader = Findings::new(focus);
         let (mut resources, mut errors) = (Vec::new(), Vec::new());
+        let mut groups = groups.iter().copied();
         let mut check = |set: &PolicySet| {
             let routes = set.route(focus, &mut errors);
             resources.extend(routes.resources());
             let limits = &self.engine.choices.limits;
-            let job = Job { focus, policies: &set.all, routes: &routes, limits };
+            let is_whole = self.goal == Goal::Pools || set.reads_whole_pools();
+            let groups = groups.next().unwrap_or_default();
+            let job = Job { focus, policies: &set.all, routes: &routes, limits, is_whole, groups };
             let mut checked = secrets::check(job, &reader);
             errors.append(&mut checked.errors);
             checked
@@ -150,6 +175,13 @@ impl<'a> Run<'a> {
         findings.extend(BTreeSet::from_iter(stand_ins).into_iter().filter_map(|id| reader.unchecked(id)));
         outcome.list_pools(checked.inventory, focus);
         outcome.impact = checked.impact.into_values().collect();
+        if self.goal == Goal::Pools {
+            outcome.whole_pools = checked.whole;
+            // Another policy may know better than the built-in one.
+            for Described { impact, .. } in &outcome.impact {
+                outcome.whole_pools[impact.pool].impact = Some(impact.into());
+            }
+        }
         for set in &self.engine.locked_sets {
             findings::unite(&mut findings, check(set).findings);
         }
@@ -194,6 +226,7 @@ impl Outcome {
             naming,
             scope,
             waiting: None,
+            ready: None,
             is_input: false,
             findings: Vec::new(),
             remarks: Remarks::default(),
@@ -201,6 +234,7 @@ impl Outcome {
             debug: Vec::new(),
             unrecognised: Vec::new(),
             pools: Vec::new(),
+            whole_pools: Vec::new(),
             impact: Vec::new(),
         }
     }
@@ -243,6 +277,7 @@ impl Outcome {
         report.unrecognised.extend(self.unrecognised.into_iter().map(about));
         report.debug.extend(self.debug.into_iter().map(about));
         report.pools.append(&mut self.pools);
+        report.whole_pools.append(&mut self.whole_pools);
         if self.naming == Naming::ForThisRun {
             report.unnamed.push(self.name.clone());
         }

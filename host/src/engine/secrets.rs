@@ -12,7 +12,7 @@ use super::impact::Described;
 use super::pass::{Job, PARALLEL_FROM, Pass};
 use super::policy::{CheckError, Fault};
 use crate::model::input::{Subject, View};
-use crate::model::{Finding, parallel, wit};
+use crate::model::{Finding, WholePool, parallel, wit};
 use crate::sandbox::Failure;
 
 const WITHHELD: &str = "the rule fires on a sensitive value, so its message is withheld";
@@ -20,6 +20,7 @@ const WITHHELD: &str = "the rule fires on a sensitive value, so its message is w
 /// What a set of policies makes of an input.
 pub struct Checked {
     pub inventory: wit::Inventory,
+    pub whole: Vec<WholePool>,
     pub findings: Vec<Undecided>,
     /// By the position of the pool, from the masked pass alone.
     pub impact: BTreeMap<usize, Described>,
@@ -39,7 +40,7 @@ pub fn check(job: Job, reader: &Findings) -> Checked {
     }
     let is_large = job.focus.size >= PARALLEL_FROM;
     let mut passes = parallel::map_if(is_large, views, |(view, policies)| Pass::discover(job, view).check(policies));
-    let Pass { common, findings: mut masked, mut errors, debug, .. } = passes.remove(0);
+    let Pass { common, whole, findings: mut masked, mut errors, debug, .. } = passes.remove(0);
     let (mut findings, mut impact) = (Vec::new(), BTreeMap::new());
     for at in checkers {
         let Some(said) = masked.remove(&at) else { continue };
@@ -65,7 +66,7 @@ pub fn check(job: Job, reader: &Findings) -> Checked {
     if errors.is_empty() {
         errors.extend(passes.into_iter().flat_map(|pass| pass.errors).map(without_words));
     }
-    Checked { inventory: common.inventory, findings, impact, errors, debug }
+    Checked { inventory: common.inventory, whole, findings, impact, errors, debug }
 }
 
 pub fn without_words(error: CheckError) -> CheckError {

@@ -14,6 +14,7 @@ mod pool;
 mod report;
 pub mod suggest;
 pub mod waiver;
+pub mod whole;
 
 pub use choices::{FailOn, Level, Limits};
 pub use error::{Cause, Error};
@@ -22,6 +23,7 @@ pub use policy::{Provider, Rule};
 pub use pool::{Count, Owner, Pool};
 pub use report::{Blame, Finding, Location, Message, NOT_CHECKED, Report, Severity, Status, Summary, Waived, plural};
 pub use waiver::Waiver;
+pub use whole::record::WholePool;
 
 /// The Rust side of `wit/`.
 pub mod bindings {

@@ -6,6 +6,7 @@ use std::fmt;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Serialize, Serializer};
 
+use super::whole::Moment;
 use super::wit::{self, Action, Answer};
 
 /// A node pool that was found. Its numbers are totals over all zones.
@@ -44,7 +45,7 @@ pub enum Count {
     Known(u32),
     /// There is no such number.
     Unset,
-    /// Masked, or known only after the apply.
+    /// Masked, known only after the apply, or known only for one of several zones.
     Unknown,
 }
 
@@ -67,7 +68,8 @@ pub enum Owner {
 impl Pool {
     pub(crate) fn new(input: &str, pool: &wit::Pool) -> Self {
         let (before, after) = (pool.before.as_ref(), pool.after.as_ref());
-        let count = |number: Option<wit::Number>| number.map_or(Count::Unset, Count::from);
+        let [live, ..] = Moment::Before.totals(pool).map(Count::from);
+        let [planned, min, max] = Moment::After.totals(pool).map(Count::from);
         Self {
             input: input.into(),
             address: pool.address.clone(),
@@ -85,10 +87,10 @@ impl Pool {
                 Action::CreateAndForget => "create-and-forget",
                 Action::Apply => "apply",
             },
-            live: count(before.map(|state| state.count)),
-            planned: count(after.map(|state| state.count)),
-            min: count(after.map(|state| state.min)),
-            max: count(after.map(|state| state.max)),
+            live,
+            planned,
+            min,
+            max,
             owner: match (after.map(|state| state.autoscaled), pool.count.configured, pool.count.exempt) {
                 (None, ..) => Owner::Neither,
                 (Some(Answer::Yes), Answer::No, _) | (Some(Answer::Yes), _, Answer::Yes) => Owner::Autoscaler,

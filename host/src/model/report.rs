@@ -6,7 +6,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{FailOn, Impacts, Pool, Rule, wit};
+use super::{FailOn, Impacts, Pool, Rule, WholePool, wit};
 
 /// The id under which users waive or baseline what has to be rendered or installed before it can be checked.
 pub const NOT_CHECKED: &str = "not-checked";
@@ -42,6 +42,9 @@ pub struct Report {
     /// Every pool that was found.
     #[serde(skip)]
     pub pools: Vec<Pool>,
+    /// All that is known of each, in the same order. Only [`Engine::pools`](crate::Engine::pools) fills it.
+    #[serde(skip)]
+    pub whole_pools: Vec<WholePool>,
     /// The resources that look like pools, but that no policy can read.
     #[serde(skip)]
     pub unrecognised: Vec<Message>,
@@ -217,6 +220,7 @@ impl Report {
             impact: Impacts::default(),
             inputs: Vec::new(),
             pools: Vec::new(),
+            whole_pools: Vec::new(),
             unrecognised: Vec::new(),
             debug: Vec::new(),
             rules,

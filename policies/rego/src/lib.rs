@@ -46,23 +46,22 @@ impl setup::Guest for Component {
 
     fn init(settings: String, files: Vec<types::File>) -> Result<types::Description, String> {
         std::panic::set_hook(Box::new(|panic| log::last_words(&panic.to_string())));
+        let inspects = pools::wanted_types(&files);
         let program = Program::load(&settings, files).map_err(explain)?;
         let rules = conftest::describe(&program);
         PROGRAM.set(Some(program));
-        Ok(types::Description { rules, discovers: Vec::new(), inspects: Vec::new(), wants_documents: true })
+        Ok(types::Description { rules, discovers: Vec::new(), inspects, wants_documents: true })
     }
 }
 
 impl checking::Guest for Component {
     fn check(input: types::Input) -> Result<Vec<types::Finding>, String> {
         with_program(|program| {
-            let mut findings = Vec::new();
-            for document in input.documents {
+            pools::check_documents(&input.inventory, input.documents, |document| {
                 let id = document.id;
                 program.bind(&input.name, &input.inventory, document)?;
-                findings.extend(conftest::check(program, id)?);
-            }
-            Ok(findings)
+                conftest::check(program, id)
+            })
         })
     }
 }

@@ -1,52 +1,80 @@
-//! A neutral pool as `data.poolguard.pools` holds it.
+//! The pools that `data.poolguard` holds. The host gives each as JSON, in the shape of `wit/pool.rs`.
 
-use std::collections::BTreeMap;
-
+use anyhow::Result;
 use serde_json::{Value, json};
 
-use crate::types::{Action, Answer, Number, Pool};
+use crate::types::{Action, Document, File, Finding, Inventory, Pool, Subject};
 
-fn number(number: Option<Number>) -> Value {
-    match number {
-        Some(Number::Known(value)) => value.into(),
-        Some(Number::Unknown) => "unknown".into(),
-        Some(Number::Unset) | None => Value::Null,
+/// What to ask the host for. Describing pools takes time, so it is asked only by files that may read them.
+pub fn wanted_types(files: &[File]) -> Vec<String> {
+    let mention = |word: &str| files.iter().any(|file| file.text.contains(word));
+    let mut types = Vec::new();
+    if mention("poolguard") {
+        types.push("poolguard/Pool".into());
+        if mention("clusters") || mention("runs") {
+            types.push("poolguard/Run".into());
+        }
     }
+    types
 }
 
-pub fn to_json(pool: &Pool) -> Value {
-    let (before, after) = (pool.before.as_ref(), pool.after.as_ref());
-    let states = || after.into_iter().chain(before);
-    let latest = after.or(before);
-    let labels: BTreeMap<_, _> = latest.into_iter().flat_map(|state| state.labels.iter().cloned()).collect();
-    json!({
-        "address": pool.address,
-        "provider": pool.provider,
-        "name": states().find_map(|state| state.name.as_ref()),
-        "cluster": states().find_map(|state| state.cluster.name.as_ref()),
-        "action": match pool.action {
-            Action::NoOp => "no-op",
-            Action::Create => "create",
-            Action::Update => "update",
-            Action::Delete => "delete",
-            Action::DeleteThenCreate => "delete-then-create",
-            Action::CreateThenDelete => "create-then-delete",
-            Action::Forget => "forget",
-            Action::CreateAndForget => "create-and-forget",
-            Action::Apply => "apply",
-        },
-        "live": number(before.map(|state| state.count)),
-        "planned": number(after.map(|state| state.count)),
-        "min": number(after.map(|state| state.min)),
-        "max": number(after.map(|state| state.max)),
-        "zones": number(latest.map(|state| state.zones)),
-        "autoscaled": match latest.map(|state| state.autoscaled) {
-            Some(Answer::Unknown) => json!("unknown"),
-            answer => json!(answer == Some(Answer::Yes)),
-        },
-        "machine_type": latest.and_then(|state| state.machine_type.as_ref()),
-        "version": latest.and_then(|state| state.version.as_ref()),
-        "labels": labels,
-        "paths": {"count": pool.count.path, "min": pool.paths.min, "max": pool.paths.max},
-    })
+fn property(pool: &Pool, name: &str) -> Result<Option<Value>> {
+    let Some((_, json)) = pool.properties.iter().find(|(key, _)| key == name) else { return Ok(None) };
+    Ok(Some(serde_json::from_str(json)?))
+}
+
+/// The value of `data.poolguard` for one document, but for its `settings`.
+pub fn data(inventory: &Inventory, document: &Document) -> Result<Value> {
+    let position = |id| inventory.pools.partition_point(|pool| pool.resource_id < id);
+    let first = document.first_resource;
+    let (mut pools, mut clusters, mut runs) = (Vec::new(), Vec::new(), Vec::new());
+    for pool in &inventory.pools[position(first)..position(first + document.resource_count)] {
+        let Some(whole) = property(pool, "whole")? else { continue };
+        if let Some(members) = property(pool, "cluster-pools")? {
+            clusters.push(json!({"name": whole["cluster"], "address": pool.address, "pools": members}));
+        }
+        if let Some(members) = property(pool, "run-pools")? {
+            runs.push(json!({"address": pool.address, "pools": members}));
+        }
+        pools.push(whole);
+    }
+    Ok(json!({"pools": pools, "clusters": clusters, "runs": runs}))
+}
+
+/// Checks each document, and then the pools that were removed with theirs.
+pub fn check_documents(
+    inventory: &Inventory,
+    documents: Vec<Document>,
+    mut check: impl FnMut(Document) -> Result<Vec<Finding>>,
+) -> Result<Vec<Finding>> {
+    let end = documents.iter().map(|document| document.first_resource + document.resource_count).max().unwrap_or(0);
+    let is_removed = |pool: &&Pool| {
+        pool.resource_id >= end
+            && matches!(pool.action, Action::Delete | Action::Forget)
+            && pool.properties.iter().any(|(name, _)| name == "whole")
+    };
+    let mut removed: Vec<_> = inventory.pools.iter().filter(is_removed).map(|pool| pool.resource_id).collect();
+    removed.dedup();
+    let mut findings = Vec::new();
+    for document in documents {
+        findings.extend(check(document)?);
+    }
+    if removed.is_empty() {
+        return Ok(findings);
+    }
+    // Their `input` is empty. What rules say of that alone is not about a pool.
+    let empty = |first_resource, resource_count| Document { id: 0, json: "{}".into(), first_resource, resource_count };
+    let of_nothing = check(empty(0, 0))?;
+    for id in removed {
+        for mut finding in check(empty(id, 1))? {
+            if of_nothing.iter().any(|other| other.rule == finding.rule && other.message == finding.message) {
+                continue;
+            }
+            if matches!(finding.subject, Subject::DocumentId(_)) {
+                finding.subject = Subject::ResourceId(id);
+            }
+            findings.push(finding);
+        }
+    }
+    Ok(findings)
 }

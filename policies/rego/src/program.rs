@@ -37,7 +37,6 @@ pub struct Program {
     options: Options,
     /// Every rule that is not a function.
     pub rules: BTreeSet<RuleName>,
-    reads_pools: bool,
     /// What `data` holds beyond the user's files. Changing it makes regorus prepare again.
     context: serde_json::Value,
 }
@@ -60,10 +59,9 @@ impl Program {
             let values = heads.map(|rule| syntax::Head::of(rule)).filter(|head| head.arity.is_none());
             rules.extend(values.map(|head| RuleName { package: package.clone(), name: head.name.into() }));
         }
-        let reads_pools = files.iter().any(|file| file.text.contains("poolguard"));
         let options = serde_json::from_str(options)?;
-        let mut program = Self { engine, options, rules, reads_pools, context: json!(null) };
-        program.set_context("", Vec::new())?;
+        let mut program = Self { engine, options, rules, context: json!(null) };
+        program.set_context("", json!({"pools": [], "clusters": [], "runs": []}))?;
         // Preparing finds unsafe variables and the like before any input is read.
         program.engine.eval_query("true".into(), false)?;
         Ok(program)
@@ -75,11 +73,7 @@ impl Program {
 
     /// Makes `document` the `input`, with its pools and its file in `data`.
     pub fn bind(&mut self, file: &str, inventory: &types::Inventory, document: types::Document) -> Result<()> {
-        let position = |id| inventory.pools.partition_point(|pool| pool.resource_id < id);
-        let first = document.first_resource;
-        let in_document = &inventory.pools[position(first)..position(first + document.resource_count)];
-        let pools = if self.reads_pools { in_document.iter().map(pools::to_json).collect() } else { Vec::new() };
-        self.set_context(file, pools)?;
+        self.set_context(file, pools::data(inventory, &document)?)?;
         // regorus's own JSON reader takes less memory, but refuses more than 32 levels of nesting.
         if self.engine.set_input_json(&document.json).is_err() {
             self.engine.set_input(to_value(serde_json::from_str(&document.json)?)?);
@@ -87,13 +81,14 @@ impl Program {
         Ok(())
     }
 
-    fn set_context(&mut self, file: &str, pools: Vec<serde_json::Value>) -> Result<()> {
+    fn set_context(&mut self, file: &str, mut poolguard: serde_json::Value) -> Result<()> {
+        poolguard["settings"] = self.options.settings.clone();
         let path = Path::new(file);
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let dir = path.parent().filter(|dir| *dir != "").unwrap_or(Path::new("."));
         let context = json!({
             "conftest": {"file": {"name": name, "dir": dir}},
-            "poolguard": {"pools": pools, "settings": self.options.settings},
+            "poolguard": poolguard,
         });
         if context != self.context {
             self.engine.clear_data();

@@ -1,0 +1,96 @@
+//! The pools of a whole run, and of each of its clusters, for rules that look beyond one input.
+//!
+//! Each group is handed over once, on one of its pools. So the work stays linear, and a finding about
+//! the group is made once, at a place that a waiver can cover.
+
+use rustc_hash::FxHashMap;
+
+use super::pass::{Job, Pass};
+use super::policy::PolicySet;
+use super::related::Focus;
+use crate::model::input::{Scope, View};
+use crate::model::whole::record::{CLUSTER_POOLS, RUN_POOLS, WholePool};
+use crate::model::{Limits, parallel, wit};
+
+/// A group, as a property for the pool that stands for it.
+pub struct Group {
+    resource: u32,
+    path: String,
+    property: (String, String),
+}
+
+struct Member {
+    input: usize,
+    resource: u32,
+    cluster: Option<wit::ClusterRef>,
+    /// Rules are muted in an excluded input, and a pool that goes has no line to point at. So those stand last.
+    rank: (bool, bool),
+    whole: WholePool,
+}
+
+/// The groups that each input's pools stand for.
+pub fn gather(set: &PolicySet, limits: &Limits, inputs: &[(&Focus, Scope)]) -> Vec<Vec<Group>> {
+    let mut groups: Vec<_> = inputs.iter().map(|_| Vec::new()).collect();
+    if !set.reads_run() {
+        return groups;
+    }
+    let found = parallel::map(inputs.iter().enumerate().collect(), |(input, (focus, scope))| {
+        // What fails here fails again when the input is checked, and is reported then.
+        let routes = set.route(focus, &mut Vec::new());
+        let job = Job { focus, policies: &set.all, routes: &routes, limits, is_whole: true, groups: &[] };
+        let pass = Pass::discover(job, View::Masked).check(Vec::new());
+        let member = |(pool, whole): (&wit::Pool, WholePool)| Member {
+            input,
+            resource: pool.resource_id,
+            cluster: pool.after.iter().chain(&pool.before).map(|it| &it.cluster).find(|it| it.name.is_some()).cloned(),
+            rank: (*scope != Scope::AllRules, pool.after.is_none()),
+            whole,
+        };
+        pass.common.inventory.pools.iter().zip(pass.whole).map(member).collect::<Vec<_>>()
+    });
+    let all: Vec<_> = found.iter().flatten().collect();
+    let clusters = by_cluster(&all).into_iter().map(|members| (CLUSTER_POOLS, members));
+    for (name, members) in clusters.chain([(RUN_POOLS, all)]) {
+        let Some(first) = members.iter().min_by_key(|member| member.rank) else { continue };
+        let pools: Vec<_> = members.iter().map(|member| &member.whole).collect();
+        let property = (name.into(), serde_json::to_string(&pools).expect("they have only text keys"));
+        groups[first.input].push(Group { resource: first.resource, path: first.whole.paths.pool.clone(), property });
+    }
+    groups
+}
+
+/// Pools that name no cluster are one group. A region or an account parts clusters of one name, if all their pools
+/// give it: a pool that does not could be in either.
+fn by_cluster<'a>(all: &[&'a Member]) -> Vec<Vec<&'a Member>> {
+    let mut all_give = FxHashMap::default();
+    for cluster in all.iter().filter_map(|member| member.cluster.as_ref()) {
+        let (region, account) = all_give.entry(&cluster.name).or_insert((true, true));
+        *region &= cluster.region.is_some();
+        *account &= cluster.account.is_some();
+    }
+    let (mut positions, mut groups) = (FxHashMap::default(), Vec::<Vec<_>>::new());
+    for member in all {
+        let key = member.cluster.as_ref().map(|wit::ClusterRef { name, region, account }| {
+            let (by_region, by_account) = all_give[&name];
+            (name, region.as_ref().filter(|_| by_region), account.as_ref().filter(|_| by_account))
+        });
+        let position = *positions.entry(key).or_insert(groups.len());
+        if position == groups.len() {
+            groups.push(Vec::new());
+        }
+        groups[position].push(*member);
+    }
+    groups
+}
+
+impl Group {
+    /// `pools` are sorted by resource. Masking may hide some of a resource's pools, so any other of them will do.
+    pub fn add_to(&self, pools: &mut [wit::Pool]) {
+        let start = pools.partition_point(|pool| pool.resource_id < self.resource);
+        let mut of_resource = pools[start..].iter().take_while(|pool| pool.resource_id == self.resource);
+        let position = start + of_resource.position(|pool| pool.path == self.path).unwrap_or(0);
+        if let Some(pool) = pools.get_mut(position) {
+            pool.properties.push(self.property.clone());
+        }
+    }
+}
