@@ -137,7 +137,7 @@ pub struct InputOptions {
     /// The earlier version: a Git revision, a file or a directory
     #[arg(long, value_name = "REV|PATH")]
     base: Option<PathBuf>,
-    /// `kubectl get -o json` or `-o yaml` of one cluster; repeatable
+    /// `kubectl get --show-managed-fields -o json` or `-o yaml` of one cluster; repeatable
     #[arg(long, value_name = "FILE")]
     live: Vec<PathBuf>,
     /// Run `kustomize build`, `helm template` and `terraform get` where needed, in both versions

@@ -139,6 +139,20 @@ fn only_the_users_own_files_are_edited() {
 }
 
 #[test]
+fn the_summary_offers_a_fix_only_in_the_users_own_files() {
+    let (dir, offer) = (Dir::with_plan(), "`poolguard fix` may fix 1");
+    dir.run("check - < plan.json").exits(1).says(offer);
+    dir.sh(
+        "mkdir .terragrunt-cache && cp *.* .terragrunt-cache && cd .terragrunt-cache && poolguard check - < plan.json",
+    )
+    .says("main.tf:9:5")
+    .omits(offer);
+    dir.run("check plan.json missing.json").exits(2).omits(offer);
+    dir.write("pool.yaml", PINNED).run("check pool.yaml").says(offer);
+    dir.run("check - --stdin-name pool.yaml < pool.yaml").says("count-not-ignored").omits(offer);
+}
+
+#[test]
 fn a_hard_link_is_not_split() {
     let dir = Dir::new();
     dir.write("pool.yaml", PINNED).sh("ln pool.yaml other && poolguard fix pool.yaml").succeeds().says("hard links");

@@ -18,7 +18,7 @@ enum Uncompared {
     Base(Cause),
     #[error("a plan holds its own before and after, so it cannot be an earlier version or a dump")]
     Plan,
-    #[error("this is no dump of a cluster; make one with `kubectl get ... -o json`")]
+    #[error("this is no dump of a cluster; make one with `kubectl get ... --show-managed-fields -o json`")]
     NoDump,
 }
 

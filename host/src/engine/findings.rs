@@ -58,6 +58,7 @@ impl Finding {
             one_off: false,
             locked: false,
             has_fix: false,
+            is_editable: false,
             caused_by: None,
             key: String::new(),
             is_builtin: true,
@@ -182,8 +183,9 @@ impl<'a> Findings<'a> {
             is_part: !finding.key.is_empty(),
         });
         let places = self.focus.locate(&spots.collect::<Vec<_>>());
-        for (undecided, Place { location, comments }) in findings.iter_mut().zip(places) {
+        for (undecided, Place { location, is_editable, comments }) in findings.iter_mut().zip(places) {
             (undecided.finding.location, undecided.comments) = (location, comments);
+            undecided.finding.is_editable = is_editable;
             let attribute = &mut undecided.finding.attribute;
             if let Some((.., within)) = attribute.as_deref().and_then(|path| self.focus.split_related(path)) {
                 *attribute = Some(within.into());

@@ -226,7 +226,9 @@ impl Focus {
         for (input, (positions, spots)) in groups {
             for (position, mut found) in positions.into_iter().zip(self.index.inputs[input].input.locate(&spots)) {
                 places[position].comments.append(&mut found.comments);
-                places[position].location = found.location.or(places[position].location.take());
+                if found.location.is_some() {
+                    (places[position].location, places[position].is_editable) = (found.location, found.is_editable);
+                }
             }
         }
         places

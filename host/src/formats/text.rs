@@ -39,8 +39,13 @@ pub fn write(report: &Report, style: &Style, out: &mut dyn Write) -> io::Result<
         let title = format!("{}: {}", printable(&message.input), lines(&message.message));
         writeln!(out, "{}", renderer.render(&[Group::with_title(level.secondary_title(title))]))?;
     }
-    let fixable = report.findings.iter().filter(|finding| finding.has_fix && finding.location.is_some()).count();
-    let hint = if fixable > 0 { format!("; `poolguard fix` may fix {fixable}") } else { String::new() };
+    let fixable = report.findings.iter().filter(|finding| finding.has_fix && finding.is_editable).count();
+    // `fix` leaves source alone while an input that may share it is unchecked.
+    let hint = if fixable > 0 && report.errors.is_empty() {
+        format!("; `poolguard fix` may fix {fixable}")
+    } else {
+        String::new()
+    };
     writeln!(out, "{}{hint}", report.tally())
 }
 

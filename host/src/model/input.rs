@@ -243,6 +243,8 @@ pub struct EditedAs {
 #[derive(Default)]
 pub struct Place {
     pub location: Option<Location>,
+    /// `fix` may write to it: it was not downloaded, rendered or piped.
+    pub is_editable: bool,
     /// The waivers that are written on it, for any rule.
     pub comments: Vec<Arc<Comment>>,
 }

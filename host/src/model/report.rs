@@ -123,6 +123,9 @@ pub struct Finding {
     pub(crate) key: String,
     #[serde(skip)]
     pub(crate) is_builtin: bool,
+    /// It is in a file that `fix` may write to.
+    #[serde(skip)]
+    pub(crate) is_editable: bool,
     /// It is the one note for all the checks that only its input's source could decide. `rule` is the first one's.
     #[serde(rename = "undecided")]
     pub(crate) is_summary: bool,

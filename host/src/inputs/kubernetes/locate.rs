@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::documents::Site;
 use super::manifests::Manifests;
 use super::mask::SECRET_KEYS;
+use crate::inputs::reader::Origin;
 use crate::inputs::text::place::{comments_in, location};
 use crate::inputs::text::tree::{self, Kind, Node, Paths, Syntax, SyntaxError};
 use crate::inputs::text::{Span, line_end, line_start};
@@ -32,7 +33,8 @@ pub fn places(file: &Manifests, spots: &[Spot]) -> Vec<Place> {
             if let Some(id) = spot.subject.resource {
                 comments.extend_from_slice(&file.objects[id as usize].waivers);
             }
-            places[*at] = Place { location: Some(deepest_written(file, object, &path)), comments };
+            let is_editable = file.origin == Origin::Disk;
+            places[*at] = Place { location: Some(deepest_written(file, object, &path)), is_editable, comments };
         }
     }
     places

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::declaration::{Declaration, origin_of};
 use super::evaluate::{Evaluator, Value};
+use super::fix::is_downloaded;
 use super::source::{Block, Entry, Expr, Merged, Written};
 use crate::inputs::text::place::{comments_in, location, waivers_within, with_comments};
 use crate::inputs::text::{Span, Text, line_end};
@@ -60,7 +61,8 @@ pub fn in_source(
     }
     let mut seen = rustc_hash::FxHashSet::default();
     comments.retain(|comment| seen.insert(Arc::as_ptr(comment)));
-    Some(Place { location: Some(location), comments })
+    let is_editable = declaration.editable().is_some() && !is_downloaded(&layer.file.text.path);
+    Some(Place { location: Some(location), is_editable, comments })
 }
 
 /// A better place than the block, and whether it holds a single value.

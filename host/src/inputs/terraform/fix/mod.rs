@@ -71,7 +71,7 @@ impl Offers {
     }
 }
 
-fn is_downloaded(file: &Path) -> bool {
+pub fn is_downloaded(file: &Path) -> bool {
     let path = file.canonicalize().unwrap_or(file.into());
     path.iter().any(|part| part == ".terraform" || part == ".terragrunt-cache")
 }
