@@ -1,11 +1,11 @@
 name: poolguard
-description: Catch Terraform plans and Kubernetes manifests that fight a node pool's autoscaler
+description: Tell what a change to Terraform or Kubernetes manifests does to your node pools
 inputs:
   paths:
     description: Plans, Terraform source, manifests or directories, one on each line
     default: .
   base:
-    description: The earlier version, as a Git revision or a path. A revision needs a checkout with fetch-depth 0
+    description: The earlier version, as a Git revision, a path, or none. On a pull request, its base by default
     default: ""
   live:
     description: Dumps of one cluster, one on each line
@@ -34,26 +34,88 @@ inputs:
 runs:
   using: composite
   steps:
-    - id: source
+    - id: download
       shell: bash
+      env:
+        REPOSITORY: ${{ github.action_repository }}
       run: |
-        cd "$GITHUB_ACTION_PATH"
-        hash=$(find Cargo.* host wit policies/dist -type f | sort | git hash-object --stdin-paths | git hash-object --stdin)
-        echo "hash=$hash" >> "$GITHUB_OUTPUT"
-        echo "$RUNNER_TEMP/poolguard/bin" >> "$GITHUB_PATH"
-    - id: cache
-      uses: actions/cache@v4
+        source=$("$GITHUB_ACTION_PATH/packaging/source-id")
+        root=$RUNNER_TEMP/poolguard-$source
+        echo "$root/bin" >> "$GITHUB_PATH"
+        echo "root=$root" >> "$GITHUB_OUTPUT"
+        # An earlier step of this job has installed it.
+        [[ ! -x $root/bin/poolguard ]] || exit 0
+        # An action that is used by its path has no repository, and so no release.
+        if [[ -n $REPOSITORY ]]; then
+          status=0
+          "$GITHUB_ACTION_PATH/packaging/download" "$GITHUB_SERVER_URL/$REPOSITORY" "$root/bin" || status=$?
+          [[ $status == 3 ]] || exit "$status"
+        fi
+        echo "build=poolguard-$RUNNER_OS-$RUNNER_ARCH-${ImageOS:-own}-$source" >> "$GITHUB_OUTPUT"
+    - id: restore
+      if: steps.download.outputs.build
+      uses: actions/cache/restore@v6
       with:
-        path: ${{ runner.temp }}/poolguard
-        key: poolguard-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.hash }}
-    - if: steps.cache.outputs.cache-hit != 'true'
+        path: ${{ steps.download.outputs.root }}
+        key: ${{ steps.download.outputs.build }}
+    - id: build
+      if: steps.download.outputs.build && steps.restore.outputs.cache-hit != 'true'
       shell: bash
-      run: cargo install --locked --path "$GITHUB_ACTION_PATH" --root "$RUNNER_TEMP/poolguard"
+      env:
+        ROOT: ${{ steps.download.outputs.root }}
+      run: cargo install --locked --path "$GITHUB_ACTION_PATH" --root "$ROOT"
+    # Before the check, since a job that fails saves nothing at its end.
+    - id: save
+      if: steps.build.outcome == 'success'
+      uses: actions/cache/save@v6
+      with:
+        path: ${{ steps.download.outputs.root }}
+        key: ${{ steps.download.outputs.build }}
+    - id: base
+      if: inputs.base == '' && github.event.pull_request.number
+      shell: bash
+      env:
+        PATHS: ${{ inputs.paths }}
+        BRANCH: ${{ github.event.pull_request.base.ref }}
+        COMMIT: ${{ github.event.pull_request.head.sha }}
+      run: |
+        go_without() {
+          echo "::warning title=poolguard::Nothing is compared with the pull request's base, as $1. Set 'base', to 'none' if that is meant."
+          exit 0
+        }
+        fetch() {
+          git fetch --quiet --no-tags --no-recurse-submodules "$@" && return
+          echo "error: the pull request's base could not be fetched; check out with 'fetch-depth: 0', or set 'base: none'" >&2
+          exit 2
+        }
+
+        git rev-parse --quiet --verify HEAD > /dev/null || go_without "Git finds no checkout in the workspace"
+        while IFS= read -r path; do
+          case $path in
+            "$GITHUB_WORKSPACE" | "$GITHUB_WORKSPACE"/*) ;;
+            /* | ../* | ?:*) go_without "a path is outside the checkout" ;;
+          esac
+        done <<< "$PATHS"
+
+        # By default the checkout is the pull request merged into its base, with no history. Its first parent is enough.
+        parents=$(git cat-file commit HEAD | sed -n '1,/^$/s/^parent //p')
+        if [[ $(sed -n 2p <<< "$parents") == "$COMMIT" ]]; then
+          git rev-parse --quiet --verify HEAD^1 > /dev/null || fetch --depth=2 origin "$(git rev-parse HEAD)"
+          echo "revision=$(git rev-parse HEAD^1)" >> "$GITHUB_OUTPUT"
+          exit 0
+        fi
+        target=refs/remotes/origin/$BRANCH
+        if ! git merge-base "$target" HEAD &> /dev/null; then
+          history=()
+          [[ $(git rev-parse --is-shallow-repository) == false ]] || history=(--unshallow)
+          fetch "${history[@]}" origin "+refs/heads/$BRANCH:$target" "$(git rev-parse HEAD)"
+        fi
+        echo "revision=$target" >> "$GITHUB_OUTPUT"
     - id: check
       shell: bash
       env:
         PATHS: ${{ inputs.paths }}
-        BASE: ${{ inputs.base }}
+        BASE: ${{ inputs.base || steps.base.outputs.revision }}
         LIVE: ${{ inputs.live }}
         RENDER: ${{ inputs.render }}
         POLICIES: ${{ inputs.policies }}
@@ -64,7 +126,7 @@ runs:
         arguments=(--format text --format github --format "markdown=$GITHUB_STEP_SUMMARY")
         [[ -z $FAIL_ON ]] || arguments+=("--fail-on=$FAIL_ON")
         [[ -z $SARIF ]] || arguments+=(--format "sarif=$SARIF")
-        [[ -z $BASE ]] || arguments+=("--base=$BASE")
+        [[ ${BASE:-none} == none ]] || arguments+=("--base=$BASE")
         case ${RENDER:-false} in
           true) arguments+=(--render) ;;
           false) ;;

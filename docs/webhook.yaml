@@ -5,9 +5,28 @@ metadata:
 ---
 apiVersion: cert-manager.io/v1
 kind: Issuer
-metadata: { name: poolguard, namespace: poolguard }
+metadata: { name: self-signed, namespace: poolguard }
 spec:
   selfSigned: {}
+---
+# The API server trusts this authority, which keeps its key. If it trusted the server's own certificate, each renewal
+# would refuse writes until the pods had read the new one.
+apiVersion: cert-manager.io/v1
+kind: Certificate
+metadata: { name: poolguard-ca, namespace: poolguard }
+spec:
+  isCA: true
+  commonName: poolguard-ca
+  secretName: poolguard-ca
+  duration: 87600h
+  privateKey: { rotationPolicy: Never }
+  issuerRef: { name: self-signed }
+---
+apiVersion: cert-manager.io/v1
+kind: Issuer
+metadata: { name: poolguard-ca, namespace: poolguard }
+spec:
+  ca: { secretName: poolguard-ca }
 ---
 apiVersion: cert-manager.io/v1
 kind: Certificate
@@ -15,7 +34,7 @@ metadata: { name: poolguard, namespace: poolguard }
 spec:
   secretName: poolguard-tls
   dnsNames: [poolguard.poolguard.svc]
-  issuerRef: { name: poolguard }
+  issuerRef: { name: poolguard-ca }
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -31,7 +50,7 @@ spec:
       automountServiceAccountToken: false
       containers:
         - name: poolguard
-          image: registry.example.com/poolguard:0.1.0
+          image: ghcr.io/OWNER/poolguard:0.1.0 # or your own build of the Dockerfile
           command: [poolguard, serve]
           args:
             - --webhook-addr=0.0.0.0:8443
@@ -76,7 +95,7 @@ kind: ValidatingWebhookConfiguration
 metadata:
   name: poolguard
   annotations:
-    cert-manager.io/inject-ca-from: poolguard/poolguard
+    cert-manager.io/inject-ca-from: poolguard/poolguard-ca
 webhooks:
   - name: pools.poolguard.example.com
     admissionReviewVersions: [v1]

@@ -12,6 +12,14 @@ pub fn blocks(page: &str) -> Vec<(String, String)> {
     fenced.map(|block| block.split_once('\n').map(|(info, body)| (info.into(), format!("{body}\n"))).unwrap()).collect()
 }
 
+/// The one block of a page that holds `text`.
+#[track_caller]
+pub fn block_with(page: &str, text: &str) -> String {
+    let mut found: Vec<_> = blocks(page).into_iter().filter(|(_, body)| body.contains(text)).collect();
+    assert_eq!(found.len(), 1, "{page}: the blocks with `{text}`");
+    found.remove(0).1
+}
+
 pub fn follow(page: &str, dir: &Dir, adapt: impl Fn(&str) -> String) {
     dir.copy(&project("docs/example"), "docs/example");
     let mut ran = 0;

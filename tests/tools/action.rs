@@ -1,4 +1,4 @@
-//! The scripts of the GitHub Action, with a mock of GitHub's comments on loopback.
+//! The scripts of the GitHub Action, with mocks of GitHub's releases and comments on loopback.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
@@ -7,16 +7,129 @@ use std::thread;
 
 use serde_json::{Value, json};
 
+use crate::release::{Release, TAG};
 use crate::support::changes::{NINE_TO_NONE, dump, pool};
 use crate::support::{Dir, Run};
 
-/// Writes the scripts of the steps as `check.sh` and `comment.sh`.
+/// Writes the scripts of the steps as `check.sh` and so on.
 fn write_steps(dir: &Dir) {
     let action = dir.sh("conftest parse $PROJECT/action.yml").succeeds().json();
-    for id in ["check", "comment"] {
+    for id in ["download", "base", "check", "comment"] {
         let step = action["runs"]["steps"].as_array().unwrap().iter().find(|step| step["id"] == id).unwrap();
         dir.write(format!("{id}.sh"), step["run"].as_str().unwrap());
     }
+}
+
+#[test]
+fn the_scripts_pass_shellcheck() {
+    let dir = Dir::new().using("peers");
+    write_steps(&dir);
+    dir.sh("shellcheck --shell bash *.sh").succeeds();
+}
+
+/// Runs the step `download` in a new job, with the Action's files in `source`.
+fn download(dir: &Dir, release: &Release, repository: &str) -> Run {
+    dir.sh("rm -rf temp && mkdir temp").succeeds();
+    dir.write("output", "").write("path", "").sh(&format!(
+        "GITHUB_ACTION_PATH=$PWD/source GITHUB_SERVER_URL={} REPOSITORY={repository} RUNNER_TEMP=$PWD/temp RUNNER_OS=Linux \
+         RUNNER_ARCH=X64 GITHUB_OUTPUT=output GITHUB_PATH=path bash -eo pipefail download.sh",
+        release.server
+    ))
+}
+
+fn asks_for_a_build(dir: &Dir) -> bool {
+    dir.read("output").contains("build=poolguard-Linux-X64-")
+}
+
+#[test]
+fn the_action_downloads_its_own_release_and_builds_any_other_revision() {
+    let dir = Dir::with_plan().using("peers").using("recipes");
+    let release = Release::publish(&dir);
+    write_steps(&dir);
+    // A revision that changes only the manual is still that release.
+    download(dir.write("source/README.md", "Reworded"), &release, "acme/poolguard").succeeds();
+    assert!(!asks_for_a_build(&dir));
+    dir.sh("$(cat path)/poolguard check plan.json").exits(1).says("autoscaler-reverted");
+
+    download(&dir, &release, "fork/poolguard").succeeds().says("has no release");
+    assert!(asks_for_a_build(&dir));
+    download(&dir, &release, "").succeeds();
+    assert!(asks_for_a_build(&dir));
+    download(dir.write("source/host/main.rs", "// Edited"), &release, "acme/poolguard").succeeds().says("differs");
+    assert!(asks_for_a_build(&dir));
+}
+
+#[test]
+fn a_release_that_cannot_be_verified_is_neither_run_nor_built() {
+    let dir = Dir::new().using("peers").using("recipes");
+    let release = Release::publish(&dir);
+    write_steps(&dir);
+    let archive = format!("poolguard-{TAG}-*.tar.gz");
+    for (damage, reason) in [
+        (format!("echo >> $(echo {archive})"), "does not match its checksum"),
+        (format!("rm {archive}"), "has no poolguard-"),
+        ("rm SHA256SUMS".into(), "has no SHA256SUMS"),
+        ("rm SOURCE && mkdir SOURCE".into(), "status 403"),
+    ] {
+        dir.sh(&format!("cd {} && {damage}", Release::files())).succeeds();
+        download(&dir, &release, "acme/poolguard").refuses(reason);
+        assert!(!asks_for_a_build(&dir));
+        assert_eq!(dir.sh("find temp -type f").stdout, "");
+    }
+}
+
+#[test]
+fn a_build_is_saved_before_the_check_can_fail() {
+    let action = Dir::new().using("peers").sh("conftest parse $PROJECT/action.yml").succeeds().json();
+    let steps = action["runs"]["steps"].as_array().unwrap();
+    let position = |id: &str| steps.iter().position(|step| step["id"] == id).unwrap();
+    assert!(["restore", "build", "save", "check"].map(position).is_sorted());
+    assert_eq!(steps[position("save")]["with"], steps[position("restore")]["with"]);
+}
+
+/// A pull request that empties `web`, while its base has since emptied `db`. `work` is to be the runner's checkout.
+fn pull_request_that_shrinks() -> Dir {
+    let dir = Dir::new().using("peers");
+    write_steps(&dir);
+    dir.write("web.yaml", pool("web", 9)).write("db.yaml", pool("db", 5)).branch_off();
+    dir.write("web.yaml", pool("web", 0)).commit().commit();
+    dir.git("switch --quiet main").write("db.yaml", pool("db", 0)).commit();
+    dir.git("switch --quiet --create merge").git("merge --quiet --no-edit work");
+    dir
+}
+
+/// Runs the steps `base` and `check` in `work`.
+fn compare(dir: &Dir, paths: &str) -> Run {
+    dir.write("output", "").sh(&format!(
+        "export PATHS={paths} BRANCH=main COMMIT=$(git rev-parse work) GITHUB_WORKSPACE=$PWD/work GITHUB_OUTPUT=../output \
+         GITHUB_STEP_SUMMARY=../summary GIT_CEILING_DIRECTORIES=$PWD; cd work && bash -eo pipefail ../base.sh \
+         && BASE=$(sed s/^revision=// ../output) bash -eo pipefail ../check.sh"
+    ))
+}
+
+#[test]
+fn a_pull_request_is_compared_with_its_base_however_it_is_checked_out() {
+    let dir = pull_request_that_shrinks();
+    for options in ["--branch merge --depth 1", "--branch merge", "--branch work --depth 1", "--branch work"] {
+        dir.sh(&format!("rm -rf work && git clone --quiet {options} file://$PWD work")).succeeds();
+        compare(&dir, ".").succeeds().says(NINE_TO_NONE).says("1 pool changes");
+    }
+    dir.sh("cd work && cp $PROJECT/docs/example/* .").succeeds();
+    compare(&dir, "$PWD/work/plan.json").exits(1).says("7 nodes → 2").omits("::warning title=poolguard");
+    dir.sh("cd work && PATHS=web.yaml BASE=none GITHUB_STEP_SUMMARY=../summary bash -e ../check.sh")
+        .succeeds()
+        .omits(NINE_TO_NONE);
+}
+
+#[test]
+fn a_base_that_is_not_at_hand_is_never_passed_over_in_silence() {
+    let dir = pull_request_that_shrinks();
+    dir.sh("git clone --quiet --branch merge --depth 1 file://$PWD work && git -C work remote set-url origin ../gone")
+        .succeeds();
+    compare(&dir, ".").refuses("the pull request's base could not be fetched");
+    compare(&dir, "$PWD/web.yaml").succeeds().says("Nothing is compared").says("a path is outside the checkout");
+    dir.sh("rm -rf work/.git").succeeds();
+    compare(&dir, ".").succeeds().says("Nothing is compared").says("no checkout");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The manual's examples that need a toolchain or a registry, and the GitHub workflows.
 
 use crate::installed::start_registry;
+use crate::support::changes::pool;
 use crate::support::manual::{blocks, follow};
 use crate::support::{Dir, project};
 
@@ -18,6 +19,15 @@ fn changes() {
 }
 
 #[test]
+fn start() {
+    let dir = Dir::new();
+    dir.copy(&project("docs/example"), "infra").sh("rm infra/plan.json").succeeds();
+    dir.write("clusters/web.yaml", pool("web", 9)).branch_off();
+    // The repository is one of its own, with no copy of the manual's example.
+    follow("docs/start.md", &dir, |text| text.replace("$ poolguard pools", "$ rm -r docs; poolguard pools"));
+}
+
+#[test]
 fn bundles() {
     let dir = Dir::new();
     let (_registry, address) = start_registry(&dir, "");
@@ -30,8 +40,10 @@ fn bundles() {
 fn the_workflows_pass_actionlint() {
     let dir = Dir::new().using("peers");
     dir.copy(&project(".github"), ".github");
-    for (at, (_, recipe)) in blocks("docs/ci.md").iter().enumerate().filter(|(_, (_, body))| body.contains("runs-on")) {
-        dir.write(format!(".github/workflows/recipe-{at}.yml"), recipe);
+    let recipes = ["docs/ci.md", "docs/start.md"].into_iter().flat_map(blocks);
+    for (at, (_, recipe)) in recipes.filter(|(_, body)| body.contains("runs-on")).enumerate() {
+        // With the Action at hand, actionlint checks the inputs that it is given.
+        dir.write(format!(".github/workflows/recipe-{at}.yml"), recipe.replace("OWNER/poolguard@v0.1.0", "./"));
     }
     dir.sh("mkdir .git && cp $PROJECT/action.yml . && actionlint").succeeds();
 }

@@ -66,6 +66,24 @@ fn only_new_or_changed_errors_are_denied() {
 }
 
 #[test]
+fn the_api_server_trusts_an_authority_that_outlasts_renewals() {
+    let objects = Dir::new().using("peers").sh("conftest parse $PROJECT/docs/webhook.yaml").succeeds().json();
+    let find = |kind: &str, field: &str, value: &Value| {
+        let is_it = |object: &&Value| object["kind"] == kind && object.pointer(field) == Some(value);
+        objects.as_array().unwrap().iter().find(is_it).unwrap_or_else(|| panic!("no {kind} has {value}"))
+    };
+    let named = |kind| find(kind, "/metadata/name", &json!("poolguard"));
+    let mounted = &named("Deployment")["spec"]["template"]["spec"]["volumes"][0]["secret"]["secretName"];
+    let served = find("Certificate", "/spec/secretName", mounted);
+    let issuer = find("Issuer", "/metadata/name", &served["spec"]["issuerRef"]["name"]);
+    let authority = find("Certificate", "/spec/secretName", &issuer["spec"]["ca"]["secretName"]);
+    assert!(authority["spec"]["isCA"] == true && authority["spec"]["privateKey"]["rotationPolicy"] == "Never");
+    find("Issuer", "/metadata/name", &authority["spec"]["issuerRef"]["name"]);
+    let trusted = &named("ValidatingWebhookConfiguration")["metadata"]["annotations"]["cert-manager.io/inject-ca-from"];
+    assert_eq!(*trusted, format!("poolguard/{}", authority["metadata"]["name"].as_str().unwrap()));
+}
+
+#[test]
 fn a_real_api_server_refuses_a_bad_pool_and_admits_a_good_one() {
     let dir = Dir::new().using("kubernetes").using("peers");
     let (_server, url) = start(&dir);
