@@ -1,6 +1,6 @@
 //! `poolguard fix`.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::io::{self, IsTerminal};
 
 use anyhow::Result;
@@ -49,7 +49,16 @@ impl Fix {
 
     fn list_findings(&self, fixes: &Fixes, outcome: &Outcome) {
         let findings = &fixes.report.findings;
-        let subject = |finding: &Finding| format!("{} on {}", finding.rule, finding.address);
+        // Stacks that share a module have the same addresses.
+        let mut inputs_by_address = HashMap::<_, BTreeSet<_>>::new();
+        for finding in findings {
+            inputs_by_address.entry(finding.address.as_str()).or_default().insert(&finding.input);
+        }
+        let subject = |finding: &Finding| {
+            let is_shared = inputs_by_address[finding.address.as_str()].len() > 1;
+            let input = if is_shared { format!(" in {}", finding.input) } else { String::new() };
+            format!("{} on {}{input}", finding.rule, finding.address)
+        };
         let not_fixed = |finding, reason: &str| output::remark("not fixed", format!("{}: {reason}", subject(finding)));
         for at in &outcome.fixed {
             output::remark(if self.diff { "would fix" } else { "fixed" }, subject(&findings[*at]));

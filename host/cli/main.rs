@@ -19,18 +19,18 @@ use poolguard::{Config, Report, Status};
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-/// Catches Terraform plans and Kubernetes manifests that fight a node pool's autoscaler.
+/// Tells what a change to Terraform or Kubernetes manifests does to your node pools.
 #[derive(Parser)]
 #[command(name = "poolguard", version, defer = true)]
 #[command(after_help = "Exit codes: 0 passed, 1 a finding reaches --fail-on, 2 something could not be checked.")]
 enum Command {
-    /// Check plans and manifests
+    /// Check plans, Terraform source and manifests
     Check(check::Check),
     /// Edit Terraform source and manifests, where that is safe
     Fix(fix::Fix),
     /// Record today's findings, so that only new ones fail
     Baseline(check::Baseline),
-    /// List the node pools in plans and manifests
+    /// List the node pools, and what a change does to them
     Pools(pools::Pools),
     /// List the rules
     Rules(rules::Rules),

@@ -153,6 +153,14 @@ fn the_summary_offers_a_fix_only_in_the_users_own_files() {
 }
 
 #[test]
+fn findings_with_one_address_are_told_apart() {
+    let dir = Dir::new();
+    dir.write("east.yaml", PINNED).write("west.yaml", PINNED);
+    dir.run("fix --diff east.yaml").says("on MachineDeployment/web\n");
+    dir.run("fix .").succeeds().says("MachineDeployment/web in east.yaml").says("MachineDeployment/web in west.yaml");
+}
+
+#[test]
 fn a_hard_link_is_not_split() {
     let dir = Dir::new();
     dir.write("pool.yaml", PINNED).sh("ln pool.yaml other && poolguard fix pool.yaml").succeeds().says("hard links");
