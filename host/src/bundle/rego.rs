@@ -38,6 +38,10 @@ impl Rego {
             may_be_idle: config.allow_idle_rego,
         })
     }
+
+    fn running(&self) -> Vec<&str> {
+        if self.namespaces.is_empty() { vec!["main"] } else { self.namespaces.iter().map(String::as_str).collect() }
+    }
 }
 
 fn package(rule: &wit::Rule) -> &str {
@@ -54,15 +58,14 @@ impl Script for Rego {
         if by == ConfiguredBy::User {
             data::merge(&mut data, self.user_data.clone());
         }
-        json!({"namespaces": null, "data": data, "settings": own})
+        json!({"namespaces": self.running(), "data": data, "settings": own})
     }
 
-    fn choose_rules(&self, rules: &mut Vec<wit::Rule>, settings: &mut Value) -> Result<Option<Message>, Error> {
-        let wanted = if self.namespaces.is_empty() { Patterns::new(["main"]) } else { Patterns::new(&self.namespaces) };
+    fn choose_rules(&self, rules: &mut Vec<wit::Rule>) -> Result<Option<Message>, Error> {
+        let wanted = Patterns::new(self.running());
         let packages: BTreeSet<_> = rules.iter().map(|rule| package(rule).to_owned()).collect();
         let (running, idle): (Vec<_>, Vec<_>) = packages.into_iter().partition(|package| wanted.matches(package));
         rules.retain(|rule| wanted.matches(package(rule)));
-        settings["namespaces"] = json!(running);
 
         let left_out = format!("the rules of `{}` do not run; choose packages with `--namespace`", idle.join("`, `"));
         if running.is_empty() && !self.may_be_idle {

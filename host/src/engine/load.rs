@@ -120,7 +120,7 @@ impl<'a> Loader<'a> {
         notices: &mut Vec<Message>,
     ) -> Result<Policy, Error> {
         let own = settings.get(name).cloned().unwrap_or_default();
-        let mut settings = match &shipped.script {
+        let settings = match &shipped.script {
             Some(script) => script.settings(own, by),
             None => Value::Object(own),
         };
@@ -132,11 +132,8 @@ impl<'a> Loader<'a> {
             .init(&text, &files)
             .map_err(|failure| Error::policy(&shipped.origin, suggest::among_listed(&failure.to_string())))?;
         let related_types = instance.related_types().map_err(|failure| Error::policy(&shipped.origin, failure))?;
-        let mut unused = Some(instance);
         if let Some(script) = &shipped.script {
-            notices.extend(script.choose_rules(&mut description.rules, &mut settings)?);
-            // That instance has the settings from before the choice.
-            unused = None;
+            notices.extend(script.choose_rules(&mut description.rules)?);
         } else if description.rules.is_empty() && description.discovers.is_empty() {
             return Err(Error::policy(&shipped.origin, "it has no rule and no provider"));
         }
@@ -145,13 +142,14 @@ impl<'a> Loader<'a> {
             bundle: shipped.bundle.and_then(|at| self.shipment.bundles[at].label.clone()),
             is_builtin: shipped.bundle.is_none(),
             program: Arc::clone(program),
-            settings: settings.to_string(),
+            settings: text,
             files,
             claims: Patterns::new(description.discovers.iter().flat_map(|claim| &claim.types)),
             inspects: Patterns::new(&description.inspects),
             description,
             related_types,
-            unused: unused.into(),
+            ready: vec![instance].into(),
+            is_interpreter: shipped.script.is_some(),
             rules: FxHashMap::default(),
         })
     }

@@ -19,6 +19,8 @@ use crate::sandbox::{Failure, Instance};
 const BUILTIN: usize = 0;
 /// Where an input allows it, resources are discovered side by side, in batches of this many.
 const BATCH: usize = 16;
+/// An instance never gives memory back, so one that has had more bytes of input than this is not used again.
+const KEPT_BELOW: usize = 1 << 20;
 /// Below this many bytes of input, handing work to another thread costs more than it saves.
 pub const PARALLEL_FROM: usize = 256 << 10;
 
@@ -219,7 +221,9 @@ impl<'a> Pass<'a> {
             let result = call(&mut instance, argument);
             debug = instance.take_debug_lines();
             // An instance that has failed may be in any state.
-            if result.is_ok() {
+            if result.is_ok() && policy.is_interpreter && self.job.focus.size < KEPT_BELOW {
+                policy.keep(instance, self.job.limits);
+            } else if result.is_ok() {
                 self.idle(at).push(instance);
             }
             result.map_err(|failure| policy.failed(failure))

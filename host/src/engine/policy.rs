@@ -29,8 +29,10 @@ pub struct Policy {
     /// As `init` takes them.
     pub settings: String,
     pub files: Arc<[wit::File]>,
-    /// The instance that gave the description, until the first input takes it.
-    pub unused: Mutex<Option<Instance>>,
+    /// Instances that hold nothing of any input: the one that gave the description, and those of an interpreter.
+    pub ready: Mutex<Vec<Instance>>,
+    /// Whether it is poolguard's own interpreter, in which a script can keep nothing from one input for the next.
+    pub is_interpreter: bool,
     pub description: wit::Description,
     pub related_types: Vec<String>,
     pub claims: Patterns,
@@ -98,13 +100,21 @@ impl Policy {
         let input_bytes = asking.as_ref().map_or(0, given) + self.settings.len();
         let task = Task { limits, input_bytes, imports: asking.map(|asking| Arc::new(asking) as Arc<dyn Imports>) };
         let needs_profiles = is_whole && self.is_builtin;
-        if !needs_profiles && let Some(mut unused) = self.unused.lock().ok().and_then(|mut unused| unused.take()) {
-            unused.assign(task);
-            return Ok(unused);
+        if !needs_profiles && let Some(mut ready) = self.ready.lock().ok().and_then(|mut ready| ready.pop()) {
+            ready.assign(task);
+            return Ok(ready);
         }
         let mut instance = Instance::new(&self.program, task);
         instance.init(&self.settings, if needs_profiles { &[] } else { &self.files })?;
         Ok(instance)
+    }
+
+    /// Keeps an instance for another input, which spares it compiling the script again.
+    pub fn keep(&self, mut instance: Instance, limits: &Limits) {
+        instance.assign(Task { limits, input_bytes: 0, imports: None });
+        if let Ok(mut ready) = self.ready.lock() {
+            ready.push(instance);
+        }
     }
 
     pub fn failed(&self, fault: impl Into<Fault>) -> CheckError {

@@ -79,8 +79,8 @@ pub trait Script: Sync {
     /// The settings with which the interpreter describes all its rules.
     fn settings(&self, own: Map<String, Value>, by: ConfiguredBy) -> Value;
 
-    /// Drops the rules that are not to run, and tells the interpreter so through its `settings`.
-    fn choose_rules(&self, rules: &mut Vec<wit::Rule>, settings: &mut Value) -> Result<Option<Message>, Error>;
+    /// Drops the rules that its `settings` keep from running.
+    fn choose_rules(&self, rules: &mut Vec<wit::Rule>) -> Result<Option<Message>, Error>;
 }
 
 /// A rule, as its policy describes it and as it is configured.

@@ -74,7 +74,7 @@ impl Instance {
         instance
     }
 
-    /// For an instance that has seen no input yet.
+    /// For an instance that holds nothing of another input.
     pub fn assign(&mut self, task: Task) {
         let (input_mib, guest) = (task.input_bytes / MIB, self.store.data_mut());
         guest.imports = task.imports;

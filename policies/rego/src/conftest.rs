@@ -4,7 +4,8 @@ use anyhow::{Result, anyhow};
 use regorus::Value;
 
 use crate::exports::poolguard::policy::evaluation::TestResult;
-use crate::program::{Program, RuleName};
+use crate::policy::Policy;
+use crate::program::{Evaluation, NamedRule};
 use crate::types::{Finding, Rule, Severity, Subject};
 
 /// A rule's severity, and the suffix by which an `exception` mutes it.
@@ -17,34 +18,55 @@ fn classify(name: &str) -> Option<(Severity, &str)> {
     }
 }
 
-fn checks(program: &Program) -> impl Iterator<Item = (&RuleName, Severity, &str)> {
-    let running = program.rules.iter().filter(|rule| program.runs(&rule.package));
-    running.filter_map(|rule| classify(&rule.name).map(|(severity, suffix)| (rule, severity, suffix)))
+/// A rule that gives findings.
+pub struct Check<'a> {
+    id: &'a str,
+    rule: &'a NamedRule,
+    severity: Severity,
+    suffix: &'a str,
+    /// The `exception` of its package.
+    exception: Option<&'a NamedRule>,
 }
 
-pub fn describe(program: &Program) -> Vec<Rule> {
-    let describe = |(rule, severity, _): (&RuleName, Severity, &str)| Rule {
-        id: rule.id(),
-        severity,
-        summary: format!("The Rego rule `{}` of package `{}`.", rule.name, rule.package),
-        docs: String::new(),
-        one_off: false,
-    };
-    checks(program).map(describe).collect()
+/// Those that run.
+pub fn checks(policy: &Policy) -> Vec<Check<'_>> {
+    all_checks(policy).into_iter().filter(|check| policy.runs(&check.rule.package)).collect()
 }
 
-pub fn check(program: &mut Program, document: u32) -> Result<Vec<Finding>> {
-    let rules: Vec<_> = checks(program).map(|(rule, _, suffix)| (rule.clone(), Value::from(suffix))).collect();
-    let mut findings = Vec::new();
-    for (rule, suffix) in rules {
-        let exception = RuleName { package: rule.package.clone(), name: "exception".into() };
-        if program.rules.contains(&exception)
-            && members(&program.eval(&exception)?).iter().any(|muted| members(muted).contains(&suffix))
-        {
-            continue;
+fn all_checks(policy: &Policy) -> Vec<Check<'_>> {
+    let rules = &policy.program.rules;
+    let mut checks = Vec::new();
+    for (id, rule) in rules {
+        if let Some((severity, suffix)) = classify(&rule.name) {
+            let exception = rules.get(&format!("{}.exception", rule.package));
+            checks.push(Check { id, rule, severity, suffix, exception });
         }
-        for result in members(&program.eval(&rule)?) {
-            findings.push(finding(&rule, &result, document)?);
+    }
+    checks
+}
+
+/// All that could run, so that the host can say which packages were left out.
+pub fn describe(policy: &Policy) -> Vec<Rule> {
+    let describe = |Check { id, rule, severity, .. }| {
+        let annotation = |key: &str| rule.annotations.get(key)?.as_str().map(|text| text.trim().to_owned());
+        let plain = || format!("The Rego rule `{}` of package `{}`.", rule.name, rule.package);
+        let summary = annotation("title").map_or_else(plain, |title| title.replace('\n', " "));
+        Rule { id: id.into(), severity, summary, docs: annotation("description").unwrap_or_default(), one_off: false }
+    };
+    all_checks(policy).into_iter().map(describe).collect()
+}
+
+pub fn check(checks: &[Check], evaluation: &Evaluation, document: u32) -> Result<Vec<Finding>> {
+    let mut findings = Vec::new();
+    for check in checks {
+        if let Some(exception) = check.exception {
+            let mutes_it = |suffixes: &Value| members(suffixes).contains(&check.suffix.into());
+            if members(&evaluation.document(&exception.path)?).iter().any(mutes_it) {
+                continue;
+            }
+        }
+        for result in members(&evaluation.document(&check.rule.path)?) {
+            findings.push(finding(check, &result, document)?);
         }
     }
     Ok(findings)
@@ -64,16 +86,15 @@ fn members(value: &Value) -> Vec<Value> {
     }
 }
 
-fn finding(rule: &RuleName, result: &Value, document: u32) -> Result<Finding> {
+fn finding(Check { id, rule, .. }: &Check, result: &Value, document: u32) -> Result<Finding> {
     let text = |value: &Value| value.as_string().ok().map(|text| text.to_string());
     let message = match result {
         Value::Bool(true) => Some(format!("`{}` is true", rule.name)),
         _ => text(result).or_else(|| text(&result["msg"])),
     };
-    let message =
-        message.ok_or_else(|| anyhow!("a result of `{}` is neither a string nor an object with `msg`", rule.id()))?;
+    let message = message.ok_or_else(|| anyhow!("a result of `{id}` is neither a string nor an object with `msg`"))?;
     Ok(Finding {
-        rule: rule.id(),
+        rule: id.to_string(),
         severity: None,
         subject: text(&result["address"]).map_or(Subject::DocumentId(document), Subject::Address),
         key: Some(message.clone()),
@@ -85,15 +106,16 @@ fn finding(rule: &RuleName, result: &Value, document: u32) -> Result<Finding> {
     })
 }
 
-pub fn run_tests(program: &mut Program) -> Vec<TestResult> {
-    let tests: Vec<_> = program.rules.iter().filter(|rule| rule.name.starts_with("test_")).cloned().collect();
-    let run = |test: RuleName| TestResult {
-        name: test.id(),
-        failure: match program.eval(&test) {
+pub fn run_tests(policy: &Policy) -> Result<Vec<TestResult>> {
+    let evaluation = policy.without_input()?;
+    let tests = policy.program.rules.iter().filter(|(_, rule)| rule.name.starts_with("test_"));
+    let run = |(id, test): (&String, &NamedRule)| TestResult {
+        name: id.clone(),
+        failure: match evaluation.document(&test.path) {
             Ok(Value::Bool(true)) => None,
             Ok(_) => Some("it is not true".into()),
-            Err(error) => Some(crate::explain(error)),
+            Err(error) => Some(error.to_string()),
         },
     };
-    tests.into_iter().map(run).collect()
+    Ok(tests.map(run).collect())
 }

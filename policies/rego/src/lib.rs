@@ -1,17 +1,24 @@
-//! Rego as an ordinary poolguard component: regorus, with conftest's conventions.
+//! Rego as an ordinary poolguard component: regorus, with OPA's meaning and conftest's conventions.
+//!
+//! `syntax` reads the files, `passes` rewrite each rule to a plain form, and `machine` runs that.
 
 mod builtins;
 mod conftest;
+mod input;
+mod machine;
+mod passes;
+mod policy;
 mod pools;
 mod program;
-mod rewrite;
+mod rules;
+mod source;
 mod syntax;
 
 use std::cell::RefCell;
 
 use exports::poolguard::policy::{checking, evaluation, setup};
+use policy::Policy;
 use poolguard::policy::{log, types};
-use program::Program;
 
 wit_bindgen::generate!({ path: "../../wit", world: "interpreter" });
 
@@ -21,20 +28,19 @@ wit_bindgen::generate!({ path: "../../wit", world: "interpreter" });
 static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
 thread_local! {
-    static PROGRAM: RefCell<Option<Program>> = const { RefCell::new(None) };
+    // No call changes it, so the host uses one instance for many inputs.
+    static POLICY: RefCell<Option<Policy>> = const { RefCell::new(None) };
 }
 
-fn with_program<T>(call: impl FnOnce(&mut Program) -> anyhow::Result<T>) -> Result<T, String> {
-    PROGRAM.with_borrow_mut(|program| {
-        let program = program.as_mut().ok_or("`init` was not called")?;
-        let result = call(program);
-        program.flush_prints();
-        result.map_err(explain)
+fn with_policy<T>(call: impl FnOnce(&Policy) -> anyhow::Result<T>) -> Result<T, String> {
+    POLICY.with_borrow(|policy| {
+        let policy = policy.as_ref().ok_or("`init` was not called")?;
+        let result = call(policy);
+        for line in policy.program.take_prints() {
+            log::debug(&line);
+        }
+        result.map_err(|error| error.to_string())
     })
-}
-
-fn explain(error: anyhow::Error) -> String {
-    format!("{error:#}").trim().into()
 }
 
 pub struct Component;
@@ -47,20 +53,20 @@ impl setup::Guest for Component {
     fn init(settings: String, files: Vec<types::File>) -> Result<types::Description, String> {
         std::panic::set_hook(Box::new(|panic| log::last_words(&panic.to_string())));
         let inspects = pools::wanted_types(&files);
-        let program = Program::load(&settings, files).map_err(explain)?;
-        let rules = conftest::describe(&program);
-        PROGRAM.set(Some(program));
+        let policy = Policy::load(&settings, files).map_err(|error| error.to_string())?;
+        let rules = conftest::describe(&policy);
+        POLICY.set(Some(policy));
         Ok(types::Description { rules, discovers: Vec::new(), inspects, wants_documents: true })
     }
 }
 
 impl checking::Guest for Component {
     fn check(input: types::Input) -> Result<Vec<types::Finding>, String> {
-        with_program(|program| {
+        with_policy(|policy| {
+            let checks = conftest::checks(policy);
             pools::check_documents(&input.inventory, input.documents, |document| {
                 let id = document.id;
-                program.bind(&input.name, &input.inventory, document)?;
-                conftest::check(program, id)
+                conftest::check(&checks, &policy.on_document(&input.name, &input.inventory, document)?, id)
             })
         })
     }
@@ -68,16 +74,17 @@ impl checking::Guest for Component {
 
 impl evaluation::Guest for Component {
     fn query(path: Vec<String>, input: types::Input) -> Result<evaluation::Value, String> {
-        with_program(|program| {
-            if let Some(document) = input.documents.into_iter().next() {
-                program.bind(&input.name, &input.inventory, document)?;
-            }
-            program.query(&path)
+        with_policy(|policy| {
+            let evaluation = match input.documents.into_iter().next() {
+                Some(document) => policy.on_document(&input.name, &input.inventory, document)?,
+                None => policy.without_input()?,
+            };
+            policy.query(&evaluation, &path)
         })
     }
 
     fn run_tests() -> Result<Vec<evaluation::TestResult>, String> {
-        with_program(|program| Ok(conftest::run_tests(program)))
+        with_policy(conftest::run_tests)
     }
 }
 

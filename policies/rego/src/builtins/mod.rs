@@ -1,6 +1,7 @@
 //! The builtins that regorus lacks here, or answers differently from OPA.
 
 mod arithmetic;
+mod callable;
 mod operators;
 mod patterns;
 mod sprintf;
@@ -10,12 +11,14 @@ pub mod yaml;
 use std::collections::BTreeSet;
 use std::net::IpAddr;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use ipnet::IpNet;
 use regorus::unstable::{BUILTINS, Expr, Ref, Span};
-use regorus::{Engine, Source, Value};
+use regorus::{Source, Value};
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
+
+pub use callable::{Callable, find, printed};
 
 /// Why a builtin has no value.
 enum Fault {
@@ -36,13 +39,7 @@ impl From<anyhow::Error> for Fault {
 type Answer<T = Value> = Result<T, Fault>;
 type Builtin = (&'static str, u8, fn(&[Value]) -> Answer);
 
-/// `some x in null` and `null + 1` are undefined in OPA and errors in regorus, so they go through these.
-pub const COLLECTION: &str = "__collection";
-pub const OPERAND: &str = "__operand";
-
 const OTHERS: &[Builtin] = &[
-    (COLLECTION, 1, |a| only(&a[0], matches!(a[0], Value::Array(_) | Value::Set(_) | Value::Object(_)))),
-    (OPERAND, 1, |a| only(&a[0], matches!(a[0], Value::Number(_) | Value::Set(_)))),
     ("array.flatten", 1, |a| {
         let flat = |item: &Value| item.as_array().map_or(vec![item.clone()], |inner| inner.iter().cloned().collect());
         Ok(array(a[0].as_array()?.iter().flat_map(flat)))
@@ -111,26 +108,6 @@ fn ours() -> impl Iterator<Item = &'static Builtin> {
     [OTHERS, operators::BUILTINS, patterns::BUILTINS, time::BUILTINS].into_iter().flatten()
 }
 
-pub fn add_to(engine: &mut Engine) -> Result<()> {
-    ours().try_for_each(|&(name, arity, builtin)| {
-        let call = move |arguments: Vec<Value>| match builtin(&arguments) {
-            Ok(value) => Ok(value),
-            Err(Fault::Undefined) => Ok(Value::Undefined),
-            Err(Fault::Unsupported(why)) => Err(anyhow!("`{name}` {why}")),
-        };
-        engine.add_extension(name.into(), arity, Box::new(call))
-    })
-}
-
-pub fn arity(name: &str) -> Option<usize> {
-    let arity = ours().find(|builtin| builtin.0 == name).map(|builtin| builtin.1);
-    // A call of `rego.metadata.rule` is replaced with its value before it runs.
-    arity
-        .or(BUILTINS.get(name).map(|builtin| builtin.1))
-        .or((name == "rego.metadata.rule").then_some(0))
-        .map(usize::from)
-}
-
 pub fn why_missing(name: &str) -> String {
     match REACHING_OUTSIDE.contains(&name) {
         true => format!("`{name}` reaches outside the sandbox, so it is not available"),
@@ -148,10 +125,6 @@ fn original(name: &str, arguments: &[Value]) -> Answer {
 
 fn defined<T>(value: Option<T>) -> Answer<T> {
     value.ok_or(Fault::Undefined)
-}
-
-fn only(value: &Value, is_wanted: bool) -> Answer {
-    defined(is_wanted.then(|| value.clone()))
 }
 
 fn text(value: &Value) -> Answer<&str> {
