@@ -5,6 +5,8 @@ use std::cell::OnceCell;
 use crate::bindings::exports::poolguard::policy::{discovery, ranking, relations, setup};
 use crate::bindings::poolguard::policy::{log, types};
 use crate::policy::{Configured, Exported};
+use crate::whole::ARE_PROFILES_WANTED;
+use crate::whole::record::NO_PROFILES;
 
 unsafe extern "Rust" {
     // Defined by `export!`, with this signature.
@@ -26,8 +28,9 @@ impl setup::Guest for Component {
         poolguard_exported_policy().name().into()
     }
 
-    fn init(settings: String, _: Vec<types::File>) -> Result<types::Description, String> {
+    fn init(settings: String, files: Vec<types::File>) -> Result<types::Description, String> {
         std::panic::set_hook(Box::new(|panic| log::last_words(&panic.to_string())));
+        ARE_PROFILES_WANTED.set(!files.iter().any(|file| file.path == NO_PROFILES));
         let configured = poolguard_exported_policy().configure(&settings)?;
         Ok(POLICY.with(|policy| policy.get_or_init(|| configured).describe()))
     }

@@ -1,4 +1,4 @@
-//! More about a pool than the fields of the interface hold.
+//! What providers tell the built-in rules about a change, beyond the fields of the interface.
 
 use serde::{Deserialize, Serialize};
 
@@ -201,9 +201,7 @@ pub struct Removal {
 impl Pool {
     /// More about this pool. It costs nothing where there is no more.
     pub fn details(&self) -> Details {
-        let Some((_, json)) = self.properties.iter().find(|(name, _)| name == PROPERTY) else {
-            return Details::default();
-        };
+        let Some(json) = self.property(PROPERTY) else { return Details::default() };
         serde_json::from_str(json).unwrap_or_default()
     }
 

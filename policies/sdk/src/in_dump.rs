@@ -88,8 +88,7 @@ pub enum BlockedDrain {
 impl Pool {
     /// Its place in the dump, if the run has one with Nodes or Pods.
     pub fn in_dump(&self) -> Option<InDump> {
-        let (_, json) = self.properties.iter().find(|(name, _)| name == PROPERTY)?;
-        serde_json::from_str(json).ok()
+        serde_json::from_str(self.property(PROPERTY)?).ok()
     }
 
     /// Changes its [place in the dump](Self::in_dump). With no dump, `update` is not called.
@@ -101,8 +100,7 @@ impl Pool {
     }
 
     pub(crate) fn set_in_dump(&mut self, in_dump: &InDump) {
-        self.properties.retain(|(name, _)| name != PROPERTY);
-        self.properties.push((PROPERTY.into(), serde_json::to_string(in_dump).expect("it has only text keys")));
+        self.set_property(PROPERTY, Some(serde_json::to_string(in_dump).expect("it has only text keys")));
     }
 
     /// Finds its nodes, and takes their number as the live count if nothing else gave one.

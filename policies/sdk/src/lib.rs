@@ -3,17 +3,18 @@
 //! A rule is a plain function over the cloud-neutral [`Pool`], so it holds on every provider.
 //!
 //! ```
-//! use poolguard_sdk::{Context, Finding, Policy, Pool, Rule, Severity};
+//! use poolguard_sdk::{Context, Finding, Number, Policy, Pool, Rule, Severity};
 //!
 //! const TOO_LARGE: Rule = Rule::for_pools("pool-too-large", Severity::Error, too_large)
 //!     .summary("A pool may grow past 50 nodes.");
 //!
 //! fn too_large(pool: &Pool, _: &Context) -> Option<Finding> {
-//!     let max = pool.max().known()?;
-//!     if max <= 50 {
-//!         return None;
-//!     }
-//!     Some(pool.finding(format!("may grow to {max} nodes")).at(&pool.paths.max))
+//!     let finding = match pool.max() {
+//!         Number::Known(max @ 51..) => pool.finding(format!("may grow to {max} nodes")),
+//!         Number::Unknown => pool.finding("the maximum is not known yet").severity(Severity::Warning),
+//!         Number::Known(_) | Number::Unset => return None,
+//!     };
+//!     Some(finding.at(&pool.paths.max))
 //! }
 //!
 //! poolguard_sdk::export!(Policy::new("sizes").rules(&[TOO_LARGE]));
@@ -40,6 +41,7 @@ mod resource;
 mod rule;
 mod succession;
 pub mod testing;
+pub mod whole;
 
 mod bindings {
     wit_bindgen::generate!({
@@ -65,6 +67,7 @@ pub use related::{Related, documents_in};
 pub use resource::Resource;
 pub use rule::{Context, PoolsFinding, Rule};
 pub use serde_json::{Value, json};
+pub use whole::{Fact, WholePool};
 
 /// Makes a [`Policy`] the one that this crate's component exports.
 #[macro_export]

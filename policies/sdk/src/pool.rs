@@ -7,8 +7,13 @@ use crate::{
 };
 
 impl Pool {
-    fn property(&self, name: &str) -> Option<&str> {
+    pub(crate) fn property(&self, name: &str) -> Option<&str> {
         self.properties.iter().find(|(key, _)| key == name).map(|(_, value)| value.as_str())
+    }
+
+    pub(crate) fn set_property(&mut self, name: &str, value: Option<String>) {
+        self.properties.retain(|(key, _)| key != name);
+        self.properties.extend(value.map(|value| (name.into(), value)));
     }
 
     /// The entry of the user's map or list that describes it, such as `node_groups.web`.

@@ -8,7 +8,8 @@ use wildmatch::WildMatch;
 use crate::bindings::poolguard::policy::types;
 use crate::finding::NOT_CHECKED;
 use crate::succession::Successions;
-use crate::{Action, Cluster, Finding, Inventory, NoSettings, Pool, Resource, Severity, dump};
+use crate::whole::record::{CLUSTER_POOLS, RUN_POOLS, RUN_TYPE};
+use crate::{Action, Cluster, Finding, Inventory, NoSettings, Pool, Resource, Severity, WholePool, dump};
 
 /// What a rule can see beyond the pool or resource that it is given.
 pub struct Context<'a, S = NoSettings> {
@@ -70,11 +71,16 @@ pub struct PoolsFinding<'a> {
     pub pools: Vec<&'a Pool>,
 }
 
+/// Is given the pool that stands for a group, and all the pools of that group.
+type GroupCheck<S> = fn(&Pool, &[WholePool], &Context<S>) -> Option<Finding>;
+
 enum Check<S: 'static> {
     Pool(fn(&Pool, &Context<S>) -> Option<Finding>),
     AcrossPools(for<'a> fn(&Context<'a, S>) -> Vec<PoolsFinding<'a>>),
     Resource(&'static [&'static str], fn(&Resource, &Context<S>) -> Option<Finding>),
     Input(&'static [&'static str], fn(&Context<S>) -> Vec<Finding>),
+    /// With how to read the group. A policy with no such rule then lacks that code.
+    Group(fn(&Pool) -> Option<Vec<WholePool>>, GroupCheck<S>),
 }
 
 /// One check, for a policy whose settings are `S`.
@@ -148,6 +154,18 @@ impl<S> Rule<S> {
         Self::new(id, severity, Check::Input(types, check))
     }
 
+    /// A rule that is run once for each cluster, with all its pools in any input of the run.
+    ///
+    /// It is also given one of those to report on. The pools that name no cluster are one group.
+    pub const fn for_clusters(id: &'static str, severity: Severity, check: GroupCheck<S>) -> Self {
+        Self::new(id, severity, Check::Group(|pool| pool.parsed_property(CLUSTER_POOLS), check))
+    }
+
+    /// Like [`for_clusters`](Self::for_clusters), once for all the pools of the run.
+    pub const fn for_runs(id: &'static str, severity: Severity, check: GroupCheck<S>) -> Self {
+        Self::new(id, severity, Check::Group(|pool| pool.parsed_property(RUN_POOLS), check))
+    }
+
     /// One sentence, for `poolguard rules`.
     pub const fn summary(self, summary: &'static str) -> Self {
         Self { summary, ..self }
@@ -215,6 +233,7 @@ impl<S> Rule<S> {
     pub(crate) fn inspects(&self) -> &'static [&'static str] {
         match self.check {
             Check::Pool(_) | Check::AcrossPools(_) => &[],
+            Check::Group(..) => &[RUN_TYPE],
             Check::Resource(types, _) | Check::Input(types, _) => types,
         }
     }
@@ -238,6 +257,13 @@ impl<S> Rule<S> {
                         && let Some(finding) = check(resource, context)
                     {
                         findings.push(without_pools(finding));
+                    }
+                }
+            }
+            Check::Group(group_of, check) => {
+                for pool in &context.inventory.pools {
+                    if let Some(group) = group_of(pool) {
+                        findings.extend(check(pool, &group, context).map(without_pools));
                     }
                 }
             }

@@ -2,6 +2,7 @@
 
 use crate::bindings::poolguard::policy::types;
 use crate::layout::{Autoscaling, Layout};
+use crate::whole::record::WHOLE;
 use crate::{Action, Context, Finding, Inventory, Origin, Pool, Resource, Rule, Value, json};
 
 /// A plan resource of type `kind` that is about to be created with these attributes.
@@ -40,6 +41,13 @@ pub fn pool(cluster: &str, min: u32, max: u32) -> Pool {
     };
     let attributes = json!({"name": "example", "cluster": cluster, "min": min, "max": max});
     LAYOUT.pool(&resource("example_pool", &attributes))
+}
+
+/// A pool for which [`Pool::whole`] gives these fields. The others are unknown or empty.
+pub fn whole_pool(fields: &Value) -> Pool {
+    let mut pool = pool("example", 0, 0);
+    pool.set_property(WHOLE, Some(fields.to_string()));
+    pool
 }
 
 impl<S> Rule<S> {

@@ -2,6 +2,7 @@
 
 pub mod aws_auth;
 mod aws_commands;
+mod aws_disk;
 mod control_plane;
 mod node_template_tags;
 mod public_modules;
@@ -66,6 +67,7 @@ mod terraform {
 }
 
 use poolguard_sdk::layout::{ClusterLayout, Layout};
+use poolguard_sdk::whole::{Fact, Profile};
 use poolguard_sdk::{Action, Cluster, Hazard, Pool, Resource};
 
 use crate::settings::Settings;
@@ -164,6 +166,13 @@ fn add(reader: &mut Reader, mut pool: Pool) {
     public_modules::apply(&mut pool);
     aws_commands::note_removal(&mut pool);
     reader.found.pools.push(pool);
+}
+
+/// For a provider that takes `word` in place of a zone, and then chooses for itself.
+fn forget_chosen_zone(profile: &mut Profile, word: &str) {
+    if profile.zone_names == [Fact::Known(word.into())] {
+        (profile.zone_names, profile.max_zones) = (vec![Fact::Unknown], Fact::Unknown);
+    }
 }
 
 /// Records a cluster, and the pools in its `block` blocks.

@@ -4,7 +4,7 @@ use super::{Autoscaling, Layout};
 use crate::{Answer, Attr, Hazard, HazardKind, Number, path};
 
 impl Layout {
-    fn uses_total_bounds(&self, attributes: Attr) -> bool {
+    pub(super) fn uses_total_bounds(&self, attributes: Attr) -> bool {
         let read = |path| attributes.optional(path).number().non_zero();
         let [total_min, total_max] = self.total_bounds;
         match (read(total_max), read(self.max)) {

@@ -4,6 +4,7 @@ mod bounds;
 mod cluster;
 mod difference;
 mod edits;
+mod machines;
 mod nodes;
 mod source;
 mod taints;
@@ -11,6 +12,7 @@ mod terraform;
 
 pub use cluster::ClusterLayout;
 pub use edits::{Edits, LeftOut, Pace, Versions};
+pub use machines::{Machines, Spot};
 pub use nodes::Nodes;
 pub use taints::Taint;
 
@@ -85,6 +87,8 @@ pub struct Layout {
     pub labels: &'static str,
     /// The machine type.
     pub machine_type: &'static str,
+    /// What else its machines are like: zones, spot, taints, disk and tags.
+    pub machines: &'static Machines,
     /// The Kubernetes version, where lowering it is refused.
     pub version: &'static str,
     /// Attributes whose in-place update recycles every node, where there is no more to say in `edits`.
@@ -120,6 +124,7 @@ impl Layout {
         account: "",
         labels: "labels",
         machine_type: "",
+        machines: &Machines::UNKNOWN,
         version: "",
         rolled_by: &[],
         edits: &Edits::NONE,

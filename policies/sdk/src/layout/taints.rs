@@ -17,17 +17,23 @@ pub struct Taint<'a> {
 impl<'a> Taint<'a> {
     /// Reads `key=value:Effect`, or a block of `key`, `value` and `effect`. `None` if a part is not known.
     pub fn read(entry: Attr<'a>) -> Option<Self> {
-        if let Some(text) = entry.text() {
-            let (pair, effect) = text.rsplit_once(':')?;
-            let (key, value) = pair.split_once('=').unwrap_or((pair, ""));
-            return Some(Self { key, value, evicts: is_no_execute(effect) });
-        }
-        if entry.get("value").is_unknown() {
-            return None;
-        }
-        let value = entry.get("value").text().unwrap_or_default();
-        Some(Self { key: entry.get("key").text()?, value, evicts: is_no_execute(entry.get("effect").text()?) })
+        let [key, value, effect] = parts(entry)?;
+        Some(Self { key, value, evicts: is_no_execute(effect) })
     }
+}
+
+/// The key, the value and the effect of a taint, as they are written.
+pub(super) fn parts(entry: Attr<'_>) -> Option<[&str; 3]> {
+    if let Some(text) = entry.text() {
+        let (pair, effect) = text.rsplit_once(':')?;
+        let (key, value) = pair.split_once('=').unwrap_or((pair, ""));
+        return Some([key, value, effect]);
+    }
+    if entry.get("value").is_unknown() {
+        return None;
+    }
+    let effect = entry.get("effect").text().or(entry.get("schedule_type").text())?;
+    Some([entry.get("key").text()?, entry.get("value").text().unwrap_or_default(), effect])
 }
 
 fn is_no_execute(effect: &str) -> bool {

@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 
 use super::bounds::is_off;
 use super::{Autoscaling, ClusterLayout, Edits, Layout, Start, Versions};
+use crate::whole::Moment;
 use crate::{
     Action, Answer, Attr, CountAttribute, Drain, Edit, EditedAttribute, Effect, Hazard, HazardKind, Number, Origin,
     Outcome, Pool, PoolState, Remedy, Resource, path,
@@ -187,11 +188,16 @@ impl Layout {
         }
         if change.before.is_set().is_yes() {
             pool.before = Some(self.live_state(change, &pool));
+            self.describe(&mut pool, Moment::Before, change.before);
+            pool.update_profile(Moment::Before, |profile| self.edits.describe(change.before, profile));
         }
         let remains = !matches!(change.action, Action::Delete | Action::Forget);
         if remains && !change.after.is_set().is_no() {
             self.add_planned_state(change, &mut pool);
             self.find_hazards(change, &mut pool);
+            let is_left_out = |path: &str| change.resource.is_set(&change.path(path)).is_no();
+            self.describe_planned(&mut pool, Moment::After, change.after, &is_left_out);
+            pool.update_profile(Moment::After, |profile| self.edits.describe(change.after, profile));
         }
         if change.resource.is_paired_source() {
             pool.mark_from_file();

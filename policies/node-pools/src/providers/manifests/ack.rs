@@ -1,4 +1,5 @@
 use poolguard_sdk::layout::{Edits, Layout};
+use poolguard_sdk::whole::Moment;
 use poolguard_sdk::{Drain, Edit, HazardKind, Pool, Remedy, Resource, json};
 
 use super::declared;
@@ -64,6 +65,11 @@ fn read(object: &Resource, reader: &mut Reader) {
 fn declare(object: &Resource) -> Pool {
     let annotation = format!("metadata.annotations[\"{MANAGED_BY}\"]");
     let mut pool = declared::pool(&LAYOUT, object, "spec", object.after().camel_case().get("spec"));
+    pool.update_profile(Moment::After, |profile| {
+        if object.after().get(FORCED).text() == Some("true") {
+            profile.drain.on_roll = Drain::Forced.into();
+        }
+    });
     let owner = object.after().get(&annotation);
     pool.count.exempt = (owner.text() == Some(AUTOSCALER)).into();
     pool.count.remedy = Remedy {

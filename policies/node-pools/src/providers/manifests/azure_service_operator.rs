@@ -1,4 +1,4 @@
-use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Nodes, Start};
+use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Machines, Nodes, Spot, Start};
 use poolguard_sdk::{Action, Answer, Pool, Remedy, Resource};
 
 use super::declared;
@@ -26,6 +26,15 @@ const LAYOUT: Layout = Layout {
     cluster: "owner.name",
     labels: "nodeLabels",
     machine_type: "vmSize",
+    machines: &Machines {
+        zones: &["availabilityZones"],
+        spot: &[Spot::Equals("scaleSetPriority", "Spot")],
+        disk_size: &["osDiskSizeGB"],
+        disk_type: &["osDiskType"],
+        taints: &["nodeTaints"],
+        tags: &["tags"],
+        ..*aks::LAYOUT.machines
+    },
     version: "orchestratorVersion",
     ..Layout::DEFAULT
 };

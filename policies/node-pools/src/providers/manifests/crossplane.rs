@@ -2,6 +2,7 @@
 //! They embed the Terraform providers, so they use those layouts in camel case.
 
 use poolguard_sdk::layout::{Edits, Layout};
+use poolguard_sdk::whole::Moment;
 use poolguard_sdk::{
     Action, Answer, Attr, CountAttribute, Edit, Hazard, HazardKind, Number, Pool, Remedy, Resource, Value, json, path,
 };
@@ -179,6 +180,7 @@ impl Managed<'_> {
         after.version = wanted.optional(self.layout.version).text().map(String::from);
         after.zones = after.zones.known().map_or(live.zones, Number::Known);
         declared::compare(pool, live, observed.get(self.layout.count).number());
+        self.layout.describe(pool, Moment::Before, observed);
     }
 
     /// A count under `forProvider`, whose remedy is to move it to `initProvider`.

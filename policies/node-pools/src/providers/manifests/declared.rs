@@ -1,6 +1,7 @@
 //! What every controller's manifest has in common: a declared pool, and perhaps a live one.
 
 use poolguard_sdk::layout::{Autoscaling, Layout};
+use poolguard_sdk::whole::Moment;
 use poolguard_sdk::{Action, Answer, Attr, Edit, Number, Origin, Pool, PoolState, Remedy, Resource, Value};
 
 /// The pool that `spec`, found at `prefix`, declares. Its count is taken to be enforced.
@@ -13,6 +14,7 @@ pub fn pool(layout: &Layout, object: &Resource, prefix: &str, spec: Attr) -> Poo
     }
     state.count = layout.starting_size(state.count, state.min, state.max);
     pool.after = Some(state);
+    layout.describe(&mut pool, Moment::After, spec);
     pool.count.configured = spec.optional(layout.count).is_set();
     pool.count.after = spec.optional(layout.count).number();
     if let Some(hazard) = layout.inert_bounds(prefix, spec, |path| spec.get(path).is_set()) {

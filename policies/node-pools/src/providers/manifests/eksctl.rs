@@ -1,4 +1,4 @@
-use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Nodes};
+use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Machines, Nodes, Pace, Spot};
 use poolguard_sdk::{Action, Answer, Attr, Behaviour, Number, Outcome, Pool, Resource};
 
 use super::declared;
@@ -23,6 +23,17 @@ const LAYOUT: Layout = Layout {
     max: "maxSize",
     autoscaling: Autoscaling::Custom(is_autoscaled),
     machine_type: "instanceType",
+    machines: &Machines {
+        zones: &["availabilityZones"],
+        subnets: &["subnets"],
+        types: &["instanceTypes", "instancesDistribution.instanceTypes"],
+        spot: &[Spot::Flag("spot"), Spot::OnDemandPercent("instancesDistribution.onDemandPercentageAboveBaseCapacity")],
+        taints: &["taints"],
+        disk_size: &["volumeSize"],
+        disk_type: &["volumeType"],
+        tags: &["tags"],
+        ..Machines::UNKNOWN
+    },
     behaviour: Behaviour { count_differs: Outcome::Accepted, ..Behaviour::STRICT_BOUNDS },
     ..Layout::DEFAULT
 };
@@ -37,6 +48,11 @@ fn is_autoscaled(group: Attr) -> Answer {
 const CONTROLLER: Controller = Controller {
     edits: &Edits {
         never_sent: &["instanceType", "instanceTypes", "amiFamily", "volumeSize", "volumeType", "spot"],
+        pace: Pace {
+            unavailable: &["updateConfig.maxUnavailable"],
+            unavailable_percent: "updateConfig.maxUnavailablePercentage",
+            ..Pace::UNKNOWN
+        },
         ..Edits::NONE
     },
     survives: |_| Some("eksctl deletes a group only when it is told to"),

@@ -1,5 +1,5 @@
 use poolguard_sdk::in_dump::BlockedDrain;
-use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Nodes, Pace, Start};
+use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Machines, Nodes, Pace, Start};
 use poolguard_sdk::{Amount, Attr, Behaviour, Drain, EditedAttribute, Effect, Outcome, Pool, Resource};
 
 use super::declared;
@@ -28,6 +28,14 @@ const LAYOUT: Layout = Layout {
     autoscaling: Autoscaling::RoomBetweenBounds,
     start: Start::Minimum,
     machine_type: "machine.type",
+    machines: &Machines {
+        zones: &["zones"],
+        zones_are_optional: true,
+        taints: &["taints"],
+        disk_size: &["volume.size"],
+        disk_type: &["volume.type"],
+        ..Machines::UNKNOWN
+    },
     version: "kubernetes.version",
     behaviour: Behaviour { min_above_live: Outcome::Resized, max_below_live: Outcome::Resized, ..Behaviour::DEFAULT },
     ..Layout::DEFAULT

@@ -1,5 +1,5 @@
 use poolguard_sdk::in_dump::BlockedDrain;
-use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Nodes, Pace, Start};
+use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Machines, Nodes, Pace, Spot, Start};
 use poolguard_sdk::{Amount, Answer, Behaviour, Drain, Number, Outcome, Pool, Resource};
 
 use super::declared;
@@ -29,6 +29,17 @@ const LAYOUT: Layout = Layout {
     cluster: "clusterName",
     labels: "nodeLabels",
     machine_type: "platform.aws.instanceType",
+    machines: &Machines {
+        zones: &["platform.azure.availabilityZone"],
+        subnets: &["platform.aws.subnet"],
+        types: &["platform.azure.vmSize"],
+        spot: &[Spot::Equals("platform.aws.placement.marketType", "Spot")],
+        taints: &["taints"],
+        disk_size: &["platform.aws.rootVolume.size", "platform.azure.osDisk.sizeGiB"],
+        disk_type: &["platform.aws.rootVolume.type", "platform.azure.osDisk.diskStorageAccountType"],
+        tags: &["platform.aws.resourceTags"],
+        ..Machines::UNKNOWN
+    },
     behaviour: Behaviour { min_above_live: Outcome::Resized, max_below_live: Outcome::Resized, ..Behaviour::DEFAULT },
     ..Layout::DEFAULT
 };

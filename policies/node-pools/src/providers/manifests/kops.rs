@@ -1,4 +1,5 @@
-use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Nodes, Start};
+use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Machines, Nodes, Spot, Start};
+use poolguard_sdk::whole::{Fact, Profile};
 use poolguard_sdk::{Answer, Attr, Behaviour, Drain, Outcome, Pool, Resource, Value, json};
 
 use super::declared;
@@ -22,6 +23,22 @@ const LAYOUT: Layout = Layout {
     start: Start::Minimum,
     labels: "nodeLabels",
     machine_type: "machineType",
+    machines: &Machines {
+        zones: &["zones"],
+        subnets: &["subnets"],
+        types: &["mixedInstancesPolicy.instances"],
+        spot: &[
+            Spot::Written("maxPrice"),
+            Spot::OnDemandPercent("mixedInstancesPolicy.onDemandAboveBase"),
+            Spot::Equals("gcpProvisioningModel", "SPOT"),
+        ],
+        taints: &["taints"],
+        disk_size: &["rootVolumeSize", "rootVolume.size"],
+        disk_type: &["rootVolumeType", "rootVolume.type"],
+        tags: &["cloudLabels"],
+        refine: widen_types,
+        ..Machines::UNKNOWN
+    },
     behaviour: Behaviour { min_above_live: Outcome::Resized, max_below_live: Outcome::Resized, ..Behaviour::DEFAULT },
     ..Layout::DEFAULT
 };
@@ -53,4 +70,14 @@ fn declare(object: &Resource) -> Option<Pool> {
         state.autoscaled = Answer::No;
     }
     Some(pool)
+}
+
+/// `machineType` may list several, with commas, and requirements let the cloud choose.
+fn widen_types(group: Attr, profile: &mut Profile) {
+    if let [Fact::Known(listed)] = &profile.machine_types[..] {
+        profile.machine_types = listed.split(',').map(|name| Fact::Known(name.trim().into())).collect();
+    }
+    if !group.get("mixedInstancesPolicy.instanceRequirements").is_set().is_no() {
+        profile.machine_types = vec![Fact::Unknown];
+    }
 }

@@ -1,10 +1,11 @@
 use poolguard_sdk::in_dump::BlockedDrain;
-use poolguard_sdk::layout::{Autoscaling, Edits, Layout, LeftOut, Nodes, Start};
-use poolguard_sdk::{Answer, Drain, Hazard, HazardKind, Number, Origin, Pool, Resource};
+use poolguard_sdk::layout::{Autoscaling, Edits, Layout, LeftOut, Machines, Nodes, Spot, Start};
+use poolguard_sdk::whole::Profile;
+use poolguard_sdk::{Answer, Attr, Drain, Hazard, HazardKind, Number, Origin, Pool, Resource};
 
 use super::declared;
 use super::paired::Controller;
-use crate::providers::{Provider, Reader, add};
+use crate::providers::{Provider, Reader, add, aws_disk};
 
 pub const PROVIDER: Provider = Provider {
     name: "OpenShift",
@@ -33,8 +34,48 @@ const LAYOUT: Layout = Layout {
     cluster: r#"metadata.labels["machine.openshift.io/cluster-api-cluster"]"#,
     labels: "spec.template.spec.metadata.labels",
     machine_type: "spec.template.spec.providerSpec.value.instanceType",
+    machines: &Machines { taints: &["spec.template.spec.taints"], refine: read_provider_spec, ..Machines::UNKNOWN },
     ..Layout::DEFAULT
 };
+
+/// Below `providerSpec.value`.
+const AWS: Machines = Machines {
+    zones: &["placement.availabilityZone"],
+    spot: &[Spot::Written("spotMarketOptions"), Spot::Equals("marketType", "Spot")],
+    tags: &["tags"],
+    ..Machines::UNKNOWN
+};
+
+const AZURE: Machines = Machines {
+    zones: &["zone"],
+    zones_are_optional: true,
+    types: &["vmSize"],
+    spot: &[Spot::Written("spotVMOptions")],
+    disk_size: &["osDisk.diskSizeGB"],
+    disk_type: &["osDisk.managedDisk.storageAccountType"],
+    tags: &["tags"],
+    ..Machines::UNKNOWN
+};
+
+const GCP: Machines = Machines {
+    zones: &["zone"],
+    types: &["machineType"],
+    spot: &[Spot::Flag("preemptible"), Spot::Equals("provisioningModel", "Spot")],
+    disk_size: &["disks[0].sizeGb"],
+    disk_type: &["disks[0].type"],
+    tags: &["labels"],
+    ..Machines::UNKNOWN
+};
+
+fn read_provider_spec(set: Attr, profile: &mut Profile) {
+    let spec = set.get("spec.template.spec.providerSpec.value");
+    for (sign, machines) in [("instanceType", AWS), ("vmSize", AZURE), ("machineType", GCP)] {
+        if spec.get(sign).is_set().is_yes() {
+            machines.read(spec, profile);
+        }
+    }
+    aws_disk::read(spec.camel_case().get("block_devices"), profile);
+}
 
 const CONTROLLER: Controller = Controller {
     edits: &Edits {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use poolguard_sdk::layout::{Edits, LeftOut, Versions};
+use poolguard_sdk::whole::Moment;
 use poolguard_sdk::{Action, Answer, Attr, Effect, Number, Origin, Outcome, Pool, PoolState, Removal, Resource, Value};
 
 use super::{argo_cd, declared, flux, recreation, survival};
@@ -51,8 +52,23 @@ impl Controller<'_> {
         self.compare_versions(object, &declare)
     }
 
+    /// Adds how the pools of one version roll and drain.
+    fn describe(&self, version: &Resource, mut pools: Vec<Pool>) -> Vec<Pool> {
+        for pool in pools.iter_mut().filter(|pool| pool.has_profile(Moment::After)) {
+            let root = if self.camel_case { version.after().camel_case() } else { version.after() };
+            let spec = root.get(self.prefix(pool));
+            pool.update_profile(Moment::After, |profile| self.edits.describe(spec, profile));
+            if pool.has_profile(Moment::Before) {
+                let observed = root.optional(self.observed).get(pool.path.strip_prefix(self.spec).unwrap_or_default());
+                pool.update_profile(Moment::Before, |profile| self.edits.describe(observed, profile));
+            }
+        }
+        pools
+    }
+
     /// Not generic, so that the component holds one copy of it and not one for each provider.
     fn compare_versions(&self, object: &Resource, declare: &dyn Fn(&Resource) -> Vec<Pool>) -> Vec<Pool> {
+        let declare = |version: &Resource| self.describe(version, declare(version));
         let mut pools = if object.action == Action::Delete { Vec::new() } else { declare(object) };
         for pool in &mut pools {
             self.follow_applier(object, pool);
@@ -226,12 +242,16 @@ fn identity(pool: &Pool) -> (String, Option<String>) {
 fn keep_unchanged(pool: &mut Pool) {
     let Some(state) = pool.after.clone() else { return };
     set_before_from_file(pool, state, pool.count.after);
+    pool.keep_profile();
     pool.action = Action::NoOp;
 }
 
 /// Makes `pool` an update of `old`, which is its live object or else its earlier version.
 fn set_before(pool: &mut Pool, old: &Pool) {
     let Some(written) = old.after.clone() else { return };
+    if pool.before.is_none() || !pool.has_profile(Moment::Before) {
+        pool.copy_profile(Moment::Before, old);
+    }
     // An object under admission has a status of its own, and its provider has judged the count by that.
     let is_judged = pool.before.is_some();
     let Some(mut live) = pool.before.take().or(old.before.clone()) else {

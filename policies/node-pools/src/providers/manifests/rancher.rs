@@ -1,4 +1,5 @@
-use poolguard_sdk::layout::{Autoscaling, ClusterLayout, Edits, Layout, Nodes, Pace, Start};
+use poolguard_sdk::layout::{Autoscaling, ClusterLayout, Edits, Layout, Machines, Nodes, Pace, Spot, Start};
+use poolguard_sdk::whole::Moment;
 use poolguard_sdk::{
     Action, Amount, Answer, Attr, Behaviour, Drain, Hazard, HazardKind, Number, Origin, Outcome, Pool, Resource,
 };
@@ -30,6 +31,7 @@ const LAYOUT: Layout = Layout {
     max: "autoscaling_max_size",
     autoscaling: Autoscaling::Block("autoscaling_max_size"),
     start: Start::Unknown,
+    machines: &Machines { taints: &["taints"], ..Machines::UNKNOWN },
     behaviour: Behaviour { count_differs: Outcome::Unverified, ..Behaviour::DEFAULT },
     ..Layout::DEFAULT
 };
@@ -48,6 +50,14 @@ const EDITS: Edits = Edits {
 
 /// A machine config has its fields at the top level.
 const MACHINE_CONFIG: Edits = Edits { rolls: &[""], in_place: &["apiVersion", "metadata", "status"], ..Edits::NONE };
+
+const EC2_CONFIG: Machines = Machines {
+    types: &["instanceType"],
+    spot: &[Spot::Flag("requestSpotInstance")],
+    disk_size: &["rootSize"],
+    disk_type: &["volumeType"],
+    ..Machines::UNKNOWN
+};
 
 /// The paths above are Terraform's.
 fn in_its_case<'a>(cluster: &Resource, version: Attr<'a>) -> Attr<'a> {
@@ -120,6 +130,17 @@ fn declare(cluster: &Resource) -> Vec<Pool> {
         if let Some(state) = &mut pool.after {
             state.version = root.get(version).text().map(String::from);
         }
+        pool.update_profile(Moment::After, |profile| {
+            let drains = &mut profile.drain;
+            for moment in [&mut drains.on_roll, &mut drains.on_shrink, &mut drains.on_delete] {
+                *moment = drain(entry).into();
+            }
+            if let Some(config) =
+                machine_config(cluster, entry).filter(|config| config.kind.ends_with("/Amazonec2Config"))
+            {
+                EC2_CONFIG.read(config.after(), profile);
+            }
+        });
         pool.count.remedy.help = "Have the tool that applies this cluster leave the pool's `quantity` alone.".into();
         if entry.get("etcd_role").flag().or(entry.get("control_plane_role").flag()).is_yes() {
             pool.behaviour.zero_min = Outcome::Refused;
@@ -137,12 +158,16 @@ fn machine_config(cluster: &Resource, entry: Attr) -> Option<Resource> {
     cluster.related(&kind, entry.get("machine_config_ref.name").text()?).one()
 }
 
-fn set_drain(pool: &mut Pool, entry: Attr) {
-    let drain = match entry.get("drain_before_delete").flag() {
+fn drain(entry: Attr) -> Drain {
+    match entry.get("drain_before_delete").flag() {
         Answer::Yes => Drain::Proper,
         Answer::No => Drain::Skipped,
         Answer::Unknown => Drain::Unknown,
-    };
+    }
+}
+
+fn set_drain(pool: &mut Pool, entry: Attr) {
+    let drain = drain(entry);
     pool.update_details(|details| {
         if let Some(roll) = &mut details.roll {
             roll.drain = drain;

@@ -1,5 +1,6 @@
 use poolguard_sdk::in_dump::BlockedDrain;
-use poolguard_sdk::layout::{Autoscaling, ClusterLayout, Edits, Layout, Nodes, Pace, Start};
+use poolguard_sdk::layout::{Autoscaling, ClusterLayout, Edits, Layout, Machines, Nodes, Pace, Spot, Start};
+use poolguard_sdk::whole::{Fact, Profile};
 use poolguard_sdk::{Amount, Attr, Behaviour, Drain, Effect, Hazard, HazardKind, Outcome, Pool, Resource, Roll, path};
 
 use crate::providers::control_plane::{ClusterResource, VersionPaths};
@@ -24,6 +25,17 @@ pub const LAYOUT: Layout = Layout {
     cluster: "kubernetes_cluster_id",
     labels: "node_labels",
     machine_type: "vm_size",
+    machines: &Machines {
+        zones: &["zones", "availability_zones"],
+        zones_are_optional: true,
+        spot: &[Spot::Equals("priority", "Spot")],
+        taints: &["node_taints"],
+        disk_size: &["os_disk_size_gb"],
+        disk_type: &["os_disk_type"],
+        tags: &["tags"],
+        refine: add_own_taints,
+        ..Machines::UNKNOWN
+    },
     version: "orchestrator_version",
     edits: &EDITS,
     behaviour: Behaviour {
@@ -168,6 +180,20 @@ fn read(resource: &Resource, reader: &mut Reader) {
         CONTROL_PLANE.join(&mut pool, resource, &LAYOUT, attributes);
         apply_mode(&mut pool, resource.after().get("mode"));
         add(reader, pool);
+    }
+}
+
+/// AKS taints spot nodes, and those that are kept for its own pods, whether or not the pool says so.
+fn add_own_taints(pool: Attr, profile: &mut Profile) {
+    let is_reserved = pool.get("only_critical_addons_enabled").flag().into();
+    let own =
+        [(profile.spot, "kubernetes.azure.com/scalesetpriority", "spot"), (is_reserved, "CriticalAddonsOnly", "true")];
+    for (applies, key, value) in own {
+        match applies {
+            Fact::Known(true) => profile.add_taint(key, value, "NoSchedule"),
+            Fact::Unknown => profile.doubt_taints(),
+            Fact::Known(false) | Fact::Unset => {}
+        }
     }
 }
 

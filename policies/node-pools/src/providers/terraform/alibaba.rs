@@ -1,4 +1,4 @@
-use poolguard_sdk::layout::{Autoscaling, Layout, Nodes, Start};
+use poolguard_sdk::layout::{Autoscaling, Layout, Machines, Nodes, Spot, Start};
 use poolguard_sdk::{Attr, Behaviour, Number, Outcome, Resource};
 
 use crate::providers::{Provider, add, add_cluster};
@@ -25,6 +25,15 @@ const LAYOUT: Layout = Layout {
     name: &["node_pool_name", "name"],
     cluster: "cluster_id",
     machine_type: "instance_types[0]",
+    machines: &Machines {
+        subnets: &["vswitch_ids"],
+        spot: &[Spot::Equals("spot_strategy", "SpotWithPriceLimit"), Spot::Equals("spot_strategy", "SpotAsPriceGo")],
+        taints: &["taints"],
+        disk_size: &["system_disk_size"],
+        disk_type: &["system_disk_category"],
+        tags: &["tags"],
+        ..Machines::UNKNOWN
+    },
     behaviour: Behaviour { count_differs: Outcome::Unverified, ..Behaviour::DEFAULT },
     ..Layout::DEFAULT
 };

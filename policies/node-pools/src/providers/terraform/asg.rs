@@ -1,4 +1,5 @@
-use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Pace, Start};
+use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Machines, Pace, Start};
+use poolguard_sdk::whole::{Fact, Profile};
 use poolguard_sdk::{
     Action, Amount, Answer, Attr, Behaviour, Drain, EditedAttribute, Effect, Outcome, Pool, Resource, Unrecognised,
 };
@@ -22,6 +23,14 @@ pub const LAYOUT: Layout = Layout {
     start: Start::Minimum,
     name_prefix: "name_prefix",
     region: "region",
+    machines: &Machines {
+        zones: &["availability_zones"],
+        subnets: &["vpc_zone_identifier"],
+        types: &["mixed_instances_policy[0].launch_template[0].override[*].instance_type"],
+        tags: &["tag"],
+        refine: read_mixed_policy,
+        ..Machines::UNKNOWN
+    },
     edits: &Edits { resize_drain: Drain::Skipped, delete_drain: Drain::Skipped, ..Edits::NONE },
     resize_command: "aws autoscaling set-desired-capacity --region REGION --auto-scaling-group-name POOL \
                      --desired-capacity COUNT",
@@ -47,6 +56,18 @@ const REFRESHED: Edits = Edits {
     ..*LAYOUT.edits
 };
 
+/// With no such policy, the launch template says whether the machines are spot ones.
+fn read_mixed_policy(group: Attr, profile: &mut Profile) {
+    let policy = group.get("mixed_instances_policy[0]");
+    let distribution = policy.get("instances_distribution[0]");
+    if !distribution.is_set().is_no() {
+        let on_demand = distribution.get("on_demand_percentage_above_base_capacity").number().known();
+        profile.spot = on_demand.map(|percent| percent < 100).into();
+    } else if policy.is_set().is_yes() {
+        profile.spot = Fact::Known(false);
+    }
+}
+
 fn has_refresh(group: Attr) -> bool {
     group.get("instance_refresh").is_set().is_yes()
 }
@@ -67,6 +88,7 @@ fn read(resource: &Resource, reader: &mut Reader) {
     if has_refresh(group) {
         launch_template::explain_roll(&mut pool, resource, &REFRESHED.pace);
     }
+    launch_template::describe(&mut pool, resource);
     node_template_tags::check_scaling_group(&mut pool, resource);
     add_if_pool(reader, group, pool);
 }

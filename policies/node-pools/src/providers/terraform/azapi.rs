@@ -1,4 +1,4 @@
-use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Nodes, Pace, Start};
+use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Machines, Nodes, Pace, Spot, Start};
 use poolguard_sdk::{Answer, Attr, Behaviour, Outcome, Pool, Resource, Unrecognised};
 
 use super::aks;
@@ -28,6 +28,15 @@ const LAYOUT: Layout = Layout {
     cluster: "parent_id",
     labels: "body.properties.nodeLabels",
     machine_type: VM_SIZE,
+    machines: &Machines {
+        zones: &["body.properties.availabilityZones"],
+        spot: &[Spot::Equals("body.properties.scaleSetPriority", "Spot")],
+        disk_size: &["body.properties.osDiskSizeGB"],
+        disk_type: &["body.properties.osDiskType"],
+        taints: &["body.properties.nodeTaints"],
+        tags: &["body.properties.tags"],
+        ..*aks::LAYOUT.machines
+    },
     version: VERSION,
     edits: &EDITS,
     behaviour: Behaviour { inert_bounds: Outcome::Unverified, ..aks::LAYOUT.behaviour },

@@ -1,4 +1,4 @@
-use poolguard_sdk::layout::{Edits, Layout, Nodes};
+use poolguard_sdk::layout::{Edits, Layout, Machines, Nodes};
 
 use crate::providers::{Provider, add, add_cluster_with_pools};
 
@@ -19,6 +19,7 @@ const INLINE: Layout = Layout {
     name: &["label"],
     cluster: "cluster_id",
     machine_type: "size",
+    machines: &Machines { taints: &["taint"], ..Machines::PLAIN },
     ..Layout::DEFAULT
 };
 

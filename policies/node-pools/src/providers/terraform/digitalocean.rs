@@ -1,4 +1,4 @@
-use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Nodes, Start};
+use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Machines, Nodes, Start};
 use poolguard_sdk::{Behaviour, Outcome};
 
 use crate::providers::{Provider, add, add_cluster_with_pools};
@@ -27,6 +27,7 @@ const LAYOUT: Layout = Layout {
     start: Start::Minimum,
     cluster: "cluster_id",
     machine_type: "size",
+    machines: &Machines { taints: &["taint"], tags: &["tags"], ..Machines::PLAIN },
     edits: &Edits { replaces: &["size", "gpu_partition_mode", "cluster_id"], taints: "taint", ..Edits::NONE },
     behaviour: Behaviour {
         count_outside_bounds: Outcome::Resized,

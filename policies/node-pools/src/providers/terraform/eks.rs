@@ -1,5 +1,5 @@
 use poolguard_sdk::in_dump::BlockedDrain;
-use poolguard_sdk::layout::{Autoscaling, ClusterLayout, Edits, Layout, Nodes, Pace};
+use poolguard_sdk::layout::{Autoscaling, ClusterLayout, Edits, Layout, Machines, Nodes, Pace, Spot};
 use poolguard_sdk::{
     Action, Amount, Attr, Behaviour, Concern, ConcernKind, Drain, Hazard, HazardKind, Pool, Resource, path,
 };
@@ -37,6 +37,14 @@ pub const LAYOUT: Layout = Layout {
     cluster: "cluster_name",
     region: "region",
     machine_type: "instance_types[0]",
+    machines: &Machines {
+        subnets: &["subnet_ids", "subnets"],
+        spot: &[Spot::Equals("capacity_type", "SPOT")],
+        taints: &["taint", "taints"],
+        disk_size: &["disk_size"],
+        tags: &["tags_all", "tags"],
+        ..Machines::UNKNOWN
+    },
     version: "version",
     edits: &EDITS,
     resize_command: "aws eks update-nodegroup-config --region REGION --cluster-name CLUSTER \
@@ -100,6 +108,7 @@ fn read(resource: &Resource, reader: &mut Reader) {
     if let Some(hazard) = floating_template("", resource.after()) {
         pool.hazards.push(hazard);
     }
+    launch_template::describe(&mut pool, resource);
     launch_template::explain_roll(&mut pool, resource, &EDITS.pace);
     CONTROL_PLANE.join(&mut pool, resource, &LAYOUT, resource.after());
     let is_enforced = |path: &str| {

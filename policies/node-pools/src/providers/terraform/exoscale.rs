@@ -1,4 +1,4 @@
-use poolguard_sdk::layout::{Edits, Layout, Nodes};
+use poolguard_sdk::layout::{Edits, Layout, Machines, Nodes};
 
 use crate::providers::{Provider, add, add_cluster};
 
@@ -18,6 +18,14 @@ const LAYOUT: Layout = Layout {
     count: "size",
     cluster: "cluster_id",
     machine_type: "instance_type",
+    machines: &Machines {
+        zones: &["zone"],
+        spot: &[],
+        taints: &["taints"],
+        disk_size: &["disk_size"],
+        tags: &["labels"],
+        ..Machines::UNKNOWN
+    },
     edits: &Edits { replaces: &["cluster_id", "zone"], ..Edits::NONE },
     ..Layout::DEFAULT
 };

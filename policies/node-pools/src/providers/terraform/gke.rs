@@ -1,5 +1,5 @@
 use poolguard_sdk::in_dump::BlockedDrain;
-use poolguard_sdk::layout::{Autoscaling, ClusterLayout, Edits, Layout, Nodes, Pace, Start};
+use poolguard_sdk::layout::{Autoscaling, ClusterLayout, Edits, Layout, Machines, Nodes, Pace, Spot, Start};
 use poolguard_sdk::{
     Action, Answer, Attr, Behaviour, Cluster, Concern, ConcernKind, CountAttribute, Drain, Hazard, HazardKind, Number,
     Outcome, Pool, Resource, path,
@@ -14,6 +14,8 @@ pub const PROVIDER: Provider = Provider {
     summary: "Counts are per zone. A pool with no count starts empty.",
     read,
 };
+
+const RESPECTS_BUDGETS: &str = "node_drain_config[0].respect_pdb_during_node_pool_deletion";
 
 pub const LAYOUT: Layout = Layout {
     provider: "gke",
@@ -36,6 +38,20 @@ pub const LAYOUT: Layout = Layout {
     account: "project",
     labels: "node_config[0].labels",
     machine_type: "node_config[0].machine_type",
+    machines: &Machines {
+        zones: &["node_locations"],
+        spot: &[Spot::Flag("node_config[0].spot"), Spot::Flag("node_config[0].preemptible")],
+        taints: &["node_config[0].taint"],
+        disk_size: &["node_config[0].disk_size_gb", "node_config[0].boot_disk[0].size_gb"],
+        disk_type: &["node_config[0].disk_type", "node_config[0].boot_disk[0].disk_type"],
+        tags: &["node_config[0].resource_labels"],
+        refine: |pool, profile| {
+            if pool.get(RESPECTS_BUDGETS).flag().is_yes() {
+                profile.drain.on_delete = Drain::Proper.into();
+            }
+        },
+        ..Machines::UNKNOWN
+    },
     version: "version",
     edits: &Edits { replaces: REPLACED_BY, ..EDITS },
     resize_command: "gcloud container clusters resize CLUSTER --project ACCOUNT --location REGION \
@@ -255,7 +271,7 @@ fn refine(resource: &Resource, mut pool: Pool) -> Pool {
     if let Some(hazard) = mixed_limits(planned, &pool) {
         pool.hazards.push(hazard);
     }
-    let drains = resource.before().get(&pool.path).get("node_drain_config[0].respect_pdb_during_node_pool_deletion");
+    let drains = resource.before().get(&pool.path).get(RESPECTS_BUDGETS);
     if pool.action != Action::Update && drains.flag().is_yes() {
         pool.update_details(|details| details.removal.iter_mut().for_each(|removal| removal.drain = Drain::Proper));
     }

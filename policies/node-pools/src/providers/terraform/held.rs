@@ -1,5 +1,6 @@
 //! Kubernetes objects that Terraform applies. They are read by the providers of their own kinds.
 
+use poolguard_sdk::whole::Moment;
 use poolguard_sdk::{
     Action, Answer, Attr, Concern, ConcernKind, Holder, Origin, Pool, Resource, Unrecognised, Value, documents_in,
     json, path,
@@ -229,8 +230,9 @@ fn replaced_pools(
         };
         match pools.iter_mut().find(succeeds) {
             Some(new) if old.action == Action::Delete && !is_never_deleted(holder) => {
-                let concerns = new.details().concerns;
+                let (concerns, written) = (new.details().concerns, new.clone());
                 (new.action, new.before, new.properties) = (action, old.before, old.properties);
+                new.copy_profile(Moment::After, &written);
                 (new.replace_paths, new.reason) = (causes.into(), holder.reason.clone());
                 new.behaviour.unique_names = true;
                 // What the dump was joined with is the old pool's, and says nothing of the new one's nodes.

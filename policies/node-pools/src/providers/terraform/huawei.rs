@@ -1,7 +1,7 @@
-use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Nodes};
+use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Machines, Nodes};
 use poolguard_sdk::{Action, Answer, Resource};
 
-use crate::providers::{Provider, Reader, add, add_cluster};
+use crate::providers::{Provider, Reader, add, add_cluster, forget_chosen_zone};
 
 pub const PROVIDER: Provider = Provider {
     name: "Huawei",
@@ -23,6 +23,15 @@ const LAYOUT: Layout = Layout {
     autoscaling: Autoscaling::Switch(&["scall_enable"]),
     cluster: "cluster_id",
     machine_type: "flavor_id",
+    machines: &Machines {
+        zones: &["availability_zone"],
+        taints: &["taints"],
+        disk_size: &["root_volume[0].size"],
+        disk_type: &["root_volume[0].volumetype"],
+        tags: &["tags"],
+        refine: |_, profile| forget_chosen_zone(profile, "random"),
+        ..Machines::UNKNOWN
+    },
     edits: &Edits { refused: FIXED_AT_CREATION, ..Edits::NONE },
     ..Layout::DEFAULT
 };

@@ -1,4 +1,4 @@
-use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Nodes};
+use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Machines, Nodes};
 use poolguard_sdk::{Action, Behaviour, Outcome, Resource};
 
 use crate::providers::{Provider, Reader, add, add_cluster};
@@ -20,6 +20,7 @@ const LAYOUT: Layout = Layout {
     name: &["worker_pool_name"],
     cluster: "cluster",
     machine_type: "flavor",
+    machines: &Machines { zones: &["zones[*].name"], spot: &[], taints: &["taints"], ..Machines::UNKNOWN },
     edits: &Edits {
         replaces: &[
             "flavor",

@@ -1,7 +1,7 @@
-use poolguard_sdk::layout::{Autoscaling, Layout, Nodes};
+use poolguard_sdk::layout::{Autoscaling, Layout, Machines, Nodes};
 use poolguard_sdk::{Behaviour, Outcome};
 
-use crate::providers::{Provider, add, add_cluster};
+use crate::providers::{Provider, add, add_cluster, forget_chosen_zone};
 
 pub const PROVIDER: Provider = Provider {
     name: "IONOS",
@@ -22,6 +22,14 @@ const LAYOUT: Layout = Layout {
     autoscaling: Autoscaling::Block("auto_scaling"),
     cluster: "k8s_cluster_id",
     machine_type: "cpu_family",
+    machines: &Machines {
+        zones: &["availability_zone"],
+        spot: &[],
+        disk_size: &["storage_size"],
+        disk_type: &["storage_type"],
+        refine: |_, profile| forget_chosen_zone(profile, "AUTO"),
+        ..Machines::UNKNOWN
+    },
     behaviour: Behaviour { equal_bounds: Outcome::Refused, zero_min: Outcome::Refused, ..Behaviour::STRICT_BOUNDS },
     ..Layout::DEFAULT
 };

@@ -5,8 +5,11 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use poolguard_sdk::layout::{Edits, LeftOut, Pace};
+use poolguard_sdk::layout::{Edits, LeftOut, Machines, Pace, Spot};
+use poolguard_sdk::whole::{Fact, Moment};
 use poolguard_sdk::{Action, Attr, EditedAttribute, Effect, HazardKind, Origin, Pool, Resource, path};
+
+use crate::providers::aws_disk;
 
 pub const TYPE: &str = "aws_launch_template";
 
@@ -46,7 +49,7 @@ pub fn explain_roll(pool: &mut Pool, group: &Resource, pace: &Pace) {
     if pool.hazard(HazardKind::RollsNodes).is_none() && !group.is_paired_source() {
         return;
     }
-    let Some(reference) = reference_of(group) else { return };
+    let Some(reference) = reference_of(group.after()) else { return };
     let version_path = path::join(reference.block, "version");
     let (old, new) = (group.before().get(&version_path), group.after().get(&version_path));
     let own = pool.details().edits.into_iter().find(|edit| edit.path == version_path);
@@ -58,7 +61,7 @@ pub fn explain_roll(pool: &mut Pool, group: &Resource, pace: &Pace) {
     if own.is_none() && !follows_template {
         return;
     }
-    let template = find(group, reference).map(|template| match EDITS.predict(&template, None) {
+    let template = find(group, group.after(), reference).map(|template| match EDITS.predict(&template, None) {
         Some(predicted) => Rc::new(predicted),
         None => template,
     });
@@ -89,9 +92,62 @@ fn causes(own: Option<EditedAttribute>, template: Option<&Resource>, old: Attr, 
     edits
 }
 
+/// Adds what the template says of the machines of `group`, where the group itself does not say.
+pub fn describe(pool: &mut Pool, group: &Resource) {
+    for (moment, values) in [(Moment::Before, group.before()), (Moment::After, group.after())] {
+        if !pool.has_profile(moment) {
+            continue;
+        }
+        let Some(reference) = reference_of(values) else { continue };
+        let Some(template) = find(group, values, reference) else { continue };
+        let written = if moment == Moment::Before { template.before() } else { template.after() };
+        if !written.is_set().is_yes() || !is_in_use(written, values.get(reference.block).get("version")) {
+            continue;
+        }
+        pool.update_profile(moment, |profile| {
+            let own = profile.clone();
+            MACHINES.read(written, profile);
+            aws_disk::read(written.get("block_device_mappings"), profile);
+            if own.spot != Fact::Unknown {
+                profile.spot = own.spot;
+            }
+            if names_types(group, values) {
+                profile.machine_types = own.machine_types;
+            }
+        });
+    }
+}
+
+const MACHINES: Machines = Machines {
+    types: &["instance_type"],
+    spot: &[Spot::Equals("instance_market_options[0].market_type", "spot")],
+    ..Machines::UNKNOWN
+};
+
+/// Whether the group's own machine types go before the template's. A plan fills them in where they are left out.
+fn names_types(group: &Resource, values: Attr) -> bool {
+    let paths = ["instance_types", "mixed_instances_policy[0].launch_template[0].override"];
+    paths.iter().any(|path| !values.get(path).is_set().is_no() && !group.is_set(path).is_no())
+}
+
+/// Whether a group that asks for `version` gets the template as it is written, which is its latest version.
+fn is_in_use(template: Attr, version: Attr) -> bool {
+    let latest = template.get("latest_version").number().known();
+    if version.is_unknown() || version.text() == Some("$Latest") {
+        return true;
+    }
+    match version.number().known() {
+        Some(number) => latest == Some(number),
+        None => {
+            let is_default = latest.is_some() && template.get("default_version").number().known() == latest;
+            is_default || template.get("update_default_version").flag().is_yes()
+        }
+    }
+}
+
 /// The user data that the instances of `group` start with, if the run shows it.
 pub fn user_data(group: &Resource) -> Option<String> {
-    let template = find(group, reference_of(group)?)?;
+    let template = find(group, group.after(), reference_of(group.after())?)?;
     String::from_utf8(BASE64_STANDARD.decode(template.after().get("user_data").text()?).ok()?).ok()
 }
 
@@ -99,12 +155,13 @@ fn is_alias(version: Attr) -> bool {
     matches!(version.text(), Some("$Latest" | "$Default"))
 }
 
-fn reference_of(group: &Resource) -> Option<&'static Reference> {
-    REFERENCES.iter().find(|reference| group.after().get(reference.block).is_set().is_yes())
+fn reference_of(group: Attr) -> Option<&'static Reference> {
+    REFERENCES.iter().find(|reference| group.get(reference.block).is_set().is_yes())
 }
 
-fn find(group: &Resource, reference: &Reference) -> Option<Rc<Resource>> {
-    let block = group.after().get(reference.block);
+/// `values` are one side of `group`.
+fn find(group: &Resource, values: Attr, reference: &Reference) -> Option<Rc<Resource>> {
+    let block = values.get(reference.block);
     for (own, of_template) in [(reference.id, "id"), (reference.name, "name")] {
         if let Some(value) = block.get(own).text() {
             let mut found = group.nearest(TYPE, Some((of_template, value)), |_| true);

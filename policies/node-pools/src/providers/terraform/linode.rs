@@ -1,4 +1,4 @@
-use poolguard_sdk::layout::{Autoscaling, ClusterLayout, Edits, Layout, Nodes, Start, Versions};
+use poolguard_sdk::layout::{Autoscaling, ClusterLayout, Edits, Layout, Machines, Nodes, Start, Versions};
 use poolguard_sdk::{Action, Attr, Effect, Pool, Resource, Roll};
 
 use crate::providers::{Provider, Reader, add, add_cluster};
@@ -21,6 +21,7 @@ const LAYOUT: Layout = Layout {
     name: &["label"],
     cluster: "cluster_id",
     machine_type: "type",
+    machines: &Machines { taints: &["taint"], tags: &["tags"], ..Machines::PLAIN },
     edits: &Edits { replaces: &["type", "disk_encryption", "cluster_id"], taints: "taint", ..Edits::NONE },
     ..Layout::DEFAULT
 };

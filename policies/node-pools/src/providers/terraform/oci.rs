@@ -1,4 +1,4 @@
-use poolguard_sdk::layout::{Edits, Layout, Nodes, Start};
+use poolguard_sdk::layout::{Edits, Layout, Machines, Nodes, Spot, Start};
 use poolguard_sdk::{Attr, Resource};
 
 use crate::providers::{Provider, add, add_cluster};
@@ -20,6 +20,13 @@ const LAYOUT: Layout = Layout {
     cluster: "cluster_id",
     labels: "initial_node_labels",
     machine_type: "node_shape",
+    machines: &Machines {
+        zones: &["node_config_details[0].placement_configs[*].availability_domain"],
+        spot: &[Spot::Written("node_config_details[0].placement_configs[*].preemptible_node_config")],
+        disk_size: &["node_source_details[0].boot_volume_size_in_gbs"],
+        tags: &["freeform_tags", "node_config_details[0].freeform_tags"],
+        ..Machines::UNKNOWN
+    },
     edits: &Edits { replaces: &["cluster_id", "compartment_id", "node_image_id", "node_image_name"], ..Edits::NONE },
     ..Layout::DEFAULT
 };

@@ -1,4 +1,4 @@
-use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Nodes};
+use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Machines, Nodes};
 use poolguard_sdk::{Action, Answer, Behaviour, Number, Resource};
 
 use crate::providers::{Provider, Reader, add, add_cluster};
@@ -19,6 +19,13 @@ const LAYOUT: Layout = Layout {
     autoscaling: Autoscaling::RoomBetweenBounds,
     cluster: "cluster_id",
     machine_type: "flavor_id",
+    machines: &Machines {
+        zones: &["labels.availability_zone"],
+        spot: &[],
+        disk_size: &["labels.boot_volume_size"],
+        disk_type: &["labels.boot_volume_type"],
+        ..Machines::UNKNOWN
+    },
     edits: &Edits {
         replaces: &["name", "cluster_id", "flavor_id", "image_id", "labels", "role", "docker_volume_size"],
         ..Edits::NONE

@@ -1,4 +1,4 @@
-use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Nodes, Start};
+use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Machines, Nodes, Start};
 use poolguard_sdk::{Action, Answer, Behaviour, Resource};
 
 use crate::providers::{Provider, Reader, add, add_cluster};
@@ -25,6 +25,7 @@ const LAYOUT: Layout = Layout {
     cluster: "kube_id",
     labels: "template[0].metadata[0].labels",
     machine_type: "flavor_name",
+    machines: &Machines { zones: &["availability_zones"], taints: &["template[0].spec[0].taints"], ..Machines::PLAIN },
     edits: &Edits {
         replaces: &[
             "name",

@@ -1,4 +1,4 @@
-use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Start};
+use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Machines, Spot, Start};
 use poolguard_sdk::{Action, Behaviour, Hazard, HazardKind, Outcome, Pool, Remedy, Resource};
 
 use crate::providers::{Provider, Reader, add, add_cluster};
@@ -19,6 +19,15 @@ const CLASSIC: Layout = Layout {
     start: Start::Minimum,
     cluster: "cluster",
     machine_type: "machine_type",
+    machines: &Machines {
+        zones: &["availability_zone", "availability_zones"],
+        subnets: &["subnet_id"],
+        spot: &[Spot::Flag("use_spot_instances")],
+        taints: &["taints"],
+        disk_size: &["disk_size"],
+        tags: &["aws_tags"],
+        ..Machines::UNKNOWN
+    },
     edits: &Edits {
         refused: &[
             "cluster",
@@ -45,6 +54,12 @@ const HOSTED: Layout = Layout {
     max: "autoscaling.max_replicas",
     autoscaling: Autoscaling::Switch(&["autoscaling.enabled"]),
     machine_type: "aws_node_pool.instance_type",
+    machines: &Machines {
+        spot: &[Spot::Flag("aws_node_pool.use_spot_instances")],
+        disk_size: &["aws_node_pool.disk_size"],
+        tags: &["aws_node_pool.tags"],
+        ..*CLASSIC.machines
+    },
     version: "version",
     edits: &Edits {
         rolls: &["version"],

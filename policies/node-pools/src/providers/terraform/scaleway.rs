@@ -1,5 +1,6 @@
-use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Nodes};
-use poolguard_sdk::{Behaviour, Outcome};
+use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Machines, Nodes, Pace};
+use poolguard_sdk::whole::{Fact, Profile};
+use poolguard_sdk::{Amount, Attr, Behaviour, Outcome};
 
 use crate::providers::{Provider, add, add_cluster};
 
@@ -24,6 +25,16 @@ const LAYOUT: Layout = Layout {
     autoscaling: Autoscaling::Switch(&["autoscaling"]),
     cluster: "cluster_id",
     machine_type: "node_type",
+    machines: &Machines {
+        zones: &["zone"],
+        spot: &[],
+        taints: &["taints"],
+        disk_size: &["root_volume_size_in_gb"],
+        disk_type: &["root_volume_type"],
+        tags: &["tags"],
+        refine: refine,
+        ..Machines::UNKNOWN
+    },
     edits: &Edits {
         replaces: &[
             "name",
@@ -35,8 +46,23 @@ const LAYOUT: Layout = Layout {
             "root_volume_size_in_gb",
             "public_ip_disabled",
         ],
+        pace: Pace {
+            unavailable: &["upgrade_policy[0].max_unavailable"],
+            default_unavailable: Some(Amount::Nodes(1)),
+            surge: &["upgrade_policy[0].max_surge"],
+            default_surge: Some(Amount::Nodes(0)),
+            ..Pace::UNKNOWN
+        },
         ..Edits::NONE
     },
     behaviour: Behaviour { count_differs: Outcome::Accepted, unique_names: true, ..Behaviour::DEFAULT },
     ..Layout::DEFAULT
 };
+
+/// A pool is in one zone, and a tag such as `taint=key=value:Effect` is a taint too.
+fn refine(_: Attr, profile: &mut Profile) {
+    profile.max_zones = Fact::Known(1);
+    if profile.tags.known().is_none_or(|tags| tags.keys().any(|tag| tag.starts_with("taint="))) {
+        profile.doubt_taints();
+    }
+}

@@ -1,4 +1,4 @@
-use poolguard_sdk::layout::{Autoscaling, ClusterLayout, Edits, Layout, Nodes, Pace, Start};
+use poolguard_sdk::layout::{Autoscaling, ClusterLayout, Edits, Layout, Machines, Nodes, Pace, Start};
 use poolguard_sdk::{Action, EditedAttribute, Effect, Hazard, HazardKind, Pool, Resource, path};
 
 use crate::providers::{Provider, Reader, add};
@@ -20,6 +20,14 @@ const LAYOUT: Layout = Layout {
     autoscaling: Autoscaling::RoomBetweenBounds,
     start: Start::Minimum,
     machine_type: "machine_type",
+    machines: &Machines {
+        zones: &["availability_zones"],
+        spot: &[],
+        taints: &["taints"],
+        disk_size: &["volume_size"],
+        disk_type: &["volume_type"],
+        ..Machines::UNKNOWN
+    },
     edits: &Edits {
         rolls: &["machine_type", "os_name", "volume_type", "volume_size"],
         pace: Pace { unavailable: &["max_unavailable"], surge: &["max_surge"], ..Pace::UNKNOWN },

@@ -1,4 +1,4 @@
-use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Nodes, Start};
+use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Machines, Nodes, Spot, Start};
 use poolguard_sdk::{Action, Answer, Attr, Behaviour, Hazard, HazardKind, Number, Outcome, Pool, Resource};
 
 use crate::providers::{Provider, Reader, add, add_cluster};
@@ -24,6 +24,17 @@ const LAYOUT: Layout = Layout {
     start: Start::Unknown,
     cluster: "cluster_id",
     machine_type: "auto_scaling_config[0].instance_type",
+    machines: &Machines {
+        zones: &["zones"],
+        subnets: &["subnet_ids"],
+        types: &["auto_scaling_config[0].instance_type", "auto_scaling_config[0].backup_instance_types"],
+        spot: &[Spot::Equals("auto_scaling_config[0].instance_charge_type", "SPOTPAID")],
+        taints: &["taints"],
+        disk_size: &["auto_scaling_config[0].system_disk_size"],
+        disk_type: &["auto_scaling_config[0].system_disk_type"],
+        tags: &["tags"],
+        ..Machines::UNKNOWN
+    },
     edits: &Edits {
         replaces: &["cluster_id", "vpc_id", "subnet_ids", "auto_scaling_config[0].instance_type"],
         ..Edits::NONE

@@ -1,4 +1,4 @@
-use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Nodes};
+use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Machines, Nodes};
 
 use crate::providers::{Provider, add, add_cluster_with_pools};
 
@@ -23,6 +23,7 @@ const LAYOUT: Layout = Layout {
     name: &["label"],
     cluster: "cluster_id",
     machine_type: "plan",
+    machines: &Machines { taints: &["taints"], tags: &["tag"], ..Machines::PLAIN },
     edits: &Edits { never_sent: &["plan", "label"], ..Edits::NONE },
     ..Layout::DEFAULT
 };

@@ -1,5 +1,5 @@
 use poolguard_sdk::in_dump::BlockedDrain;
-use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Nodes, Pace, Start};
+use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Machines, Nodes, Pace, Spot, Start};
 use poolguard_sdk::{Action, Amount, Answer, CountAttribute, Drain, Resource, path};
 
 use crate::providers::{Provider, Reader, add, add_cluster};
@@ -30,6 +30,15 @@ const LAYOUT: Layout = Layout {
     cluster: "cluster_id",
     labels: "node_labels",
     machine_type: "instance_template[0].platform_id",
+    machines: &Machines {
+        zones: &["allocation_policy[0].location[*].zone"],
+        spot: &[Spot::Flag("instance_template[0].scheduling_policy[0].preemptible")],
+        taints: &["node_taints"],
+        disk_size: &["instance_template[0].boot_disk[0].size"],
+        disk_type: &["instance_template[0].boot_disk[0].type"],
+        tags: &["labels", "instance_template[0].labels"],
+        ..Machines::UNKNOWN
+    },
     version: "version",
     edits: &Edits {
         rolls: &["version", "instance_template[0].platform_id", "instance_template[0].resources"],

@@ -1,13 +1,53 @@
 //! The objects that a pool names in `infrastructureRef`: machine templates, and four kinds of machine pool.
 
-use poolguard_sdk::layout::{Autoscaling, Edits, Layout, LeftOut, Pace};
+use poolguard_sdk::layout::{Autoscaling, Edits, Layout, LeftOut, Machines, Pace, Spot};
 use poolguard_sdk::{Amount, Answer, Attr, Behaviour, Drain, Number, Outcome, Roll};
 
 use crate::providers::terraform::{aks, asg, eks, gke};
 
 pub const GROUP: &str = "infrastructure.cluster.x-k8s.io";
 
-pub const TEMPLATES: [&str; 3] = ["AWSMachineTemplate", "AzureMachineTemplate", "GCPMachineTemplate"];
+/// Each kind of machine template, with its paths below `spec.template.spec`.
+const TEMPLATES: [(&str, Machines); 3] = [
+    (
+        "AWSMachineTemplate",
+        Machines {
+            types: &["instanceType"],
+            spot: &[Spot::Written("spotMarketOptions"), Spot::Equals("marketType", "Spot")],
+            disk_size: &["rootVolume.size"],
+            disk_type: &["rootVolume.type"],
+            tags: &["additionalTags"],
+            ..Machines::UNKNOWN
+        },
+    ),
+    (
+        "AzureMachineTemplate",
+        Machines {
+            types: &["vmSize"],
+            spot: &[Spot::Written("spotVMOptions")],
+            disk_size: &["osDisk.diskSizeGB"],
+            disk_type: &["osDisk.managedDisk.storageAccountType"],
+            tags: &["additionalTags"],
+            ..Machines::UNKNOWN
+        },
+    ),
+    (
+        "GCPMachineTemplate",
+        Machines {
+            types: &["instanceType"],
+            spot: &[Spot::Flag("preemptible"), Spot::Equals("provisioningModel", "Spot")],
+            disk_size: &["rootDeviceSize"],
+            disk_type: &["rootDeviceType"],
+            tags: &["additionalLabels"],
+            ..Machines::UNKNOWN
+        },
+    ),
+];
+
+/// `None` for a kind that is no machine template, or one that is not read.
+pub fn template_machines(kind: Attr) -> Option<&'static Machines> {
+    TEMPLATES.iter().find(|(name, _)| kind.text() == Some(name)).map(|(_, machines)| machines)
+}
 
 /// Below `spec`. Every edit is refused, but where the provider fills in a default, writing it out is no edit.
 pub const TEMPLATE_EDITS: [Edits; 2] = [
@@ -64,6 +104,17 @@ const AWS_MANAGED: PoolKind = PoolKind {
         default_bound: None,
         autoscaling: Autoscaling::RoomBetweenBounds,
         machine_type: "spec.instanceType",
+        machines: &Machines {
+            zones: &["spec.availabilityZones"],
+            subnets: &["spec.subnetIDs"],
+            types: &["spec.awsLaunchTemplate.instanceType"],
+            spot: &[Spot::Equals("spec.capacityType", "spot")],
+            taints: &["spec.taints"],
+            disk_size: &["spec.diskSize", "spec.awsLaunchTemplate.rootVolume.size"],
+            disk_type: &["spec.awsLaunchTemplate.rootVolume.type"],
+            tags: &["spec.additionalTags"],
+            ..Machines::UNKNOWN
+        },
         behaviour: Behaviour::STRICT_BOUNDS,
         edits: &Edits {
             rolls: &["amiVersion", "awsLaunchTemplate"],
@@ -110,6 +161,21 @@ const AWS: PoolKind = PoolKind {
         max: "spec.maxSize",
         autoscaling: Autoscaling::Custom(has_discovery_tag),
         machine_type: "spec.awsLaunchTemplate.instanceType",
+        machines: &Machines {
+            zones: &["spec.availabilityZones"],
+            types: &["spec.mixedInstancesPolicy.overrides[*].instanceType"],
+            spot: &[
+                Spot::Written("spec.awsLaunchTemplate.spotMarketOptions"),
+                Spot::Equals("spec.awsLaunchTemplate.marketType", "Spot"),
+                Spot::OnDemandPercent(
+                    "spec.mixedInstancesPolicy.instancesDistribution.onDemandPercentageAboveBaseCapacity",
+                ),
+            ],
+            disk_size: &["spec.awsLaunchTemplate.rootVolume.size"],
+            disk_type: &["spec.awsLaunchTemplate.rootVolume.type"],
+            tags: &["spec.additionalTags"],
+            ..Machines::UNKNOWN
+        },
         behaviour: Behaviour { unique_names: false, ..asg::LAYOUT.behaviour },
         edits: &Edits {
             rolls: &["awsLaunchTemplate"],
@@ -149,6 +215,15 @@ const AZURE_MANAGED: PoolKind = PoolKind {
         max: "spec.scaling.maxSize",
         autoscaling: Autoscaling::Block("spec.scaling"),
         machine_type: "spec.sku",
+        machines: &Machines {
+            zones: &["spec.availabilityZones"],
+            spot: &[Spot::Equals("spec.scaleSetPriority", "Spot")],
+            disk_size: &["spec.osDiskSizeGB"],
+            disk_type: &["spec.osDiskType"],
+            taints: &["spec.taints"],
+            tags: &["spec.additionalTags"],
+            ..*aks::LAYOUT.machines
+        },
         behaviour: Behaviour { min_above_live: Outcome::Accepted, ..Behaviour::DEFAULT },
         edits: &Edits {
             refused: &[
@@ -207,6 +282,16 @@ const GCP_MANAGED: PoolKind = PoolKind {
             (object.get("spec.scaling.enableAutoscaling").json() != false).into()
         }),
         machine_type: "spec.machineType",
+        machines: &Machines {
+            zones: &["spec.nodeLocations"],
+            types: &["spec.instanceType"],
+            spot: &[Spot::Flag("spec.spot"), Spot::Flag("spec.preemptible")],
+            taints: &["spec.kubernetesTaints"],
+            disk_size: &["spec.diskSizeGb", "spec.diskSizeGB"],
+            disk_type: &["spec.diskType"],
+            tags: &["spec.additionalLabels"],
+            ..Machines::UNKNOWN
+        },
         behaviour: Behaviour { min_above_live: Outcome::Accepted, ..Behaviour::DEFAULT },
         edits: &Edits {
             rolls: &["imageType"],

@@ -1,6 +1,7 @@
 //! Joins a MachinePool, which holds the count and the version, to the object that holds the rest.
 
 use poolguard_sdk::layout::Edits;
+use poolguard_sdk::whole::Moment;
 use poolguard_sdk::{Action, Answer, Edit, Effect, HazardKind, Number, Pool, Related, Remedy, Resource, json};
 
 use super::infrastructure::PoolKind;
@@ -45,6 +46,7 @@ pub fn alone(backing: &Resource, kind: &'static PoolKind) -> Vec<Pool> {
     let controller = Controller { edits: kind.layout.edits, dropped_count: None, ..CONTROLLER };
     let mut pools = controller.pools(backing, |version| {
         let mut pool = declared::pool(&kind.layout, version, "", version.after());
+        describe_pace(&mut pool, version, kind);
         pool.count.configured = Answer::No;
         if let Some(after) = &mut pool.after {
             after.count = Number::Unknown;
@@ -56,6 +58,12 @@ pub fn alone(backing: &Resource, kind: &'static PoolKind) -> Vec<Pool> {
         set_pace(pool, backing, kind);
     }
     pools
+}
+
+fn describe_pace(pool: &mut Pool, backing: &Resource, kind: &PoolKind) {
+    pool.update_profile(Moment::After, |profile| {
+        (kind.roll)(backing.after().get("spec")).unwrap_or_default().describe(profile);
+    });
 }
 
 fn set_pace(pool: &mut Pool, backing: &Resource, kind: &PoolKind) {
@@ -96,9 +104,9 @@ fn join(pool: &mut Pool, machine_pool: &Resource, kind: &PoolKind) {
         [state.min, state.max] = bounds.map(Number::Known);
     }
     after.machine_type = state.machine_type;
-    if has_annotations {
-        return;
-    }
+    kind.layout.describe(pool, Moment::After, backing.after());
+    describe_pace(pool, &backing, kind);
+    let Some(after) = pool.after.as_mut().filter(|_| !has_annotations) else { return };
     after.autoscaled = after.autoscaled.or(state.autoscaled);
     if kind.enforces_replicas || !state.autoscaled.is_no() {
         (after.min, after.max) = (state.min, state.max);

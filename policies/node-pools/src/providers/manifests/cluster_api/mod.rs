@@ -4,7 +4,8 @@ mod refusals;
 mod topology;
 
 use poolguard_sdk::in_dump::BlockedDrain;
-use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Nodes, Pace, Start};
+use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Machines, Nodes, Pace, Start};
+use poolguard_sdk::whole::Moment;
 use poolguard_sdk::{
     Action, Amount, Answer, Attr, Behaviour, Drain, Edit, Hazard, HazardKind, Number, Origin, Outcome, Pool, Related,
     Resource, json, path,
@@ -15,7 +16,7 @@ use super::declared::{self, last_applied};
 use super::paired::Controller;
 use crate::providers::control_plane::VersionPaths;
 use crate::providers::{Provider, Reader, add, add_cluster_if_deleted};
-use infrastructure::{GROUP, POOL_KINDS, TEMPLATE_EDITS, TEMPLATES};
+use infrastructure::{GROUP, POOL_KINDS, TEMPLATE_EDITS, template_machines};
 
 pub const PROVIDER: Provider = Provider {
     name: "Cluster API",
@@ -64,6 +65,13 @@ const LAYOUT: Layout = Layout {
     start: Start::Unknown,
     cluster: "spec.clusterName",
     labels: "spec.template.metadata.labels",
+    machines: &Machines {
+        zones: &["spec.template.spec.failureDomain", "spec.failureDomains"],
+        taints: &["spec.template.spec.taints"],
+        // The bootstrap configuration may add taints.
+        refine: |_, profile| profile.doubt_taints(),
+        ..Machines::UNKNOWN
+    },
     version: "spec.template.spec.version",
     behaviour: Behaviour {
         count_outside_bounds: Outcome::Accepted,
@@ -199,7 +207,7 @@ fn is_named_by(object: &Resource, kind: &str) -> bool {
 fn with_template(object: &Resource, mut pools: Vec<Pool>) -> Vec<Pool> {
     let kind = object.after().get(INFRASTRUCTURE).get("kind");
     if matches!(object.action, Action::Update | Action::Create)
-        && kind.text().is_some_and(|kind| TEMPLATES.contains(&kind))
+        && template_machines(kind).is_some()
         && let Some(template) = infrastructure_of(object).one()
     {
         let edits: Vec<_> = TEMPLATE_EDITS.iter().flat_map(|table| table.find_in_related(&template, "spec")).collect();
@@ -230,6 +238,13 @@ fn template_alone(template: &Resource) -> Option<Pool> {
 fn declare(object: &Resource, join: impl FnOnce(&mut Pool)) -> Pool {
     let root = object.after();
     let mut pool = pool(&LAYOUT, object, "", root, object.kind.ends_with("/MachinePool"));
+    pool.update_profile(Moment::After, |profile| {
+        if let Some(machines) = template_machines(root.get(INFRASTRUCTURE).get("kind"))
+            && let Some(template) = infrastructure_of(object).one()
+        {
+            machines.read(template.after().get("spec.template.spec"), profile);
+        }
+    });
     join(&mut pool);
     // A cluster fills in `replicas`, so there it is pinned only if an applier owns it.
     let applied = last_applied(object, LAYOUT.count);

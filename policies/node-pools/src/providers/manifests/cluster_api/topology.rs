@@ -1,6 +1,7 @@
 //! The pools in a Cluster's topology, with what they take from its ClusterClass.
 
-use poolguard_sdk::layout::{Edits, Layout, Nodes, Pace};
+use poolguard_sdk::layout::{Edits, Layout, Machines, Nodes, Pace};
+use poolguard_sdk::whole::Moment;
 use poolguard_sdk::{Action, Answer, Attr, Number, Outcome, Pool, Related, Resource, Roll, Value, json};
 
 use super::{CONTROLLER, LAYOUT, NODES, OWNER, PACE, has, pool};
@@ -12,6 +13,7 @@ pub const CLASS: &str = "cluster.x-k8s.io/ClusterClass";
 const DEPLOYMENT: Layout = Layout {
     count: "replicas",
     labels: "metadata.labels",
+    machines: &Machines { zones: &["failureDomain", "failureDomains"], taints: &["taints"], ..*LAYOUT.machines },
     version: "",
     nodes: Nodes {
         marks: &[(OWNER, "CLUSTER-POOL-*-*"), (OWNER, "CLUSTER-POOL-*")],
@@ -92,6 +94,9 @@ fn declare_entry(cluster: &Resource, class: &Related, list: &str, path: &str, en
     let entry = Attr::new(&entry, &Value::Null);
     let mut pool = pool(&DEPLOYMENT, cluster, path, entry, list == "machinePools");
     pool.path = path.into();
+    if let Related::One(class) = class {
+        pool.update_profile(Moment::After, |profile| pace(entry, Some(class), path).describe(profile));
+    }
     if list == "machineDeployments" && (has(entry, LAYOUT.min) || has(entry, LAYOUT.max)) {
         pool.behaviour.count_pinned = Outcome::Refused;
     }

@@ -5,6 +5,7 @@ mod drift;
 mod image;
 mod limits;
 mod node_class;
+mod profile;
 mod requirements;
 mod schedule;
 mod spelling;
@@ -12,7 +13,8 @@ mod units;
 
 use poolguard_sdk::dump::Node;
 use poolguard_sdk::in_dump::{BlockedDrain, InDump};
-use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Nodes, Start};
+use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Machines, Nodes, Start};
+use poolguard_sdk::whole::Moment;
 use poolguard_sdk::{
     Action, Answer, Attr, Behaviour, Concern, ConcernKind, Drain, Hazard, HazardKind, Number, Pool, Resource,
 };
@@ -61,6 +63,7 @@ const LAYOUT: Layout = Layout {
     start: Start::Unknown,
     name: &["metadata.name"],
     labels: "spec.template.metadata.labels",
+    machines: &profile::MACHINES,
     behaviour: Behaviour { unique_names: true, ..Behaviour::DEFAULT },
     ..Layout::DEFAULT
 };
@@ -129,6 +132,7 @@ fn describe_nodes(in_dump: &mut InDump, pool: &Resource) {
 fn declare(object: &Resource) -> Pool {
     let root = object.after();
     let mut pool = declared::pool(&LAYOUT, object, "", root);
+    pool.update_profile(Moment::After, |described| profile::describe(object, described));
     declared::compare_count(
         &mut pool,
         root.get("status.nodes").number().or(root.get("status.resources.nodes").number()),
@@ -142,7 +146,12 @@ fn unseen_pools(class: &Resource) -> Option<Pool> {
     if drift.is_empty() || node_class::has_pool(class) {
         return None;
     }
-    let mut pool = declared::pool(&Layout { nodes: CLASS_NODES, ..LAYOUT }, class, "", class.after());
+    let mut pool = declared::pool(
+        &Layout { nodes: CLASS_NODES, machines: &Machines::UNKNOWN, ..LAYOUT },
+        class,
+        "",
+        class.after(),
+    );
     pool.before = pool.after.clone();
     pool.update_details(|details| details.assumed_nodes = true);
     drift.record_at_unknown_pace(&mut pool);

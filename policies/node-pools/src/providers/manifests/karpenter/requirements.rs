@@ -162,6 +162,11 @@ pub fn mismatched(list: Attr, narrowed: &str, nodes: &[Node]) -> Option<Vec<u32>
     Some(ids)
 }
 
+/// Whether a node may have `value` for `key`. `None` if no requirement that can be read is about that key.
+pub fn allows(list: Attr, key: &str, value: &str) -> Option<bool> {
+    Some(read(list)?.get(key)?.as_ref()?.allows(value))
+}
+
 /// Each key of the requirements, with its values where those are listed.
 pub fn listed_values(list: Attr) -> Option<Vec<(String, Option<Vec<String>>)>> {
     let listed = |allowed: Allowed| {
