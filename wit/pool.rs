@@ -47,6 +47,11 @@ impl<T> Fact<T> {
             Self::Unset | Self::Unknown => None,
         }
     }
+
+    /// This fact, or `other` where this one is unset.
+    pub fn or(self, other: Self) -> Self {
+        if matches!(self, Self::Unset) { other } else { self }
+    }
 }
 
 /// `None` is unknown.

@@ -18,6 +18,7 @@ mod library;
 mod locks;
 mod masking;
 mod mock_registry;
+mod pools;
 mod properties;
 mod registry;
 mod rego;

@@ -1,4 +1,5 @@
 use poolguard_sdk::layout::{Autoscaling, Edits, Layout, Machines, Nodes, Pace, Spot};
+use poolguard_sdk::whole::Fact;
 use poolguard_sdk::{Action, Answer, Attr, Behaviour, Number, Outcome, Pool, Resource};
 
 use super::declared;
@@ -32,6 +33,12 @@ const LAYOUT: Layout = Layout {
         disk_size: &["volumeSize"],
         disk_type: &["volumeType"],
         tags: &["tags"],
+        refine: |group, profile| {
+            // A selector adds types when the group is made.
+            if !group.get("instanceSelector").is_set().is_no() {
+                profile.machine_types = vec![Fact::Unknown];
+            }
+        },
         ..Machines::UNKNOWN
     },
     behaviour: Behaviour { count_differs: Outcome::Accepted, ..Behaviour::STRICT_BOUNDS },

@@ -56,9 +56,15 @@ const REFRESHED: Edits = Edits {
     ..*LAYOUT.edits
 };
 
-/// With no such policy, the launch template says whether the machines are spot ones.
+/// An override may give requirements in place of a type. With no such policy,
+/// the launch template says whether the machines are spot ones.
 fn read_mixed_policy(group: Attr, profile: &mut Profile) {
     let policy = group.get("mixed_instances_policy[0]");
+    let overrides = policy.get("launch_template[0].override");
+    let has_no_type = |entry: Attr| entry.get("instance_type").text().is_none();
+    if overrides.items().any(has_no_type) && !profile.machine_types.contains(&Fact::Unknown) {
+        profile.machine_types.push(Fact::Unknown);
+    }
     let distribution = policy.get("instances_distribution[0]");
     if !distribution.is_set().is_no() {
         let on_demand = distribution.get("on_demand_percentage_above_base_capacity").number().known();
