@@ -1,7 +1,7 @@
 //! `poolguard new`, `build` and `test`, as far as they go with no toolchain.
 
-use crate::support::Dir;
 use crate::support::authoring::one_rule_covers_every_cloud;
+use crate::support::{Dir, PINNED, project};
 
 #[test]
 fn in_rego() {
@@ -23,9 +23,9 @@ fn a_missing_toolchain_gets_the_command_that_installs_it() {
 fn test_shows_differences_and_updates_them() {
     let dir = Dir::new();
     dir.run("new p --lang rego").succeeds();
-    dir.run("test p")
+    dir.run("test p").succeeds().says("ok    main.test_allows_the_limit").omits("no case fires");
+    dir.sh("rm -r p/cases/size-unknown && poolguard test p")
         .succeeds()
-        .says("ok    main.test_allows_the_limit")
         .says("no case fires `main.warn_pool_size_unknown`");
     dir.replace("p/cases/too-large/manifest.yaml", "80", "90");
     dir.run("test p")
@@ -38,4 +38,33 @@ fn test_shows_differences_and_updates_them() {
         .run("test p")
         .exits(1)
         .says("FAIL  main.test_allows_the_limit");
+}
+
+#[test]
+fn the_examples_pass_their_cases() {
+    for example in ["three-zones", "spot-taint", "machine-families", "cluster-quota"] {
+        let dir = Dir::new();
+        dir.copy(&project("policies/examples").join(example), ".").run("test").succeeds().omits("no case fires");
+    }
+}
+
+#[test]
+fn a_case_may_have_a_base_and_a_dump() {
+    let dir = Dir::new();
+    let policy = r#"package main
+        deny contains sprintf("%s from %v, with %v nodes", [pool.action, pool.before.max, pool.live]) if {
+            some pool in data.poolguard.pools
+        }"#;
+    let (earlier, live) = (PINNED.replace("10", "7"), PINNED.replace("10", "8") + "status:\n  replicas: 6\n");
+    dir.write("policy.rego", policy)
+        .write("cases/files/manifest.yaml", PINNED)
+        .write("cases/files/before.yaml", &earlier)
+        .write("cases/folders/new/manifest.yaml", PINNED)
+        .write("cases/folders/old/manifest.yaml", &earlier)
+        .write("cases/folders/live.yaml", live);
+    dir.run("test --update").succeeds().says("2 passed");
+    for case in ["files", "folders"] {
+        dir.write(format!("cases/{case}/expected.json"), r#"{"findings": []}"#);
+    }
+    dir.run("test").exits(1).says("update from 7, with unknown nodes").says("update from 8, with 6 nodes");
 }

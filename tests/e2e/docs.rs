@@ -26,6 +26,11 @@ fn impact() {
 }
 
 #[test]
+fn pools() {
+    follow("docs/pools.md", &Dir::new(), str::to_owned);
+}
+
+#[test]
 fn source() {
     follow("docs/source.md", &Dir::new(), str::to_owned);
 }

@@ -9,10 +9,12 @@ use clap::{Args, ValueEnum};
 use super::kit;
 use crate::output;
 
-/// What the templates call themselves and their rule, and where they find the SDK.
+/// What the templates call themselves, and where they find the SDK.
 const TEMPLATE_NAME: &str = "team-policy";
-const TEMPLATE_RULE: &str = "pool-too-large";
 const TEMPLATE_SDK: &str = "../../sdk";
+/// The rules that the templates' cases name, and their ids in Rego.
+const REGO_RULES: [(&str, &str); 2] =
+    [("pool-too-large", "main.deny_pool_too_large"), ("pool-size-unknown", "main.warn_pool_size_unknown")];
 
 #[derive(Args)]
 pub struct New {
@@ -59,8 +61,10 @@ impl New {
             text.replace(TEMPLATE_NAME, &name).replace(TEMPLATE_SDK, &format!("{}/policies/sdk", kit::DIRECTORY))
                 + workspace
         })?;
-        let rule = if matches!(lang, Language::Rego) { "main.deny_pool_too_large" } else { TEMPLATE_RULE };
-        kit::unpack("policies/examples/cases", &directory.join("cases"), |text| text.replace(TEMPLATE_RULE, rule))?;
+        let renamed = if matches!(lang, Language::Rego) { &REGO_RULES[..] } else { &[] };
+        kit::unpack("policies/examples/cases", &directory.join("cases"), |text| {
+            renamed.iter().fold(text, |text, (rule, in_rego)| text.replace(rule, in_rego))
+        })?;
         kit::provide(directory, lang.kit())?;
         output::say(format!(
             "wrote the policy `{name}`. Next:\n  {first_step}poolguard test {shown}\n  poolguard check --policy {shown} plan.json"

@@ -20,8 +20,11 @@ const SOURCE: &str = "main.tf";
 const INPUTS: [&str; 7] =
     ["plan.json", "manifest.yaml", "manifest.yml", "manifest.json", "input.json", "input.yaml", "input.yml"];
 
-const BASES: [&str; 3] = ["before.yaml", "before.json", "old"];
-const DUMPS: [&str; 4] = ["live.yaml", "live.json", "cluster.yaml", "cluster.json"];
+/// Folders that hold a case's files, where it has several: today's, and their earlier version.
+const NEW: &str = "new";
+const OLD: &str = "old";
+const BASES: [&str; 4] = ["before.yaml", "before.yml", "before.json", OLD];
+const DUMPS: [&str; 6] = ["live.yaml", "live.yml", "live.json", "cluster.yaml", "cluster.yml", "cluster.json"];
 
 #[derive(Args)]
 pub struct Test {
@@ -123,9 +126,20 @@ impl Test {
     fn cases(&self) -> Result<Vec<PathBuf>> {
         let root = self.directory.join("cases");
         let mut cases = Vec::new();
-        for entry in WalkDir::new(&root).sort_by_file_name().into_iter().filter(|_| root.exists()) {
+        if !root.exists() {
+            return Ok(cases);
+        }
+        let is_part_of_a_case = |path: &Path| {
+            (path.ends_with(NEW) || path.ends_with(OLD))
+                && !path.join(EXPECTED).exists()
+                && path.parent().is_some_and(|parent| parent != root && is_case(parent))
+        };
+        let folders = WalkDir::new(&root).sort_by_file_name().into_iter();
+        for entry in folders.filter_entry(|entry| !is_part_of_a_case(entry.path())) {
             let folder = entry?.into_path();
-            cases.extend(INPUTS.iter().chain([&EXPECTED]).any(|name| folder.join(name).is_file()).then_some(folder));
+            if is_case(&folder) {
+                cases.push(folder);
+            }
         }
         Ok(cases)
     }
@@ -163,13 +177,19 @@ impl Test {
     }
 }
 
+fn is_case(folder: &Path) -> bool {
+    let has_versions =
+        [NEW, OLD].iter().all(|name| folder.join(name).is_dir() && !folder.join(name).join(EXPECTED).exists());
+    has_versions || INPUTS.iter().chain([&EXPECTED]).any(|name| folder.join(name).is_file())
+}
+
 /// A case's inputs, with its earlier version and its dump.
 fn inputs_of(case: &Path) -> Result<Vec<Input>> {
     let present =
         |names: &[&str]| -> Vec<_> { names.iter().map(|name| case.join(name)).filter(|path| path.exists()).collect() };
     let mut current = present(&INPUTS);
     if current.is_empty() {
-        current = present(&["new"]);
+        current = present(&[NEW]);
     }
     if current.is_empty() && case.join(SOURCE).is_file() {
         current.push(case.into());
