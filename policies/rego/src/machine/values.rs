@@ -63,6 +63,7 @@ impl Tree {
     pub fn put(&mut self, path: &[Value], leaf: Self, place: Place) -> Result<()> {
         match (self, path, leaf) {
             (_, _, Self::Leaf(Value::Undefined)) => {}
+            (_, _, Self::Set(members)) if members.is_empty() => {}
             (Self::Object(entries), [key], leaf) if !entries.contains_key(key) => {
                 drop(entries.insert(key.clone(), leaf))
             }

@@ -12,7 +12,12 @@ use crate::syntax::{
 };
 
 pub fn resolve(query: &mut Query, variables: &mut Variables, file: &File) -> Result<()> {
-    Names { file, variables, bodies: Vec::new(), undeclared: Vec::new() }.query(query)
+    Names { file, variables, bodies: Vec::new(), undeclared: Vec::new() }.query(query, Parameters::MayBeUnused)
+}
+
+enum Parameters {
+    MayBeUnused,
+    MustBeUsed,
 }
 
 struct Names<'a> {
@@ -29,23 +34,28 @@ struct Body {
     /// A name that a body declares hides a rule in the whole body, also above the declaration.
     hiding: Vec<String>,
     used_undeclared: Vec<String>,
-    /// What `some` has declared, and nothing has used yet.
+    /// What `some` or `every` has declared, and nothing has used yet.
     unused: Vec<(Variable, Place)>,
 }
 
 impl Names<'_> {
-    fn query(&mut self, query: &mut Query) -> Result<()> {
+    fn query(&mut self, query: &mut Query, parameters: Parameters) -> Result<()> {
         let hiding = query.body.iter().flat_map(|statement| declared_names(&statement.term)).map(|name| name.0.into());
         self.bodies.push(Body { hiding: hiding.collect(), ..Body::default() });
+        let mut unused = Vec::new();
         // A name that stands for two parameters is one variable, so the two arguments must be equal.
-        for (name, _) in query.parameters.iter().flat_map(pattern_names) {
+        for (name, place) in query.parameters.iter().flat_map(pattern_names) {
             if !self.body().declared.iter().any(|(declared, _)| declared == name) {
                 let variable = self.variables.next();
                 self.body().declared.push((name.into(), variable));
+                unused.push((variable, place));
             }
         }
         for parameter in &mut query.parameters {
             self.term(parameter)?;
+        }
+        if let Parameters::MustBeUsed = parameters {
+            self.body().unused = unused;
         }
         for statement in &mut query.body {
             self.statement(statement)?;
@@ -155,7 +165,7 @@ impl Names<'_> {
         }
         match &mut term.kind {
             Kind::Name(name) => *term = self.name(name, term.place),
-            Kind::Comprehension(_, query) | Kind::Every(query) => self.query(query)?,
+            Kind::Comprehension(_, query) | Kind::Every(query) => self.query(query, Parameters::MustBeUsed)?,
             Kind::Reference => {
                 let mut parts = std::mem::take(&mut term.parts).into_iter();
                 *term = parts.next().expect("a reference has a start").indexed(parts);
