@@ -22,6 +22,7 @@ mod pools;
 mod properties;
 mod registry;
 mod rego;
+mod rego_language;
 mod review;
 mod sandbox;
 mod secrets;

@@ -71,6 +71,13 @@ pub fn case_inputs() -> Vec<PathBuf> {
     inputs
 }
 
+/// Rego that conftest refuses, each after the cause that poolguard gives.
+pub fn refused_rego() -> Vec<(String, String)> {
+    let table = fs::read_to_string(project("tests/rego/refused.txt")).unwrap();
+    let rows = table.lines().filter_map(|line| line.split_once(" ## "));
+    rows.map(|(cause, rules)| (cause.into(), rules.replace("\\n", "\n"))).collect()
+}
+
 /// The rule of each finding in a JSON report, in order.
 pub fn rules(report: &Value) -> Vec<&str> {
     report["findings"].as_array().unwrap().iter().map(|finding| finding["rule"].as_str().unwrap()).collect()

@@ -18,6 +18,7 @@ mod pre_commit;
 mod recipes;
 mod registry;
 mod rego;
+mod rego_policies;
 mod release;
 mod render;
 mod scheduler;

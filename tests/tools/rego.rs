@@ -4,42 +4,69 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::support::{Dir, project};
+use crate::rego_policies;
+use crate::support::{Dir, Run, project, refused_rego};
 
-fn sorted(messages: impl Iterator<Item = (Value, Value)>) -> Vec<String> {
-    let mut lines: Vec<_> = messages.map(|(severity, message)| format!("{severity} {message}")).collect();
+/// Each finding of a JSON report, as its severity and its message.
+fn ours(report: &Value) -> Vec<String> {
+    let findings = report["findings"].as_array().unwrap().iter();
+    let mut lines: Vec<_> = findings.map(|finding| format!("{} {}", finding["severity"], finding["message"])).collect();
+    lines.sort();
+    lines
+}
+
+fn theirs(conftest: &Run) -> Vec<String> {
+    let mut lines = Vec::new();
+    for file in conftest.json().as_array().unwrap() {
+        for (severity, results) in [("error", &file["failures"]), ("warning", &file["warnings"])] {
+            let results = results.as_array().into_iter().flatten();
+            lines.extend(results.map(|result| format!("{severity:?} {}", result["msg"])));
+        }
+    }
     lines.sort();
     lines
 }
 
 #[test]
 fn policies_give_the_same_messages_as_in_conftest() {
-    let folders: Vec<_> = fs::read_dir(project("tests/rego"))
-        .unwrap()
-        .map(|entry| entry.unwrap().path())
-        .filter(|path| path.is_dir())
-        .collect();
+    let entries = fs::read_dir(project("tests/rego")).unwrap();
+    let folders: Vec<_> = entries.map(|entry| entry.unwrap().path()).filter(|path| path.is_dir()).collect();
     assert!(folders.len() >= 15);
     for folder in folders {
         let dir = Dir::new().using("peers");
         let data = if dir.copy(&folder, ".").path("data").exists() { "--data data" } else { "" };
         let arguments = format!("--policy policy {data} $(cat flags) input.*");
-        let ours = dir.report(&format!("--no-builtin {arguments}"));
-        let ours = ours["findings"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|finding| (finding["severity"].clone(), finding["message"].clone()));
-        let theirs = dir.sh(&format!("conftest test --output json $(cat conftest-flags) {arguments}")).json();
-        let theirs = theirs
-            .as_array()
-            .unwrap()
-            .iter()
-            .flat_map(|file| [("error", &file["failures"]), ("warning", &file["warnings"])]);
-        let theirs = sorted(theirs.flat_map(|(severity, results)| {
-            results.as_array().into_iter().flatten().map(move |result| (severity.into(), result["msg"].clone()))
-        }));
-        assert!(!theirs.is_empty(), "{folder:?}");
-        assert_eq!(sorted(ours), theirs, "{folder:?}");
+        let expected = theirs(&dir.sh(&format!("conftest test --output json $(cat conftest-flags) {arguments}")));
+        assert!(!expected.is_empty(), "{folder:?}");
+        assert_eq!(ours(&dir.report(&format!("--no-builtin {arguments}"))), expected, "{folder:?}");
     }
+}
+
+#[test]
+fn conftest_refuses_the_same_policies() {
+    let dir = Dir::new().using("peers");
+    dir.write("input.json", r#"{"list": [1, 2], "text": "b"}"#);
+    for (_, rules) in refused_rego() {
+        let run = dir.write("policy/p.rego", format!("package main\n{rules}\n")).sh("conftest test input.json");
+        assert!(run.stderr.starts_with("Error: "), "{rules}\n{}", run.printed());
+    }
+}
+
+#[test]
+fn seeded_policies_give_the_same_messages_as_in_conftest() {
+    let dir = Dir::new().using("peers");
+    dir.write("input.json", rego_policies::INPUT);
+    let mut with_findings = 0;
+    for seed in 0..80 {
+        let policy = rego_policies::policy(seed);
+        let conftest = dir.write("policy/p.rego", &policy).sh("conftest test --output json input.json");
+        // OPA works out more types than poolguard does, as the manual says.
+        if conftest.stderr.contains("rego_type_error") {
+            continue;
+        }
+        let expected = theirs(&conftest);
+        assert_eq!(ours(&dir.report("--no-builtin --policy policy input.json")), expected, "seed {seed}:\n{policy}");
+        with_findings += usize::from(!expected.is_empty());
+    }
+    assert!(with_findings > 25, "{with_findings}");
 }

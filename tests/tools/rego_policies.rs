@@ -10,8 +10,7 @@ pub const INPUT: &str = r#"{
 }"#;
 
 const SCALARS: [&str; 7] = ["1", "2", "3", "\"a\"", "\"b\"", "false", "null"];
-const SINGLE: [&str; 8] =
-    ["text", "off", "nothing", "missing", "object.a", "object.b", "list[1]", "pools[0]"];
+const SINGLE: [&str; 8] = ["text", "off", "nothing", "missing", "object.a", "object.b", "list[1]", "pools[0]"];
 const COLLECTIONS: [&str; 6] = ["list", "object", "pairs", "pools", "pools", "missing"];
 
 /// The rules that every policy has, each of which may use those before it.
@@ -52,9 +51,13 @@ impl Writer {
         let parameter = [1, 4].contains(&number).then_some("x");
         let ((body, output), (other_body, other_output)) = (definition(parameter), definition(parameter));
         match number {
-            0 => format!("\nmembers contains {output} if {{ {body} }}\n\nmembers contains {other_output} if {{ {other_body} }}\n"),
+            0 => format!(
+                "\nmembers contains {output} if {{ {body} }}\n\nmembers contains {other_output} if {{ {other_body} }}\n"
+            ),
             1 => format!("\ncollect(x) := [{output} | {body}]\n"),
-            2 => format!("\ngroups[{output}] contains 1 if {{ {body} }}\n\ngroups.a contains {other_output} if {{ {other_body} }}\n"),
+            2 => format!(
+                "\ngroups[{output}] contains 1 if {{ {body} }}\n\ngroups.a contains {other_output} if {{ {other_body} }}\n"
+            ),
             3 => format!("\ndefault flag := false\n\nflag if {{ {body} }}\n"),
             4 => format!("\nchoose(x) := x if {{ {body} }} else := input.text if {{ {other_body} }}\n"),
             _ => format!("\nfirst := input.off if {{ {body} }} else := input.list\n"),
@@ -169,7 +172,11 @@ impl Writer {
             }
             _ => {
                 let (body, output) = self.query(depth - 1, |writer| writer.term(0));
-                self.pick(&[format!("[{output} | {body}]"), format!("{{{output} | {body}}}"), format!("{{{output}: 1 | {body}}}")])
+                self.pick(&[
+                    format!("[{output} | {body}]"),
+                    format!("{{{output} | {body}}}"),
+                    format!("{{{output}: 1 | {body}}}"),
+                ])
             }
         };
         format!("any_type({term})")

@@ -27,7 +27,7 @@ pub fn compile(sources: &[Source], mut modules: Vec<Module>) -> Result<Rules> {
         }
     }
     metadata::fill_in(sources, &mut modules)?;
-    let (packages, signatures) = (names::Packages::of(&modules), types::Signatures::new());
+    let (packages, declared) = (names::Packages::of(&modules), types::Declared::new(&modules, &nodes));
 
     let mut nodes = nodes.into_iter();
     let mut dependencies = recursion::Dependencies::new(&rules);
@@ -41,7 +41,7 @@ pub fn compile(sources: &[Source], mut modules: Vec<Module>) -> Result<Rules> {
                 hoist::calls(&mut query, &mut variables)?;
                 split::pairs(&mut query)?;
                 order::by_need(&mut query, source)?;
-                types::check(&query, &signatures)?;
+                types::check(&query, &declared, &rules)?;
                 hoist::references(&mut query, &mut variables)?;
                 index::comprehensions(&mut query, &mut rules.grouped)?;
                 branches.push(Routine::new(query));

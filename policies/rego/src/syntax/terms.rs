@@ -126,10 +126,13 @@ impl Cursor<'_> {
         match self.rest().as_bytes() {
             [b'"' | b'`', ..] => return self.string(),
             [b'$', b'"' | b'`', ..] => return self.template(),
-            [b'0'..=b'9' | b'-' | b'.', ..] => return self.number(),
+            [b'0'..=b'9' | b'.', ..] | [b'-', b'0'..=b'9' | b'.', ..] => return self.number(),
             [b'[', ..] => return self.array(),
             [b'{', ..] => return self.set_or_object(),
             _ => {}
+        }
+        if self.take("-") {
+            return Ok(Term::builtin(place, "minus", vec![Term::constant(place, 0), self.term()?]));
         }
         if self.take("(") {
             let inner = self.expression()?;

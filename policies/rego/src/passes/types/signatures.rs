@@ -1,18 +1,11 @@
-//! Refuses a value whose type is plainly wrong, as in `units.parse(2)` or `count(xs) == "3"`.
-//!
-//! OPA does not load such a policy. Run anyway, its rule would never fire, which would read as a pass.
-//! Only the types of literals and of the results of builtins are known here.
+//! The types that OPA declares for its builtins.
 
 use std::collections::BTreeMap;
 
-use regorus::Value;
-
-use crate::syntax::{Collection, Function, Kind, Query, Result, Term, Variable};
-
 /// A letter for each type that a value may have.
-type Types = &'static str;
+pub type Types = &'static str;
 
-const ANY: Types = "*";
+pub const ANY: Types = "*";
 const NAMES: [(char, &str); 7] = [
     ('a', "an array"),
     ('b', "a boolean"),
@@ -101,90 +94,13 @@ impl Signatures {
         }
         Self(all)
     }
-}
 
-pub fn check(query: &Query, signatures: &Signatures) -> Result<()> {
-    Checker { signatures, variables: Vec::new() }.query(query)
-}
-
-struct Checker<'a> {
-    signatures: &'a Signatures,
-    variables: Vec<(Variable, Types)>,
-}
-
-impl Checker<'_> {
-    fn query(&mut self, query: &Query) -> Result<()> {
-        let outer = self.variables.len();
-        query.parameters.iter().for_each(|parameter| self.note_unknown(parameter));
-        for statement in &query.body {
-            self.term(&statement.term)?;
-            if let (Kind::Unify | Kind::Compare | Kind::Output, [left, right]) =
-                (&statement.term.kind, &statement.term.parts[..])
-            {
-                self.require(right, self.types(left))?;
-                for (side, other) in [(left, right), (right, left)] {
-                    if let Kind::Variable(variable) = side.kind {
-                        self.variables.push((variable, self.types(other)));
-                    }
-                }
-            }
-            self.note_unknown(&statement.term);
-        }
-        self.variables.truncate(outer);
-        Ok(())
-    }
-
-    /// A variable keeps the type of its first use.
-    fn note_unknown(&mut self, term: &Term) {
-        term.visit(&mut |part| {
-            if let Kind::Variable(variable) = part.kind
-                && self.variables.iter().all(|(known, _)| *known != variable)
-            {
-                self.variables.push((variable, ANY));
-            }
-        });
-    }
-
-    fn term(&mut self, term: &Term) -> Result<()> {
-        for (argument, wanted) in term.parts.iter().zip(self.signature(term)) {
-            self.require(argument, wanted)?;
-        }
-        term.parts.iter().try_for_each(|part| self.term(part))?;
-        term.query().map_or(Ok(()), |query| self.query(query))
-    }
-
-    fn signature(&self, term: &Term) -> &[Types] {
-        match term.kind {
-            Kind::Call(Function::Builtin(name)) => self.signatures.0.get(name).map_or(&[], Vec::as_slice),
-            _ => &[],
-        }
-    }
-
-    fn require(&self, term: &Term, wanted: Types) -> Result<()> {
-        let found = self.types(term);
-        if found == ANY || wanted == ANY || found.chars().any(|letter| wanted.contains(letter)) {
-            return Ok(());
-        }
-        term.place.mistake(format!("this is {}, where {} is needed", in_words(found), in_words(wanted)))
-    }
-
-    fn types(&self, term: &Term) -> Types {
-        match &term.kind {
-            Kind::Array | Kind::Comprehension(Collection::Array, _) | Kind::Constant(Value::Array(_)) => "a",
-            Kind::Object | Kind::Comprehension(Collection::Object, _) | Kind::Constant(Value::Object(_)) => "o",
-            Kind::Set | Kind::Comprehension(Collection::Set, _) | Kind::Constant(Value::Set(_)) => "s",
-            Kind::Constant(Value::Bool(_)) => "b",
-            Kind::Constant(Value::Number(_)) => "n",
-            Kind::Constant(Value::String(_)) => "t",
-            Kind::Variable(variable) => {
-                self.variables.iter().find(|known| known.0 == *variable).map_or(ANY, |known| known.1)
-            }
-            _ => self.signature(term).last().unwrap_or(&ANY),
-        }
+    pub fn of(&self, builtin: &str) -> &[Types] {
+        self.0.get(builtin).map_or(&[], Vec::as_slice)
     }
 }
 
-fn in_words(types: Types) -> String {
+pub fn in_words(types: Types) -> String {
     let names = NAMES.iter().filter(|(letter, _)| types.contains(*letter)).map(|(_, name)| *name);
     names.collect::<Vec<_>>().join(" or ")
 }

@@ -1,0 +1,3 @@
+package one
+
+limit := 1

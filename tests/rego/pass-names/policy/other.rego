@@ -1,0 +1,5 @@
+package main
+
+import data.two.limit
+
+other_limit := limit

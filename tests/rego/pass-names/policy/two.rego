@@ -1,0 +1,3 @@
+package two
+
+limit := 2

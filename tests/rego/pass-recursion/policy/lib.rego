@@ -1,0 +1,3 @@
+package lib
+
+kinds contains kind if kind := data.rules[_].kind

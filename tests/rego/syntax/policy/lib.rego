@@ -1,0 +1,3 @@
+package lib["node-pools"]
+
+limit := 5
