@@ -6,10 +6,12 @@ use std::sync::Arc;
 
 use regorus::Value;
 use regorus::value::Object;
-use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
-pub fn read(json: &str) -> serde_json::Result<Value> {
-    deserialize(&mut serde_json::Deserializer::from_str(json))
+/// Leaves out the keys of the outermost object that are not wanted.
+pub fn read(json: &str, is_wanted: &dyn Fn(&Value) -> bool) -> serde_json::Result<Value> {
+    let mut reader = Reader { is_wanted: Some(is_wanted), ..Reader::default() };
+    reader.deserialize(&mut serde_json::Deserializer::from_str(json))
 }
 
 pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Value, D::Error> {
@@ -20,11 +22,13 @@ pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Value, 
 const SHARED_UP_TO: usize = 48;
 
 #[derive(Default)]
-struct Reader {
+struct Reader<'a> {
+    /// The outermost collection takes it.
+    is_wanted: Option<&'a dyn Fn(&Value) -> bool>,
     strings: HashSet<Arc<str>, rustc_hash::FxBuildHasher>,
 }
 
-impl<'de> DeserializeSeed<'de> for &mut Reader {
+impl<'de> DeserializeSeed<'de> for &mut Reader<'_> {
     type Value = Value;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
@@ -32,7 +36,7 @@ impl<'de> DeserializeSeed<'de> for &mut Reader {
     }
 }
 
-impl<'de> Visitor<'de> for &mut Reader {
+impl<'de> Visitor<'de> for &mut Reader<'_> {
     type Value = Value;
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
@@ -72,6 +76,7 @@ impl<'de> Visitor<'de> for &mut Reader {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut sequence: A) -> Result<Value, A::Error> {
+        self.is_wanted = None;
         let mut items = Vec::new();
         while let Some(item) = sequence.next_element_seed(&mut *self)? {
             items.push(item);
@@ -81,9 +86,13 @@ impl<'de> Visitor<'de> for &mut Reader {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Value, A::Error> {
-        let mut entries = Vec::new();
+        let (mut entries, is_wanted) = (Vec::new(), self.is_wanted.take());
         while let Some(key) = map.next_key_seed(&mut *self)? {
-            entries.push((key, map.next_value_seed(&mut *self)?));
+            if is_wanted.is_none_or(|is_wanted| is_wanted(&key)) {
+                entries.push((key, map.next_value_seed(&mut *self)?));
+            } else {
+                map.next_value::<IgnoredAny>()?;
+            }
         }
         Ok(Object::from(BTreeMap::from_iter(entries)).into())
     }

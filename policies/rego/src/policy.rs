@@ -42,7 +42,7 @@ impl Policy {
     /// Makes `document` the `input`, with its pools and its file in `data`.
     pub fn on_document(&self, file: &str, all: &types::Inventory, document: types::Document) -> Result<Evaluation<'_>> {
         let data = self.data(file, &pools::data(all, &document)?)?;
-        Ok(self.program.evaluation(input::read(&document.json)?, data))
+        Ok(self.program.evaluation(self.program.input(&document.json)?, data))
     }
 
     pub fn without_input(&self) -> Result<Evaluation<'_>> {

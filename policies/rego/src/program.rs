@@ -6,6 +6,7 @@ use std::rc::Rc;
 use anyhow::Result;
 use regorus::Value;
 
+use crate::input;
 use crate::machine::{self, Scope};
 use crate::passes::{self, metadata};
 use crate::rules::Rules;
@@ -42,6 +43,11 @@ impl Program {
         let rules = named_rules(&sources, &modules);
         let compiled = passes::compile(&sources, modules).map_err(|mistake| explain(&sources, mistake))?;
         Ok(Self { sources, compiled: compiled.into(), rules })
+    }
+
+    /// Reads as much of a JSON document as the rules can.
+    pub fn input(&self, json: &str) -> Result<Value> {
+        Ok(input::read(json, &|key| self.compiled.reads.includes(key))?)
     }
 
     pub fn evaluation(&self, input: Value, data: Value) -> Evaluation<'_> {

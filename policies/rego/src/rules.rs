@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use regorus::Value;
 
 use crate::machine::Routine;
+use crate::passes::Reads;
 use crate::syntax::{Head, Path, Place, Result, Rule, Term, dotted};
 
 pub const ROOT: usize = 0;
@@ -13,6 +14,7 @@ pub struct Rules {
     pub nodes: Vec<Node>,
     /// The comprehensions that the pass `index` has grouped.
     pub grouped: Vec<Routine>,
+    pub reads: Reads,
 }
 
 #[derive(Default)]
@@ -51,7 +53,7 @@ impl Node {
 
 impl Rules {
     pub fn new() -> Self {
-        Self { nodes: vec![Node::default()], grouped: Vec::new() }
+        Self { nodes: vec![Node::default()], grouped: Vec::new(), reads: Reads::default() }
     }
 
     pub fn find(&self, path: &[Value]) -> Option<usize> {

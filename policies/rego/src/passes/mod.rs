@@ -8,9 +8,12 @@ mod index;
 pub mod metadata;
 mod names;
 mod order;
+mod reads;
 mod recursion;
 mod split;
 mod types;
+
+pub use reads::Reads;
 
 use crate::machine::Routine;
 use crate::rules::{Definition, Rules};
@@ -37,6 +40,7 @@ pub fn compile(sources: &[Source], mut modules: Vec<Module>) -> Result<Rules> {
             for mut query in rule.branches {
                 let mut variables = Variables::default();
                 names::resolve(&mut query, &mut variables, &names::File::new(source, &module, &packages, &rules))?;
+                rules.reads.add(&query);
                 dependencies.add(&rules, node, &query);
                 hoist::calls(&mut query, &mut variables)?;
                 split::pairs(&mut query)?;
