@@ -1,5 +1,7 @@
 //! YAML as Kubernetes reads it: version 1.1 scalars, anchors and merge keys.
 
+mod plain;
+
 use std::borrow::Cow;
 
 use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, ScanError, StrInput, StructureStyle};
@@ -62,6 +64,15 @@ pub fn split(text: &str, size: usize) -> Vec<Span> {
 
 /// Gives each document in `part` of `text` to `visit`, and returns the spans of the comments.
 pub fn parse<'a>(text: &'a str, part: Span, mut visit: impl FnMut(Document<'a>)) -> Result<Vec<Span>, Error> {
+    let (mut comments, end) = plain::parse(text, part.clone(), &mut visit);
+    if end < part.end {
+        comments.extend(parse_any(text, end..part.end, visit)?);
+    }
+    Ok(comments)
+}
+
+/// The same for all of YAML, and with the words for what is none.
+fn parse_any<'a>(text: &'a str, part: Span, mut visit: impl FnMut(Document<'a>)) -> Result<Vec<Span>, Error> {
     let options = granit_parser::options! {
         // Looking out for comments slows every token down.
         emit_comments: text[part.clone()].contains('#'),
@@ -184,8 +195,7 @@ impl<'a> Reader<'a> {
             Token::Alias(anchor) => return self.alias(anchor, span, depth),
             Token::Scalar { value, is_plain, anchor } => {
                 self.nodes += value.len() / BYTES_PER_NODE;
-                let literal = if is_plain { literal(&value) } else { None };
-                (Node::new(span, literal.map_or(Kind::String(value), Kind::Literal), false), anchor)
+                (scalar(span, value, is_plain), anchor)
             }
             Token::List(style, anchor) => (self.list(span, style, depth)?, anchor),
             Token::Map(style, anchor) => (self.map(span, style, depth)?, anchor),
@@ -270,6 +280,11 @@ impl<'a> Reader<'a> {
     }
 }
 
+fn scalar(span: Span, value: Cow<str>, is_plain: bool) -> Node {
+    let literal = if is_plain { literal(&value) } else { None };
+    Node::new(span, literal.map_or(Kind::String(value), Kind::Literal), false)
+}
+
 fn height(node: &Node) -> usize {
     let children = node.items().iter().chain(node.entries().iter().map(|entry| &entry.value));
     1 + children.map(height).max().unwrap_or(0)
@@ -306,3 +321,6 @@ fn number(text: &str) -> Option<Value> {
         prefixes.iter().find_map(|(prefix, radix)| i64::from_str_radix(text.strip_prefix(prefix)?, *radix).ok());
     whole.map(Value::from).or_else(|| serde_json::Number::from_f64(text.parse().ok()?).map(Value::from))
 }
+
+#[cfg(test)]
+mod tests;
