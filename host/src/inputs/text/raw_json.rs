@@ -1,56 +1,72 @@
 //! Walks JSON text one level at a time, without building a tree of it.
 
+mod cursor;
+mod scan;
+
 use std::borrow::Cow;
 use std::fmt;
 
 use serde::Deserialize;
-use serde::de::{MapAccess, Visitor};
+use serde::de::IgnoredAny;
 use serde_json::Value;
 use serde_json::error::Category;
 use serde_json::value::RawValue;
 
-use super::Span;
+pub use cursor::{Cursor, Json};
+use scan::Scanner;
+
+use super::{Span, line_start};
 use crate::model::attribute::Step;
 
-struct Entries<'a>(Vec<(&'a RawValue, &'a RawValue)>);
-
-impl<'de> Deserialize<'de> for Entries<'de> {
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Entries(Vec::new()))
-    }
+/// Whether `json` is one valid value of the common kind, which any policy can parse.
+pub fn is_plain(json: &str) -> bool {
+    let mut scanner = Scanner::new(json);
+    scanner.pass_value().is_some() && scanner.peek().is_none()
 }
 
-impl<'de> Visitor<'de> for Entries<'de> {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("an object")
+/// Reads of `json` what `T` asks for. The rest is only checked to be valid.
+pub fn skim<'a, T: Deserialize<'a>>(json: &'a str) -> Result<T, JsonError> {
+    let mut cursor = Cursor::new(json);
+    if let Some(value) = cursor.read()
+        && cursor.is_at_end()
+    {
+        return Ok(value);
     }
-
-    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
-        while let Some(entry) = map.next_entry()? {
-            self.0.push(entry);
-        }
-        Ok(self)
-    }
+    // It has the better words for broken syntax.
+    serde_json::from_str::<IgnoredAny>(json)?;
+    let before = &json[..cursor.offset()];
+    Err(JsonError::Shape {
+        line: 1 + before.matches('\n').count(),
+        column: before.len() - line_start(json, before.len()),
+    })
 }
 
 /// An object's keys, still quoted, and values. Anything else has none.
 pub fn entries(json: &str) -> impl Iterator<Item = (&str, &str)> {
-    let entries = json.starts_with('{').then(|| serde_json::from_str::<Entries>(json).ok()).flatten();
-    entries.into_iter().flat_map(|entries| entries.0).map(|(key, value)| (key.get(), value.get()))
+    let read = || {
+        let (mut cursor, mut entries) = (Cursor::new(json), Vec::new());
+        cursor.pass(b'{')?;
+        while cursor.next_entry(b'}', entries.is_empty())? {
+            let key = cursor.value().filter(|key| key.starts_with('"'))?;
+            cursor.pass(b':')?;
+            entries.push((key, cursor.value()?));
+        }
+        cursor.is_at_end().then_some(entries)
+    };
+    json.starts_with('{').then(read).flatten().into_iter().flatten()
 }
 
 /// A list's items. Anything else has none.
 pub fn items(json: &str) -> impl Iterator<Item = &str> {
-    let items = json.starts_with('[').then(|| serde_json::from_str::<Vec<&RawValue>>(json).ok()).flatten();
-    items.into_iter().flatten().map(RawValue::get)
+    let items = json.starts_with('[').then(|| skim::<Vec<Json>>(json).ok()).flatten();
+    items.into_iter().flatten().map(|item| item.0)
 }
 
 /// The values of a stream of them, as `jq` writes.
 pub fn values(json: &str) -> impl Iterator<Item = Result<&str, JsonError>> {
-    let values = serde_json::Deserializer::from_str(json).into_iter::<&RawValue>();
-    values.map(|value| value.map(RawValue::get).map_err(JsonError))
+    let (only, stream) = if is_plain(json) { (Some(json.trim()), "") } else { (None, json) };
+    let others = serde_json::Deserializer::from_str(stream).into_iter::<&RawValue>();
+    only.map(Ok).into_iter().chain(others.map(|value| Ok(value?.get())))
 }
 
 /// The text of a JSON string.
@@ -163,11 +179,17 @@ pub fn compact(json: &str) -> Option<String> {
 
 /// A syntax or shape error, in words that quote nothing from the input.
 #[derive(Debug)]
-pub struct JsonError(serde_json::Error);
+pub enum JsonError {
+    Syntax(serde_json::Error),
+    Shape { line: usize, column: usize },
+}
 
 impl From<serde_json::Error> for JsonError {
     fn from(error: serde_json::Error) -> Self {
-        Self(error)
+        match error.classify() {
+            Category::Data => Self::Shape { line: error.line(), column: error.column() },
+            Category::Eof | Category::Syntax | Category::Io => Self::Syntax(error),
+        }
     }
 }
 
@@ -175,11 +197,14 @@ impl std::error::Error for JsonError {}
 
 impl fmt::Display for JsonError {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let place = format!("line {} column {}", self.0.line(), self.0.column());
-        match self.0.classify() {
-            Category::Eof => write!(f, "the JSON is cut off at {place}"),
-            Category::Data => write!(f, "a value is missing, repeated or of the wrong type at {place}"),
-            Category::Syntax | Category::Io => write!(f, "not valid JSON: {}", self.0),
+        match self {
+            Self::Syntax(error) if error.is_eof() => {
+                write!(f, "the JSON is cut off at line {} column {}", error.line(), error.column())
+            }
+            Self::Syntax(error) => write!(f, "not valid JSON: {error}"),
+            Self::Shape { line, column } => {
+                write!(f, "a value is missing, repeated or of the wrong type at line {line} column {column}")
+            }
         }
     }
 }
@@ -187,3 +212,6 @@ impl fmt::Display for JsonError {
 pub fn parse(json: &str) -> Result<Value, JsonError> {
     Ok(serde_json::from_str(json)?)
 }
+
+#[cfg(test)]
+mod tests;

@@ -4,6 +4,7 @@ use serde::Deserialize;
 
 use super::{Documents, Flaw, PART_BYTES, Reader};
 use crate::inputs::kubernetes::dump::{self, Malformed};
+use crate::inputs::text::raw_json::Cursor;
 use crate::inputs::text::tree::{self, Node, SyntaxError};
 
 impl Reader<'_> {
@@ -50,7 +51,7 @@ impl Reader<'_> {
     pub(super) fn fact(&mut self, node: &Node, api: &str, kind: dump::Kind) {
         let value;
         let item = if self.is_json() {
-            serde_json::from_str(&self.text[node.span.clone()])
+            dump::Item::deserialize(&mut Cursor::new(&self.text[node.span.clone()]))
         } else {
             value = node.to_value();
             dump::Item::deserialize(&value)

@@ -6,11 +6,9 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use memchr::memmem;
-use serde::Deserialize;
-use serde_json::value::RawValue;
 
 use super::{Fault, Found, Item, Kind, MAX_OBJECTS, NEXT_PAGE};
-use crate::inputs::text::raw_json;
+use crate::inputs::text::raw_json::{self, Cursor};
 use crate::model::parallel;
 
 const PART_BYTES: usize = 512 << 10;
@@ -22,11 +20,11 @@ pub struct Skimmed<'a> {
     pub others: Vec<&'a str>,
 }
 
-/// Some items in a row, and the text after them, which starts with the next item or the list's `]`.
+/// Some items in a row. At its `end` is the next item, or the list's `]`.
 struct Part<'a> {
-    start: &'a str,
+    start: usize,
     skimmed: Skimmed<'a>,
-    rest: &'a str,
+    end: usize,
 }
 
 /// Gives nothing unless `text` is one valid and whole `List`. The reader of any other JSON then says what it is.
@@ -38,103 +36,88 @@ pub fn skim(text: &str) -> Result<Option<Skimmed<'_>>, Fault> {
 
 fn list<'a>(text: &'a str, objects: &AtomicUsize) -> Option<Skimmed<'a>> {
     let (mut api, mut kind, mut skimmed) = (None, None, None);
-    let mut rest = after('{', text)?;
+    let mut cursor = Cursor::new(text);
+    cursor.pass(b'{')?;
     loop {
-        let (key, following) = first::<&str>(rest)?;
-        rest = after(':', following)?;
+        let key: &str = cursor.read()?;
+        cursor.pass(b':')?;
         if key == "items" && skimmed.is_none() {
-            let (items, following) = items(rest.strip_prefix('[')?, objects)?;
-            (skimmed, rest) = (Some(items), following);
+            cursor.pass(b'[')?;
+            let all = items(text, cursor.clone(), objects)?;
+            (skimmed, cursor) = (Some(all.skimmed), cursor.moved_to(all.end));
+            cursor.pass(b']')?;
         } else {
-            let (value, following) = first::<&RawValue>(rest)?;
+            let value = cursor.value()?;
             match key {
-                "apiVersion" => api = raw_json::string(value.get()),
-                "kind" if kind.is_none() && value.get() == r#""List""# => kind = Some(value),
+                "apiVersion" => api = raw_json::string(value),
+                "kind" if kind.is_none() && value == r#""List""# => kind = Some(value),
                 "kind" | "items" => return None,
-                "metadata" if raw_json::field(value.get(), NEXT_PAGE).is_some() => return None,
+                "metadata" if raw_json::field(value, NEXT_PAGE).is_some() => return None,
                 _ => {}
             }
-            rest = following;
         }
-        match after(',', rest) {
-            Some(following) => rest = following,
-            None => break,
+        if !cursor.next_entry(b'}', false)? {
+            break;
         }
     }
-    let is_list = after('}', rest)?.is_empty() && api.is_some() && kind.is_some();
-    skimmed.filter(|_| is_list)
+    skimmed.filter(|_| cursor.is_at_end() && api.is_some() && kind.is_some())
 }
 
-/// The items of the list that `text` is the inside of, and the text after the list.
-fn items<'a>(text: &'a str, objects: &AtomicUsize) -> Option<(Skimmed<'a>, &'a str)> {
-    let starts = guess_starts(text);
-    let ends: Vec<_> = starts[1..].iter().map(|next| next.len()).chain([0]).collect();
-    let guesses: Vec<_> = starts.iter().zip(&ends).collect();
-    let guessed = parallel::map(guesses, |(start, end)| part(start, *end, objects));
+/// All the items of the list that `cursor` has just entered.
+fn items<'a>(text: &'a str, mut cursor: Cursor<'a>, objects: &AtomicUsize) -> Option<Part<'a>> {
+    let starts = guess_starts(text, &mut cursor);
+    let limits: Vec<_> = starts[1..].iter().copied().chain([text.len()]).collect();
+    let guesses: Vec<_> = starts.iter().zip(&limits).collect();
+    let guessed = parallel::map(guesses, |(start, limit)| part(cursor.moved_to(*start), *limit, objects));
 
-    let (mut all, mut rest) = (Skimmed::default(), starts[0]);
-    for (guess, end) in guessed.into_iter().zip(ends) {
+    let mut all = Part { start: starts[0], skimmed: Skimmed::default(), end: starts[0] };
+    for (guess, limit) in guessed.into_iter().zip(limits) {
         let mut next = match guess {
-            Some(guess) if guess.start.len() == rest.len() => guess,
-            _ => part(rest, end, objects)?,
+            Some(guess) if guess.start == all.end => guess,
+            _ => part(cursor.moved_to(all.end), limit, objects)?,
         };
-        all.found.append(next.skimmed.found);
-        all.others.append(&mut next.skimmed.others);
-        rest = next.rest;
+        all.skimmed.found.append(next.skimmed.found);
+        all.skimmed.others.append(&mut next.skimmed.others);
+        all.end = next.end;
     }
-    Some((all, after(']', rest)?))
+    Some(all)
 }
 
-/// The text from the first item on, and from places that look like that one: the same indentation, and the same key.
-fn guess_starts(text: &str) -> Vec<&str> {
-    let mut starts = vec![text.trim_ascii_start()];
-    let Some((up_to_key, _)) = text[..text.floor_char_boundary(256)].split_once(':') else { return starts };
+/// The offsets of the first item, and of places that look like that one: the same indentation, and the same key.
+fn guess_starts(text: &str, cursor: &mut Cursor) -> Vec<usize> {
+    let first = cursor.offset();
+    let mut starts = vec![first];
+    let mut at = text[..first].trim_ascii_end().len();
+    let Some((up_to_key, _)) = text[at..text.floor_char_boundary(at + 256)].split_once(':') else { return starts };
     let separator = format!(",{up_to_key}");
     let finder = memmem::Finder::new(&separator);
-    let mut at = 0;
     while let Some(found) = text.as_bytes().get(at + PART_BYTES..).and_then(|later| finder.find(later)) {
         at += PART_BYTES + found + 1;
-        starts.push(text[at..].trim_ascii_start());
+        starts.push(cursor.moved_to(at).offset());
     }
     starts
 }
 
-/// Reads items from `start` until the list ends, or at most `end` bytes of the text are left.
-fn part<'a>(start: &'a str, end: usize, objects: &AtomicUsize) -> Option<Part<'a>> {
-    let (mut skimmed, mut rest) = (Skimmed::default(), start);
-    while rest.len() > end && !rest.starts_with(']') {
-        rest = match object(rest, &mut skimmed.found) {
+/// Reads items until the list ends, or the offset `limit` is reached.
+fn part<'a>(mut cursor: Cursor<'a>, limit: usize, objects: &AtomicUsize) -> Option<Part<'a>> {
+    let (start, mut skimmed) = (cursor.offset(), Skimmed::default());
+    while cursor.offset() < limit && !cursor.is_at(b']') {
+        match object(cursor.clone(), &mut skimmed.found) {
             Some(_) if objects.fetch_add(1, Ordering::Relaxed) >= MAX_OBJECTS => return None,
-            Some(following) => following,
-            None => {
-                let (other, following) = first::<&RawValue>(rest)?;
-                skimmed.others.push(other.get());
-                following
-            }
-        };
-        match after(',', rest) {
-            Some(following) if !following.starts_with(']') => rest = following,
-            None if rest.starts_with(']') => {}
-            _ => return None,
+            Some(after) => cursor = after,
+            None => skimmed.others.push(cursor.value()?),
+        }
+        // A comma is followed by an item, and the last item by none.
+        if cursor.pass(b',').is_some() == cursor.is_at(b']') {
+            return None;
         }
     }
-    Some(Part { start, skimmed, rest })
+    Some(Part { start, skimmed, end: cursor.offset() })
 }
 
-/// Adds the node, pod or budget that `text` starts with, and gives the text after it.
-fn object<'a>(text: &'a str, found: &mut Found) -> Option<&'a str> {
-    let (item, rest) = first::<Item>(text)?;
+/// Adds the node, pod or budget that comes next, and gives the cursor after it.
+fn object<'a>(mut cursor: Cursor<'a>, found: &mut Found) -> Option<Cursor<'a>> {
+    let item: Item = cursor.read()?;
     found.add(Kind::of(&item.api_version, &item.kind)?, &item.api_version, &item).ok()?;
-    Some(rest)
-}
-
-/// The value that `text` starts with, and the text after that and any white space.
-fn first<'a, T: Deserialize<'a>>(text: &'a str) -> Option<(T, &'a str)> {
-    let mut values = serde_json::Deserializer::from_str(text).into_iter();
-    let value = values.next()?.ok()?;
-    Some((value, text[values.byte_offset()..].trim_ascii_start()))
-}
-
-fn after(mark: char, text: &str) -> Option<&str> {
-    Some(text.trim_ascii_start().strip_prefix(mark)?.trim_ascii_start())
+    Some(cursor)
 }

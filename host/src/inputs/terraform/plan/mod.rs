@@ -87,7 +87,7 @@ impl Plan {
             {
                 return Ok(skim);
             }
-            serde_json::from_str(text)
+            raw_json::skim(text)
         });
         let has_changes = skimmed.as_ref().is_ok_and(|skimmed| !skimmed.borrow_dependent().resource_changes.is_empty());
         let has_key = |key| raw_json::field(json, key).is_some();
@@ -96,7 +96,7 @@ impl Plan {
         }
         Some(match skimmed {
             Ok(skimmed) => validate(skimmed.borrow_dependent()).map(|()| Self::new(skimmed, source, offers)),
-            Err(error) => Err(PlanFault::Shape(error.into())),
+            Err(error) => Err(PlanFault::Shape(error)),
         })
     }
 

@@ -5,25 +5,9 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Deserializer};
-use serde_json::value::RawValue;
 
 use super::marks::may_mark;
-
-/// JSON text within the plan. An absent value is `null`.
-#[derive(Clone, Copy)]
-pub struct Json<'a>(pub &'a str);
-
-impl Default for Json<'_> {
-    fn default() -> Self {
-        Self("null")
-    }
-}
-
-impl<'de: 'a, 'a> Deserialize<'de> for Json<'a> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        <&RawValue>::deserialize(deserializer).map(|raw| Self(raw.get()))
-    }
-}
+use crate::inputs::text::raw_json::Json;
 
 /// What Terraform marks as sensitive.
 #[derive(Clone, Copy, Default)]

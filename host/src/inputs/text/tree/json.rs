@@ -7,9 +7,6 @@ use crate::inputs::text::raw_json::{self, Token};
 use crate::inputs::text::span_of;
 use crate::model::attribute::Step;
 
-/// A number with fewer digits and no exponent is never out of range.
-const SAFE_DIGITS: usize = 300;
-
 /// The parts of a document that a reader will look into.
 #[derive(Default)]
 pub struct Paths(FxHashMap<String, Paths>);
@@ -42,6 +39,9 @@ impl Detail<'_> {
 
 /// Finds what JSON's grammar allows and a policy could not read. `json` is one valid value.
 pub fn check(json: &str) -> Result<(), SyntaxError> {
+    if raw_json::is_plain(json) {
+        return Ok(());
+    }
     let mut depth = 0;
     for token in raw_json::tokens(json) {
         match token {
@@ -51,17 +51,13 @@ pub fn check(json: &str) -> Result<(), SyntaxError> {
             Token::Key(text) | Token::String(text) => {
                 raw_json::string(text).ok_or(SyntaxError::BrokenEscape)?;
             }
-            Token::Literal(text) if may_be_out_of_range(text) => {
+            Token::Literal(text) => {
                 raw_json::parse(text)?;
             }
-            Token::Literal(_) | Token::Separator(_) => {}
+            Token::Separator(_) => {}
         }
     }
     Ok(())
-}
-
-fn may_be_out_of_range(literal: &str) -> bool {
-    !literal.starts_with(['t', 'f']) && (literal.len() > SAFE_DIGITS || literal.contains(['e', 'E']))
 }
 
 /// The tree of `json`, which is one valid value and a slice of `text`.
