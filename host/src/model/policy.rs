@@ -52,9 +52,12 @@ pub struct Precompiled {
 }
 
 impl Precompiled {
+    pub const IS_LINKED_AS_CODE: bool = cfg!(all(target_os = "linux", target_arch = "x86_64"));
+
     /// # Safety
     ///
     /// Both must be what wasmtime compiled, unchanged, since the sandbox runs them unverified.
+    /// Where [`IS_LINKED_AS_CODE`](Self::IS_LINKED_AS_CODE) holds, `ample` must be in the binary's code section.
     pub const unsafe fn new(ample: &'static [u8], limited: &'static [u8]) -> Self {
         Self { ample, limited }
     }

@@ -5,18 +5,17 @@ mod config;
 mod contract;
 mod guest;
 mod instance;
+mod runtime;
 
 use std::path::PathBuf;
-use std::sync::mpsc;
-use std::thread;
 use std::time::Duration;
 
-use wasmtime::component::{Component, HasSelf, InstancePre, Linker};
+use wasmtime::component::{HasSelf, InstancePre, Linker};
 
-use config::AddressSpace;
 use contract::Refusal;
 use guest::Guest;
 pub use instance::{Failure, Instance, Task};
+use runtime::{Clock, Runtime};
 
 use crate::model::bindings::Everything;
 use crate::model::bindings::exports::poolguard::policy::{checking, discovery, evaluation, ranking, relations, setup};
@@ -26,12 +25,9 @@ use crate::model::policy::Code;
 const TICK: Duration = Duration::from_millis(50);
 
 pub struct Sandbox {
-    engine: wasmtime::Engine,
-    linker: Linker<Guest>,
-    space: AddressSpace,
+    runtime: &'static Runtime,
     cache: Option<PathBuf>,
-    /// Dropping this stops the thread that advances time.
-    _clock: mpsc::Sender<()>,
+    _clock: Clock,
 }
 
 /// A compiled component whose imports and exports fit the contract.
@@ -52,47 +48,25 @@ impl Program {
     }
 }
 
-fn address_space() -> AddressSpace {
-    #[cfg(unix)]
-    if let Ok((limit, _)) = rlimit::Resource::AS.get()
-        && limit != rlimit::INFINITY
-    {
-        return AddressSpace::Limited(limit);
-    }
-    AddressSpace::Ample
-}
-
 impl Sandbox {
     pub fn new(cache: Option<PathBuf>) -> wasmtime::Result<Self> {
-        let space = address_space();
-        let engine = wasmtime::Engine::new(&config::for_address_space(space))?;
-        let mut linker = Linker::new(&engine);
-        Everything::add_to_linker::<_, HasSelf<_>>(&mut linker, |guest| guest)?;
-        let (clock, stop) = mpsc::channel();
-        let ticking = engine.clone();
-        thread::Builder::new().stack_size(64 << 10).spawn(move || {
-            while stop.recv_timeout(TICK) == Err(mpsc::RecvTimeoutError::Timeout) {
-                ticking.increment_epoch();
-            }
-        })?;
-        Ok(Self { engine, linker, space, cache, _clock: clock })
+        let runtime = Runtime::get()?;
+        Ok(Self { runtime, cache, _clock: runtime.clock()? })
     }
 
     pub fn load(&self, code: &Code) -> Result<Program, Refusal> {
         let component = match code {
             Code::Wasm(wasm) => {
                 contract::check_header(wasm)?;
-                cache::compile(&self.engine, wasm, self.cache.as_deref()).map_err(Refusal::Invalid)?
+                cache::compile(&self.runtime.engine, wasm, self.cache.as_deref()).map_err(Refusal::Invalid)?
             }
-            Code::Precompiled(compiled) => {
-                let code = compiled.code(matches!(self.space, AddressSpace::Limited(_)));
-                // SAFETY: whoever made `compiled` has vouched that these bytes are wasmtime's own output.
-                unsafe { Component::deserialize(&self.engine, code)? }
-            }
+            Code::Precompiled(compiled) => self.runtime.load(compiled)?,
         };
-        let exported = contract::check_interfaces(&self.engine, &component)?;
+        let exported = contract::check_interfaces(component.engine(), &component)?;
         let exports = |name: &str| exported.iter().any(|interface| interface == name);
-        let pre = self.linker.instantiate_pre(&component)?;
+        let mut linker = Linker::new(component.engine());
+        Everything::add_to_linker::<_, HasSelf<_>>(&mut linker, |guest| guest)?;
+        let pre = linker.instantiate_pre(&component)?;
         Ok(Program {
             setup: setup::GuestIndices::new(&pre)?,
             discovery: exports("discovery").then(|| discovery::GuestIndices::new(&pre)).transpose()?,
