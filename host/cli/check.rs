@@ -5,7 +5,6 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
-use std::{panic, thread};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
@@ -134,19 +133,9 @@ impl Check {
     }
 
     fn report(&self, config: Config) -> Result<Report> {
-        // Reading several files ahead would hold them all in memory at once.
-        let (engine, inputs) = if self.inputs.is_one_file() {
-            thread::scope(|scope| {
-                let engine = scope.spawn(|| judging_engine(config));
-                let inputs = self.inputs.inputs().map(|inputs| inputs.into_iter().map(Input::read_ahead).collect());
-                (engine.join().unwrap_or_else(|panic| panic::resume_unwind(panic)), inputs)
-            })
-        } else {
-            (Ok(judging_engine(config)?), self.inputs.inputs())
-        };
         // The process is about to end, which frees the engine sooner than dropping it would.
-        let engine = ManuallyDrop::new(engine?);
-        Ok(check(&engine, inputs?))
+        let engine = ManuallyDrop::new(judging_engine(config)?);
+        Ok(check(&engine, self.inputs.inputs()?))
     }
 }
 

@@ -173,10 +173,6 @@ impl InputOptions {
         Ok(inputs)
     }
 
-    pub fn is_one_file(&self) -> bool {
-        matches!(&self.paths[..], [path] if path != "-" && path.is_file())
-    }
-
     /// The real path of a private directory that lasts as long as these options.
     pub fn scratch(&self) -> Result<PathBuf> {
         if let Some(scratch) = self.scratch.get() {

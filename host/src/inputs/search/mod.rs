@@ -12,7 +12,7 @@ pub use verdict::verdict;
 pub use walk::Search;
 
 use crate::inputs::reader::{Asked, File, Origin, Reader, Renderer};
-use crate::inputs::text::{self, Text, disk};
+use crate::inputs::text::{self, disk};
 use crate::model::input::Scope;
 use crate::model::{Error, files};
 
@@ -28,7 +28,6 @@ pub struct Input {
 enum Content {
     OnDisk,
     Given(Vec<u8>),
-    ReadAhead(Arc<Text>),
 }
 
 /// What an input is in the run for.
@@ -68,19 +67,6 @@ impl Input {
     /// Like [`bytes`](Self::bytes), from a stream. It stops at the size limit of an input.
     pub fn read(name: &str, stream: impl std::io::Read) -> Result<Self, Error> {
         Ok(Self::bytes(name, disk::read_limited(stream, 0, text::MAX_BYTES).map_err(Error::io(Path::new(name)))?))
-    }
-
-    /// Reads the file now, so that this can go on while another thread loads the policies. A failure is left
-    /// for the check to report.
-    #[must_use]
-    pub fn read_ahead(mut self) -> Self {
-        if self.file.origin == Origin::Disk
-            && self.file.path.is_file()
-            && let Ok(text) = Text::read(&self.file.path)
-        {
-            self.content = Content::ReadAhead(Arc::new(text));
-        }
-        self
     }
 
     /// Says that its name would be the same for other contents, as `<stdin>` is. A baseline then

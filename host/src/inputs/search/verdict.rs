@@ -47,9 +47,7 @@ fn read(file: &File, content: Content) -> io::Result<Arc<Text>> {
     match content {
         Content::Given(bytes) if bytes.len() as u64 > text::MAX_BYTES => Err(disk::too_large(text::MAX_BYTES)),
         Content::Given(bytes) => Ok(Arc::new(Text::new(&file.path, bytes))),
-        // An input that is made from another, such as its earlier version, has another path.
-        Content::ReadAhead(text) if text.path == file.path => Ok(text),
-        Content::ReadAhead(_) | Content::OnDisk => Text::read(&file.path).map(Arc::new),
+        Content::OnDisk => Text::read(&file.path).map(Arc::new),
     }
 }
 
