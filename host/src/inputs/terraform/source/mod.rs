@@ -44,14 +44,19 @@ struct Installed {
 
 type LazyModule = Arc<OnceLock<Option<Arc<Module>>>>;
 
-/// The modules that have been read, by their real path. Root modules that call the same ones share this.
+/// The modules that have been read, by their real path and by each spelling of it. Root modules that call the same ones share this.
 #[derive(Clone, Default)]
 pub struct Modules(Arc<Mutex<FxHashMap<PathBuf, LazyModule>>>);
 
 impl Modules {
     pub fn get(&self, directory: &Path) -> Option<Arc<Module>> {
+        // Resolving a path takes a system call for each of its parts.
+        if let Some(known) = lock(&self.0).get(directory).and_then(|lazy| lazy.get()) {
+            return known.clone();
+        }
         let real = directory.canonicalize().ok()?;
         let lazy = Arc::clone(lock(&self.0).entry(real.clone()).or_default());
+        lock(&self.0).insert(directory.into(), Arc::clone(&lazy));
         lazy.get_or_init(|| Module::read(directory, real).map(Arc::new)).clone()
     }
 }
