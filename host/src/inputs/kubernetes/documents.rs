@@ -4,6 +4,7 @@
 //! findings point into are parsed again. Of JSON, only an outline is built, for one item of a list at a time.
 
 mod dumps;
+mod lists;
 
 use std::ops::Range;
 use std::sync::{Arc, LazyLock};
@@ -117,12 +118,16 @@ pub struct Documents {
 impl Documents {
     pub fn read(text: &Text, syntax: Syntax, wanted: &Wanted, purpose: Purpose) -> Result<Self, SyntaxError> {
         let mut reader = Reader::new(text, syntax, wanted, purpose);
-        match (syntax, purpose) {
-            (Syntax::Yaml, Purpose::Manifests) => reader.yaml(tree::split_yaml(text, PART_BYTES))?,
-            (Syntax::Yaml, Purpose::Dump) => reader.yaml_dump()?,
-            (Syntax::Json, Purpose::Manifests) => reader.json()?,
-            (Syntax::Json, Purpose::Dump) => reader.json_dump()?,
-        }
+        // To a policy that reads documents, a list is one.
+        let as_list = match syntax {
+            _ if wanted.documents => None,
+            Syntax::Yaml => reader.yaml_list(),
+            Syntax::Json => reader.json_list(),
+        };
+        as_list.unwrap_or_else(|| match syntax {
+            Syntax::Yaml => reader.yaml(tree::split_yaml(text, PART_BYTES), Reader::document),
+            Syntax::Json => reader.json(),
+        })?;
         let mut all = reader.found;
         if !all.secrets.is_empty() {
             for object in &all.objects {
@@ -191,27 +196,31 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn yaml(&mut self, parts: Vec<Span>) -> Result<(), SyntaxError> {
+    /// Gives each document of the parts to `read`, or each of its items if it is a list.
+    fn yaml(
+        &mut self,
+        parts: Vec<Span>,
+        read: impl Fn(&mut Self, &Node, Site) -> Result<(), SyntaxError> + Sync,
+    ) -> Result<(), SyntaxError> {
+        let read_root = |reader: &mut Self, tree::Document { root, span }| {
+            let Kind::List(items) = &root.kind else {
+                return read(reader, &root, Site { document: span, path: Vec::new() });
+            };
+            for (index, item) in items.iter().enumerate() {
+                read(reader, item, Site { document: span.clone(), path: vec![Step::Index(index)] })?;
+            }
+            Ok(())
+        };
         self.side_by_side(parts, |reader, part| {
             let mut outcome = Ok(());
             let comments = tree::parse(reader.text, Syntax::Yaml, part, |document| {
                 if outcome.is_ok() {
-                    outcome = reader.yaml_root(&document.root, document.span);
+                    outcome = read_root(reader, document);
                 }
             })?;
             reader.found.comments = waivers::in_comments(reader.text, &comments);
             outcome
         })
-    }
-
-    fn yaml_root(&mut self, root: &Node, span: Span) -> Result<(), SyntaxError> {
-        let Kind::List(items) = &root.kind else {
-            return self.document(root, Site { document: span, path: Vec::new() });
-        };
-        for (index, item) in items.iter().enumerate() {
-            self.document(item, Site { document: span.clone(), path: vec![Step::Index(index)] })?;
-        }
-        Ok(())
     }
 
     fn json(&mut self) -> Result<(), SyntaxError> {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use rayon::slice::ParallelSliceMut;
 use rustc_hash::FxHashMap;
 
 use super::convert::{Budget, Pod};
@@ -56,9 +57,9 @@ impl Indexed {
 }
 
 /// Sorts by namespace and name. Of an object that several dumps hold, the last one's is kept.
-fn sort_keeping_last<T>(objects: &mut Vec<T>, identity: impl Fn(&T) -> (&str, &str)) {
+fn sort_keeping_last<T: Send>(objects: &mut Vec<T>, identity: impl Fn(&T) -> (&str, &str) + Sync) {
     objects.reverse();
-    objects.sort_by(|a, b| identity(a).cmp(&identity(b)));
+    objects.par_sort_by(|a, b| identity(a).cmp(&identity(b)));
     objects.dedup_by(|a, b| identity(a) == identity(b));
 }
 
@@ -67,8 +68,9 @@ fn join_nodes(nodes: &mut [facts::Node], pods: &mut [Pod]) -> Vec<Vec<u32>> {
     for (id, node) in (0..).zip(nodes.iter_mut()) {
         node.id = id;
     }
+    let positions: FxHashMap<_, _> = nodes.iter().map(|node| (node.name.clone(), node.id as usize)).collect();
     for (at, Pod { facts: pod, node_name, .. }) in (0..).zip(pods) {
-        let Ok(position) = nodes.binary_search_by(|node| node.name.cmp(node_name)) else { continue };
+        let Some(&position) = positions.get(node_name) else { continue };
         let node = &mut nodes[position];
         pod.node = Some(node.id);
         members[position].push(at);

@@ -20,6 +20,9 @@ pub struct Skimmed<'a> {
     pub others: Vec<&'a str>,
 }
 
+/// How many nodes, pods and budgets have been found. Only in a dump are they looked for.
+type Count<'a> = Option<&'a AtomicUsize>;
+
 /// Some items in a row. At its `end` is the next item, or the list's `]`.
 struct Part<'a> {
     start: usize,
@@ -28,13 +31,13 @@ struct Part<'a> {
 }
 
 /// Gives nothing unless `text` is one valid and whole `List`. The reader of any other JSON then says what it is.
-pub fn skim(text: &str) -> Result<Option<Skimmed<'_>>, Fault> {
+pub fn skim(text: &str, is_dump: bool) -> Result<Option<Skimmed<'_>>, Fault> {
     let objects = AtomicUsize::new(0);
-    let skimmed = list(text, &objects);
+    let skimmed = list(text, is_dump.then_some(&objects));
     if objects.into_inner() > MAX_OBJECTS { Err(Fault::TooManyObjects) } else { Ok(skimmed) }
 }
 
-fn list<'a>(text: &'a str, objects: &AtomicUsize) -> Option<Skimmed<'a>> {
+fn list<'a>(text: &'a str, objects: Count) -> Option<Skimmed<'a>> {
     let (mut api, mut kind, mut skimmed) = (None, None, None);
     let mut cursor = Cursor::new(text);
     cursor.pass(b'{')?;
@@ -64,7 +67,7 @@ fn list<'a>(text: &'a str, objects: &AtomicUsize) -> Option<Skimmed<'a>> {
 }
 
 /// All the items of the list that `cursor` has just entered.
-fn items<'a>(text: &'a str, mut cursor: Cursor<'a>, objects: &AtomicUsize) -> Option<Part<'a>> {
+fn items<'a>(text: &'a str, mut cursor: Cursor<'a>, objects: Count) -> Option<Part<'a>> {
     let starts = guess_starts(text, &mut cursor);
     let limits: Vec<_> = starts[1..].iter().copied().chain([text.len()]).collect();
     let guesses: Vec<_> = starts.iter().zip(&limits).collect();
@@ -99,12 +102,12 @@ fn guess_starts(text: &str, cursor: &mut Cursor) -> Vec<usize> {
 }
 
 /// Reads items until the list ends, or the offset `limit` is reached.
-fn part<'a>(mut cursor: Cursor<'a>, limit: usize, objects: &AtomicUsize) -> Option<Part<'a>> {
+fn part<'a>(mut cursor: Cursor<'a>, limit: usize, objects: Count) -> Option<Part<'a>> {
     let (start, mut skimmed) = (cursor.offset(), Skimmed::default());
     while cursor.offset() < limit && !cursor.is_at(b']') {
-        match object(cursor.clone(), &mut skimmed.found) {
-            Some(_) if objects.fetch_add(1, Ordering::Relaxed) >= MAX_OBJECTS => return None,
-            Some(after) => cursor = after,
+        match objects.and_then(|count| Some((count, object(cursor.clone(), &mut skimmed.found)?))) {
+            Some((count, _)) if count.fetch_add(1, Ordering::Relaxed) >= MAX_OBJECTS => return None,
+            Some((_, after)) => cursor = after,
             None => skimmed.others.push(cursor.value()?),
         }
         // A comma is followed by an item, and the last item by none.

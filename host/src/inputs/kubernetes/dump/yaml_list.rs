@@ -27,6 +27,10 @@ pub fn parts(text: &Text, size: usize) -> Option<Vec<Span>> {
     parts.push(start..end);
 
     let around = [&text[..key], &text[end..]].concat();
+    // A waiver up there would be lost.
+    if around.contains("poolguard") {
+        return None;
+    }
     let (around, mut documents) = (Text::new("".as_ref(), around.into()), Vec::new());
     tree::parse(&around, Syntax::Yaml, 0..around.len(), |document| documents.push(document.root)).ok()?;
     let [list] = &documents[..] else { return None };

@@ -1,5 +1,6 @@
 //! A YAML or JSON document that knows where each of its values is written.
 
+mod deserialize;
 mod json;
 mod yaml;
 
