@@ -13,6 +13,7 @@ mod formats;
 mod impact;
 mod inputs;
 mod json_manifests;
+mod large;
 mod layout;
 mod library;
 mod locks;

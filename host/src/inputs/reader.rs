@@ -37,6 +37,12 @@ pub trait Reader: Sync {
     /// Is shown the files of the run before any is read.
     fn survey(&mut self, _files: &[&File]) {}
 
+    /// May give a large file on disk its verdict without holding all its text. [`read`](Self::read) would be certain of
+    /// the same one.
+    fn read_in_passing(&self, _file: &File) -> Option<Verdict> {
+        None
+    }
+
     /// Threads read files side by side.
     fn read(&self, file: &File, text: &Arc<Text>) -> Opinion;
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::de::IgnoredAny;
 
 use super::{Content, Input};
-use crate::inputs::reader::{Asked, File, Opinion, Reader, broken};
+use crate::inputs::reader::{Asked, File, Opinion, Origin, Reader, broken};
 use crate::inputs::text::{self, Text, disk};
 use crate::model::Cause;
 use crate::model::input::{Entry, Gap, Verdict};
@@ -28,6 +28,11 @@ enum Unreadable {
 pub fn verdict(Input { file, content, .. }: Input, readers: &[Box<dyn Reader + '_>]) -> Entry {
     if let Some(source) = file.source.as_ref().filter(|source| !source.is_dir()) {
         return file.entry(broken(Unreadable::NoSource(source.display().to_string())));
+    }
+    if file.origin == Origin::Disk
+        && let Some(verdict) = readers.iter().find_map(|reader| reader.read_in_passing(&file))
+    {
+        return file.entry(verdict);
     }
     let verdict = match read(&file, content) {
         Ok(text) if is_binary(&text) => of_binary(&file, &text, readers),

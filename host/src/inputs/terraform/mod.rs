@@ -17,7 +17,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use mistakes::Mistake;
-use plan::Plan;
+use plan::{Plan, PlanFault};
+use source::{Modules, Source};
 use stack::Roots;
 use unconverted::Unconverted;
 
@@ -43,6 +44,35 @@ pub fn reader<'a>(run: &Reading<'a>) -> Box<dyn Reader + 'a> {
     })
 }
 
+/// The root module that a plan in this file was made from.
+fn root_of(file: &File) -> Option<&Path> {
+    match file.origin {
+        Origin::Disk => file.source.as_deref().or(Some(files::directory_of(&file.path))),
+        _ => file.source.as_deref(),
+    }
+}
+
+impl Terraform<'_> {
+    /// However often it is asked, each module is read once.
+    fn source_of(&self, file: &File) -> impl Fn() -> Source {
+        let modules = Modules::default();
+        move || Source::new(root_of(file), self.run.config.terraform_data_dir.as_deref(), modules.clone())
+    }
+
+    fn verdict(&self, file: &File, plan: Result<Plan, PlanFault>) -> Verdict {
+        self.unconverted.add_plan(file);
+        // A plan of nothing says nothing about the source beside it.
+        let is_empty = plan.as_ref().is_ok_and(|plan| plan.types().next().is_none());
+        if !is_empty && let Some(root) = root_of(file) {
+            self.roots.add_plan(root);
+        }
+        match plan {
+            Ok(plan) => Verdict::Input(Arc::new(plan)),
+            Err(fault) => broken(fault),
+        }
+    }
+}
+
 impl Reader for Terraform<'_> {
     fn opens(&self, path: &Path) -> bool {
         files::has_extension(path, &["json"]) || mistakes::is_named_like_a_saved_plan(path) || Roots::opens(path)
@@ -58,25 +88,20 @@ impl Reader for Terraform<'_> {
         }
     }
 
+    fn read_in_passing(&self, file: &File) -> Option<Verdict> {
+        if self.run.wanted.documents {
+            return None;
+        }
+        let plan = Plan::read_abridged(&file.path, self.run.wanted, &self.source_of(file), &self.offers)?;
+        Some(self.verdict(file, Ok(plan)))
+    }
+
     fn read(&self, file: &File, text: &Arc<Text>) -> Opinion {
         if file.origin == Origin::Admission {
             return Opinion::None;
         }
-        let root = match file.origin {
-            Origin::Disk => file.source.as_deref().or(Some(files::directory_of(&file.path))),
-            _ => file.source.as_deref(),
-        };
-        if let Some(plan) = Plan::read(text, root, self.run.config.terraform_data_dir.as_deref(), &self.offers) {
-            self.unconverted.add_plan(file);
-            // A plan of nothing says nothing about the source beside it.
-            let is_empty = plan.as_ref().is_ok_and(|plan| plan.types().next().is_none());
-            if !is_empty && let Some(root) = root {
-                self.roots.add_plan(root);
-            }
-            return Opinion::Certain(match plan {
-                Ok(plan) => Verdict::Input(Arc::new(plan)),
-                Err(fault) => broken(fault),
-            });
+        if let Some(plan) = Plan::read(text, &self.source_of(file), &self.offers) {
+            return Opinion::Certain(self.verdict(file, plan));
         }
         if self.roots.add(file, text) {
             return Opinion::Certain(Verdict::Unrelated(None));

@@ -33,27 +33,19 @@ impl Deref for Bytes {
 impl Bytes {
     /// Also tells whether the bytes are all ASCII, which is cheap to see while they are in the cache.
     pub fn read(file: &File) -> io::Result<(Self, bool)> {
-        let before = file.metadata()?;
-        let read = match before.len() {
+        disk::while_unchanged(file, |size| match size {
             #[cfg(unix)]
             size @ LARGE..=MAX_BYTES => read_side_by_side(file, size as usize),
             size => disk::read_limited(file, size, MAX_BYTES).map(|bytes| {
                 let is_ascii = bytes.is_ascii();
                 (Self::Heap(bytes), is_ascii)
             }),
-        };
-        let after = file.metadata()?;
-        if before.is_file() && (before.len(), before.modified().ok()) != (after.len(), after.modified().ok()) {
-            return Err(io::Error::other("it changed while it was being read"));
-        }
-        read
+        })
     }
 }
 
 #[cfg(unix)]
 fn read_side_by_side(file: &File, size: usize) -> io::Result<(Bytes, bool)> {
-    use std::os::unix::fs::FileExt;
-
     use rayon::prelude::*;
 
     const SHARE: usize = 1 << 20;
@@ -67,7 +59,7 @@ fn read_side_by_side(file: &File, size: usize) -> io::Result<(Bytes, bool)> {
     let read_share = |(number, share): (usize, &mut [u8])| {
         let (mut offset, mut is_ascii) = (number * SHARE, true);
         for part in share.chunks_mut(FITS_IN_CACHE) {
-            file.read_exact_at(part, offset as u64)?;
+            disk::read_at(file, part, offset)?;
             is_ascii &= part.is_ascii();
             offset += part.len();
         }

@@ -23,6 +23,28 @@ pub fn read(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     read_limited(&file, file.metadata()?.len(), limit)
 }
 
+/// Fills `buffer` from `offset` on. Threads may do so side by side.
+#[cfg(unix)]
+pub fn read_at(file: &File, buffer: &mut [u8], offset: usize) -> io::Result<()> {
+    std::os::unix::fs::FileExt::read_exact_at(file, buffer, offset as u64)
+}
+
+#[cfg(not(unix))]
+pub fn read_at(_: &File, _: &mut [u8], _: usize) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
+/// What `read` gives, unless the file changes meanwhile.
+pub fn while_unchanged<T>(file: &File, read: impl FnOnce(u64) -> io::Result<T>) -> io::Result<T> {
+    let before = file.metadata()?;
+    let read = read(before.len());
+    let after = file.metadata()?;
+    if before.is_file() && (before.len(), before.modified().ok()) != (after.len(), after.modified().ok()) {
+        return Err(io::Error::other("it changed while it was being read"));
+    }
+    read
+}
+
 /// Whether the file has several hard links. Replacing it would leave the others with the old content.
 #[cfg(unix)]
 pub fn has_other_names(path: &Path) -> bool {

@@ -64,6 +64,10 @@ impl PlanMask {
         if self.marks.is_empty() { &UNMARKED } else { self.marks.get(address).unwrap_or(&UNMARKED) }
     }
 
+    pub fn marked_addresses(&self) -> impl Iterator<Item = &str> {
+        self.marks.keys().map(String::as_str)
+    }
+
     pub fn is_marked(&self, address: &str, path: &[Step]) -> bool {
         self.of(address).touch(path)
     }

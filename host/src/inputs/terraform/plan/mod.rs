@@ -1,5 +1,6 @@
 //! A Terraform or OpenTofu plan, joined to its source.
 
+mod abridge;
 mod declared;
 mod marks;
 mod mask;
@@ -14,16 +15,18 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
+use abridge::Abridger;
 use mask::PlanMask;
 use skim::{Change, ResourceChange, Skim};
 
 use super::declaration::Declaration;
 use super::evaluate::{Evaluator, Given, Inputs, Scope};
 use super::fix::Offers;
-use super::source::{Modules, Source};
+use super::source::Source;
 use crate::inputs::text::raw_json::{self, JsonError};
-use crate::inputs::text::{Text, mentions};
+use crate::inputs::text::{Text, disk, mentions};
 use crate::model::attribute::Step;
+use crate::model::input::Wanted;
 use crate::model::wit::Action;
 
 /// From this size on, the sections and the source are read side by side.
@@ -58,6 +61,8 @@ pub enum PlanFault {
 
 pub struct Plan {
     skimmed: Skimmed,
+    /// Of the file, which the text may abridge.
+    size: usize,
     pub mask: PlanMask,
     pub evaluator: Evaluator,
     root: OnceLock<Option<Arc<Scope>>>,
@@ -69,18 +74,32 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// Reads `text` as a plan whose root module is in `root`, unless it is none.
-    pub fn read(
-        text: &Arc<Text>,
-        root: Option<&Path>,
-        data_dir: Option<&Path>,
-        offers: &Offers,
-    ) -> Option<Result<Self, PlanFault>> {
+    /// Reads of a large plan only what is `wanted`. At any doubt or fault it gives nothing, and the file is read whole.
+    pub fn read_abridged(path: &Path, wanted: &Wanted, source: &dyn Fn() -> Source, offers: &Offers) -> Option<Self> {
+        let (file, beside) = (abridge::open(path)?, source());
+        let read = |size| {
+            let (abridger, _) = rayon::join(|| Abridger::new(&file, size as usize, wanted), || beside.root_module());
+            let mut abridger = abridger?;
+            loop {
+                let (text, stubs) = abridger.text(path)?;
+                let plan = Self::read(&Arc::new(text), source, offers).and_then(Result::ok);
+                let Some(plan) = plan.filter(|plan| abridge::stubs_in(plan.skim()) == stubs) else { return Ok(None) };
+                // What one section marks is a secret in all of them.
+                if !abridger.restore(plan.mask.marked_addresses()) {
+                    return Ok(Some(Self { size: size as usize, ..plan }));
+                }
+            }
+        };
+        disk::while_unchanged(&file, read).ok()?
+    }
+
+    /// Reads `text` as a plan, unless it is none.
+    pub fn read(text: &Arc<Text>, source: &dyn Fn() -> Source, offers: &Offers) -> Option<Result<Self, PlanFault>> {
         let json = text.trim();
         if !json.starts_with('{') || !mentions(json, "\"format_version\"") {
             return None;
         }
-        let source = Source::new(root, data_dir, Modules::default());
+        let source = source();
         let skimmed = Skimmed::try_new(Arc::clone(text), |text| {
             if text.len() >= OVERLAP_FROM
                 && let Some(skim) = sections::skim(text, || _ = source.root_module())
@@ -106,6 +125,7 @@ impl Plan {
         let given = plan.variables.iter().map(|(name, variable)| (name.clone(), Given::Json(variable.value.0.into())));
         let inputs = Inputs { given: given.collect(), are_complete: true };
         Self {
+            size: skimmed.borrow_owner().len(),
             offers: offers.clone(),
             mask: PlanMask::new(plan),
             evaluator: Evaluator::new(source.for_tofu(is_from_tofu(plan)), inputs),

@@ -27,7 +27,7 @@ impl Parsed for Plan {
     }
 
     fn size(&self) -> usize {
-        self.text().len()
+        self.size
     }
 
     fn reach(&self) -> Reach {

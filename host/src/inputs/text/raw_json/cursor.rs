@@ -63,11 +63,13 @@ impl<'a> Cursor<'a> {
     }
 
     /// The offset of what comes next, after any white space.
+    #[inline]
     pub fn offset(&mut self) -> usize {
         self.scanner.peek();
         self.scanner.at
     }
 
+    #[inline]
     pub fn is_at(&mut self, mark: u8) -> bool {
         self.scanner.peek() == Some(mark)
     }
@@ -77,6 +79,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Passes `mark`, if it comes next.
+    #[inline]
     pub fn pass(&mut self, mark: u8) -> Option<()> {
         self.is_at(mark).then(|| self.scanner.at += 1)
     }
@@ -98,6 +101,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Moves to the next entry of a collection, or past its `closing` mark. Says whether there is an entry.
+    #[inline]
     pub fn next_entry(&mut self, closing: u8, is_first: bool) -> Option<bool> {
         if self.pass(closing).is_some() {
             return Some(false);
@@ -109,6 +113,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// The text of the next value, if that is a string without escapes.
+    #[inline]
     fn verbatim_string(&mut self) -> Option<&'a str> {
         let start = self.offset();
         (self.is_at(b'"') && self.scanner.pass_verbatim_string()).then(|| &self.text[start + 1..self.scanner.at - 1])

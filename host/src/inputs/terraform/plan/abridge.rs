@@ -1,0 +1,201 @@
+//! Reads a large plan without holding it, since fresh memory costs more than parsing does.
+//!
+//! The file passes through small buffers, which are searched for entries whose values nobody will ask for: those of
+//! the state, and of types that no policy wants. The plan's text is then made of the rest, with a stub for each.
+//! A stub is one valid object in place of another, so the text is valid JSON only if the file is.
+//!
+//! That an object is an entry is a guess, and so is that no other section marks it as sensitive. The skim of the
+//! abridged text proves both.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::hash::BuildHasher;
+use std::io::{self, Read};
+use std::path::Path;
+
+use memchr::memmem;
+use rayon::prelude::*;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use serde::Deserialize;
+
+use super::skim::{Change, ConfigModule, Mask, Skim};
+use crate::inputs::text::raw_json::{self, Cursor, Json};
+use crate::inputs::text::{MAX_BYTES, Span, Text, disk, mentions};
+use crate::model::input::Wanted;
+
+/// A smaller plan is read whole.
+const WORTH_IT_FROM: u64 = 4 << 20;
+/// It fits a core's cache. An entry that two buffers share is kept.
+const BUFFER: usize = 512 << 10;
+/// Each failure may have scanned the rest of the buffer.
+const MAX_FAILURES: usize = 8;
+/// What a stub has for the values that it leaves out. No plan has it there.
+const LEFT_OUT: &str = "0";
+
+/// An entry of a list of changes, of a state or of the configuration. It is read as strictly as each of those.
+#[derive(Default, Deserialize)]
+#[serde(default, bound(deserialize = "'de: 'a"))]
+struct Entry<'a> {
+    address: Json<'a>,
+    mode: Json<'a>,
+    #[serde(rename = "type")]
+    kind: Json<'a>,
+    provider_name: Option<Json<'a>>,
+    #[serde(rename = "deposed")]
+    _deposed: Option<Box<str>>,
+    #[serde(rename = "previous_address")]
+    _previous_address: Option<Box<str>>,
+    #[serde(rename = "action_reason")]
+    _action_reason: Option<Box<str>>,
+    change: Option<Change<'a>>,
+    values: Option<Json<'a>>,
+    sensitive_values: Mask<'a>,
+    expressions: Option<Json<'a>>,
+}
+
+/// An entry that can be left out.
+struct Omission {
+    /// Up to the next entry, if a comma follows.
+    span: Span,
+    has_comma: bool,
+    address: u64,
+    /// An entry of the state needs no stub of its own.
+    stub: Option<Box<str>>,
+}
+
+pub struct Abridger<'a> {
+    file: &'a File,
+    size: usize,
+    omissions: Vec<Vec<Omission>>,
+}
+
+fn hash(address: &str) -> u64 {
+    FxBuildHasher.hash_one(address)
+}
+
+/// The file, if it is large and opens like a plan.
+pub fn open(path: &Path) -> Option<File> {
+    path.metadata().ok().filter(|it| it.is_file() && (WORTH_IT_FROM..=MAX_BYTES).contains(&it.len()))?;
+    let (mut file, mut opening) = (File::open(path).ok()?, [0; 64]);
+    file.read_exact(&mut opening).ok()?;
+    let opening = String::from_utf8_lossy(&opening);
+    let has_first_key =
+        ["format_version", "applyable", "checks", "configuration"].iter().any(|key| mentions(&opening, key));
+    (opening.starts_with('{') && has_first_key).then_some(file)
+}
+
+impl<'f> Abridger<'f> {
+    pub fn new(file: &'f File, size: usize, wanted: &Wanted) -> io::Result<Self> {
+        let starts = (0..size).into_par_iter().step_by(BUFFER);
+        let search = |(buffer, is_wanted): &mut (Vec<u8>, FxHashMap<String, bool>), start: usize| {
+            let bytes = &mut buffer[..BUFFER.min(size - start)];
+            disk::read_at(file, bytes, start)?;
+            let mut is_wanted = |kind: &str| match is_wanted.get(kind) {
+                Some(known) => *known,
+                None => *is_wanted.entry(kind.into()).or_insert(wanted.keeps(kind)),
+            };
+            Ok(omissions_in(bytes, start, &mut is_wanted))
+        };
+        let omissions =
+            starts.map_init(|| (vec![0; BUFFER], FxHashMap::default()), search).collect::<io::Result<_>>()?;
+        Ok(Self { file, size, omissions })
+    }
+
+    /// The abridged text, and how many stubs it has.
+    pub fn text(&self, path: &Path) -> io::Result<(Text, usize)> {
+        let all = || self.omissions.iter().flatten();
+        let saved: usize =
+            all().map(|it| it.span.len().saturating_sub(it.stub.as_ref().map_or(0, |stub| stub.len() + 1))).sum();
+        let mut text = Vec::with_capacity(self.size - saved + BUFFER);
+        let keep = |text: &mut Vec<u8>, span: Span| {
+            let start = text.len();
+            text.resize(start + span.len(), 0);
+            disk::read_at(self.file, &mut text[start..], span.start)
+        };
+        let (mut done, mut stubs, mut omissions) = (0, 0, all().peekable());
+        while let Some(Omission { span, has_comma, stub, .. }) = omissions.next() {
+            keep(&mut text, done..span.start)?;
+            done = span.end;
+            // One stub stands for a whole run of the state's entries.
+            let follows = |next: &&Omission| next.stub.is_none() && next.span.start == done;
+            if stub.is_none() && *has_comma && omissions.peek().is_some_and(follows) {
+                continue;
+            }
+            let stub = stub.as_deref().map_or_else(|| format!(r#"{{"values":{LEFT_OUT}}}"#).into(), Cow::from);
+            text.extend_from_slice(stub.as_bytes());
+            text.extend(has_comma.then_some(b','));
+            stubs += 1;
+        }
+        keep(&mut text, done..self.size)?;
+        Ok((Text::new(path, text), stubs))
+    }
+
+    /// Stops leaving out the entries with these addresses, and says whether there were any.
+    pub fn restore<'a>(&mut self, addresses: impl Iterator<Item = &'a str>) -> bool {
+        let (addresses, mut has_restored): (FxHashSet<_>, _) = (addresses.map(hash).collect(), false);
+        for omissions in &mut self.omissions {
+            has_restored |= omissions.extract_if(.., |omission| addresses.contains(&omission.address)).count() > 0;
+        }
+        has_restored
+    }
+}
+
+/// `bytes` are the file's from `offset` on.
+fn omissions_in(bytes: &[u8], offset: usize, is_wanted: &mut impl FnMut(&str) -> bool) -> Vec<Omission> {
+    // A character may be cut in two at either end.
+    let start = bytes.iter().take_while(|byte| !byte.is_ascii()).count();
+    let end = bytes.iter().rposition(u8::is_ascii).map_or(start, |last| last + 1);
+    let Ok(text) = simdutf8::basic::from_utf8(&bytes[start..end]) else { return Vec::new() };
+    let (offset, finder, whole) = (offset + start, memmem::Finder::new(r#""address""#), Cursor::new(text));
+    let (mut omissions, mut at, mut failures) = (Vec::new(), 0, 0);
+    while let Some(found) = finder.find(&text.as_bytes()[at..]).filter(|_| failures < MAX_FAILURES) {
+        let before = text[at..at + found].trim_ascii_end().strip_suffix('{');
+        let start = before.map(|before| at + before.len());
+        at += found + 1;
+        let Some(start) = start else { continue };
+        let mut cursor = whole.moved_to(start);
+        let Some(entry) = cursor.read::<Entry>() else {
+            failures += 1;
+            continue;
+        };
+        let has_comma = cursor.pass(b',').is_some();
+        at = cursor.offset();
+        omissions.extend(entry.omission(offset + start..offset + at, has_comma, is_wanted));
+    }
+    omissions
+}
+
+impl Entry<'_> {
+    fn omission(&self, span: Span, has_comma: bool, is_wanted: &mut impl FnMut(&str) -> bool) -> Option<Omission> {
+        let (address, mode, kind) = (self.address.0, self.mode.0, self.kind.0);
+        if !matches!(mode, r#""managed""# | r#""data""#) || self.sensitive_values.marking().is_some() {
+            return None;
+        }
+        let stub = match (&self.change, self.values, self.expressions) {
+            (None, Some(_), None) => None,
+            _ if is_wanted(&raw_json::string(kind)?) => return None,
+            (None, None, Some(_)) => Some([r#"{"address":"#, address, r#","expressions":"#, LEFT_OUT, "}"].concat()),
+            (Some(change), None, None) if change.masks().next().is_none() => {
+                let provider = self.provider_name?.0;
+                let head = [r#"{"address":"#, address, r#","mode":"#, mode, r#","type":"#, kind];
+                let tail = [r#","provider_name":"#, provider, r#","change":{"actions":"#, LEFT_OUT, "}}"];
+                Some([&head[..], &tail].concat().concat())
+            }
+            _ => return None,
+        };
+        Some(Omission { span, has_comma, address: hash(&raw_json::string(address)?), stub: stub.map(Into::into) })
+    }
+}
+
+/// How many stubs stand where entries do. Any other has replaced a value that only looked like one.
+pub fn stubs_in(plan: &Skim) -> usize {
+    let of_changes = plan.all_changes().map(|entry| entry.change.actions);
+    let of_state = plan.state_resources().map(|resource| resource.values);
+    let count = of_changes.chain(of_state).filter(|json| json.0 == LEFT_OUT).count();
+    count + stubs_in_module(&plan.configuration.root_module)
+}
+
+fn stubs_in_module(module: &ConfigModule) -> usize {
+    let own = module.resources.iter().filter(|resource| resource.expressions.0 == LEFT_OUT).count();
+    own + module.module_calls.values().map(|call| stubs_in_module(&call.module)).sum::<usize>()
+}
