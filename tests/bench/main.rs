@@ -1,7 +1,9 @@
-//! The benchmark behind `docs/performance.md`: `cargo bench [-- peers|scaling|library|server]`.
+//! The benchmark behind `docs/performance.md`: `cargo bench [-- peers|scaling|shapes|library|server]`.
 
 mod inputs;
+mod objects;
 mod server;
+mod shapes;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -17,8 +19,8 @@ const PEER_POLICY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/bench/peer
 
 fn main() {
     let asked: Vec<_> = env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    let parts: [(&str, fn()); 4] =
-        [("peers", peers), ("scaling", scaling), ("library", library), ("server", server::run)];
+    let parts: [(&str, fn()); 5] =
+        [("peers", peers), ("scaling", scaling), ("shapes", shapes), ("library", library), ("server", server::run)];
     for (name, run) in parts.into_iter().filter(|(name, _)| asked.is_empty() || asked.iter().any(|part| part == name)) {
         println!("\n{name}");
         run();
@@ -160,6 +162,45 @@ fn scaling() {
                 components(folder, 2 * scale);
             },
         );
+    }
+}
+
+/// Each shape at two sizes: as a command, through the library, and as a request if it is one JSON document.
+fn shapes() {
+    println!("| Workload, at its larger size | Command | Peak | Library | Server |\n|---|---|---|---|---|");
+    let (engine, server) = (Engine::new(Config::default()).unwrap(), server::Server::start(Path::new("."), &[]));
+    for shape in shapes::ALL {
+        let folders = [1, 10].map(|scale| {
+            let folder = TempDir::new().unwrap();
+            (shape.make)(folder.path(), scale);
+            folder
+        });
+        let growth = |measure: &dyn Fn(&Path) -> f64| {
+            let [tenth, whole] = folders.each_ref().map(|it| median((0..5).map(|_| measure(it.path())).collect()));
+            format!("{whole:.0} ms ({:.1})", whole / tenth)
+        };
+        let mut arguments = format!("check {}", shape.path);
+        arguments.extend(shape.base.map(|base| format!(" --base {base}")));
+        arguments.extend(shape.live.map(|live| format!(" --live {live}")));
+        let command = growth(&|folder| time(Path::new(BINARY), &arguments, folder));
+        let (peak, _) = inspect(Path::new(BINARY), &arguments, folders[1].path(), "error");
+        let (mut library, mut request) = (String::new(), String::new());
+        // Only the command asks Git.
+        if shape.base != Some("HEAD") {
+            library = growth(&|folder| {
+                let mut inputs = vec![Input::path(folder.join(shape.path))];
+                inputs.extend(shape.base.map(|base| Input::path(folder.join(base)).base_of(folder.join(shape.path))));
+                inputs.extend(shape.live.map(|live| Input::path(folder.join(live)).live()));
+                milliseconds(|| assert!(engine.check(inputs).errors.is_empty()))
+            });
+        }
+        if shape.path.ends_with(".json") {
+            request = growth(&|folder| {
+                let body = format!(r#"{{"input":{}}}"#, fs::read_to_string(folder.join(shape.path)).unwrap());
+                milliseconds(|| assert!(server.request("POST /v1/data/poolguard/allow", &body).contains("result")))
+            });
+        }
+        println!("| {} | {command} | {peak} MiB | {library} | {request} |", shape.name);
     }
 }
 

@@ -18,10 +18,10 @@ const SECONDS: usize = 60;
 const SPIN: &str =
     "package spin\nr := numbers.range(1, 2000)\nforever if { some a in r; some b in r; some c in r; a + b + c < 0 }";
 
-struct Server(Child, String);
+pub struct Server(Child, String);
 
 impl Server {
-    fn start(folder: &Path, options: &[&str]) -> Self {
+    pub fn start(folder: &Path, options: &[&str]) -> Self {
         let mut command = Command::new(BINARY);
         let mut child = command
             .args(["serve", "--addr", "127.0.0.1:0"])
@@ -36,7 +36,7 @@ impl Server {
         Self(child, address)
     }
 
-    fn request(&self, method_and_path: &str, body: &str) -> String {
+    pub fn request(&self, method_and_path: &str, body: &str) -> String {
         let (mut stream, mut answer) = (TcpStream::connect(&self.1).unwrap(), String::new());
         write!(stream, "{method_and_path} HTTP/1.0\r\nContent-Length: {}\r\n\r\n{body}", body.len()).unwrap();
         stream.read_to_string(&mut answer).unwrap();
