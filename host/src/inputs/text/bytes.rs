@@ -7,11 +7,13 @@ use std::io;
 use std::ops::Deref;
 
 use memmap2::MmapMut;
+use rayon::prelude::*;
 
-use super::{MAX_BYTES, disk};
+use super::{MAX_BYTES, Span, disk};
 
 /// From this size on, a file is read on all cores.
 const LARGE: u64 = 4 << 20;
+const FITS_IN_CACHE: usize = 256 << 10;
 
 pub enum Bytes {
     Heap(Vec<u8>),
@@ -30,41 +32,63 @@ impl Deref for Bytes {
     }
 }
 
-impl Bytes {
-    /// Also tells whether the bytes are all ASCII, which is cheap to see while they are in the cache.
-    pub fn read(file: &File) -> io::Result<(Self, bool)> {
-        disk::while_unchanged(file, |size| match size {
-            #[cfg(unix)]
-            size @ LARGE..=MAX_BYTES => read_side_by_side(file, size as usize),
-            size => disk::read_limited(file, size, MAX_BYTES).map(|bytes| {
-                let is_ascii = bytes.is_ascii();
-                (Self::Heap(bytes), is_ascii)
-            }),
-        })
+/// A part of some bytes.
+pub enum Piece {
+    OfFile(Span),
+    Given(&'static str),
+}
+
+impl Piece {
+    fn len(&self) -> usize {
+        match self {
+            Self::OfFile(span) => span.len(),
+            Self::Given(text) => text.len(),
+        }
     }
 }
 
-#[cfg(unix)]
-fn read_side_by_side(file: &File, size: usize) -> io::Result<(Bytes, bool)> {
-    use rayon::prelude::*;
+impl Bytes {
+    /// Also tells whether the bytes are all ASCII, which is cheap to see while they are in the cache.
+    pub fn read(file: &File) -> io::Result<(Self, bool)> {
+        disk::while_unchanged(file, |size| {
+            if cfg!(unix) && (LARGE..=MAX_BYTES).contains(&size) {
+                return Self::assemble(file, &[Piece::OfFile(0..size as usize)]);
+            }
+            let bytes = disk::read_limited(file, size, MAX_BYTES)?;
+            let is_ascii = bytes.is_ascii();
+            Ok((Self::Heap(bytes), is_ascii))
+        })
+    }
 
-    const SHARE: usize = 1 << 20;
-    const FITS_IN_CACHE: usize = 256 << 10;
-    let mut pages = MmapMut::map_anon(size)?;
+    /// The same for pieces, on all cores.
+    pub fn assemble(file: &File, pieces: &[Piece]) -> io::Result<(Self, bool)> {
+        let mut pages = fresh_pages(pieces.iter().map(Piece::len).sum())?;
+        let (mut rest, mut reads, mut is_ascii) = (&mut pages[..], Vec::new(), true);
+        for piece in pieces {
+            let room;
+            (room, rest) = rest.split_at_mut(piece.len());
+            match piece {
+                Piece::OfFile(span) => {
+                    reads.extend(room.chunks_mut(FITS_IN_CACHE).zip(span.clone().step_by(FITS_IN_CACHE)))
+                }
+                Piece::Given(text) => {
+                    room.copy_from_slice(text.as_bytes());
+                    is_ascii &= text.is_ascii();
+                }
+            }
+        }
+        let read = |(room, offset): (&mut [u8], usize)| disk::read_at(file, room, offset).map(|()| room.is_ascii());
+        is_ascii &= reads.into_par_iter().map(read).try_reduce(|| true, |a, b| Ok(a && b))?;
+        Ok((Self::Pages(pages), is_ascii))
+    }
+}
+
+fn fresh_pages(size: usize) -> io::Result<MmapMut> {
+    let pages = MmapMut::map_anon(size)?;
     // This spares the page faults. So would huge pages, but a virtual machine can take ten times as long to provide those.
     #[cfg(target_os = "linux")]
-    (0..size).into_par_iter().step_by(SHARE).for_each(|start| {
-        pages.advise_range(memmap2::Advice::PopulateWrite, start, SHARE.min(size - start)).ok();
+    (0..size).into_par_iter().step_by(FITS_IN_CACHE).for_each(|start| {
+        pages.advise_range(memmap2::Advice::PopulateWrite, start, FITS_IN_CACHE.min(size - start)).ok();
     });
-    let read_share = |(number, share): (usize, &mut [u8])| {
-        let (mut offset, mut is_ascii) = (number * SHARE, true);
-        for part in share.chunks_mut(FITS_IN_CACHE) {
-            disk::read_at(file, part, offset)?;
-            is_ascii &= part.is_ascii();
-            offset += part.len();
-        }
-        Ok(is_ascii)
-    };
-    let are_ascii: io::Result<Vec<bool>> = pages.par_chunks_mut(SHARE).enumerate().map(read_share).collect();
-    Ok((Bytes::Pages(pages), !are_ascii?.contains(&false)))
+    Ok(pages)
 }

@@ -22,6 +22,7 @@ use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE};
 
 use bytes::Bytes;
+pub use bytes::Piece;
 
 pub type Span = Range<usize>;
 
@@ -59,6 +60,12 @@ pub struct Position {
 impl Text {
     pub fn read(path: &Path) -> io::Result<Self> {
         let (bytes, is_ascii) = Bytes::read(&File::open(path)?)?;
+        Ok(Self::decode(path, bytes, is_ascii))
+    }
+
+    /// `file` is open at `path`.
+    pub fn of_pieces(path: &Path, file: &File, pieces: &[Piece]) -> io::Result<Self> {
+        let (bytes, is_ascii) = Bytes::assemble(file, pieces)?;
         Ok(Self::decode(path, bytes, is_ascii))
     }
 

@@ -1,8 +1,8 @@
 //! Reads a large plan without holding it, since fresh memory costs more than parsing does.
 //!
 //! The file passes through small buffers, which are searched for entries whose values nobody will ask for: those of
-//! the state, and of types that no policy wants. The plan's text is then made of the rest, with a stub for each.
-//! A stub is one valid object in place of another, so the text is valid JSON only if the file is.
+//! the state, and of types that no policy wants. The plan's text is then made of the rest, with a stub for each
+//! run of them. A stub is a valid object in place of others, so the text is valid JSON only if the file is.
 //!
 //! That an object is an entry is a guess, and so is that no other section marks it as sensitive. The skim of the
 //! abridged text proves both.
@@ -19,8 +19,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use serde::Deserialize;
 
 use super::skim::{Change, ConfigModule, Mask, Skim};
-use crate::inputs::text::raw_json::{self, Cursor, Json};
-use crate::inputs::text::{MAX_BYTES, Span, Text, disk, mentions};
+use crate::inputs::text::raw_json::{Cursor, Json};
+use crate::inputs::text::{MAX_BYTES, Piece, Span, Text, disk, mentions};
 use crate::model::input::Wanted;
 
 /// A smaller plan is read whole.
@@ -36,11 +36,13 @@ const LEFT_OUT: &str = "0";
 #[derive(Default, Deserialize)]
 #[serde(default, bound(deserialize = "'de: 'a"))]
 struct Entry<'a> {
-    address: Json<'a>,
+    #[serde(borrow)]
+    address: Cow<'a, str>,
     mode: Json<'a>,
-    #[serde(rename = "type")]
-    kind: Json<'a>,
-    provider_name: Option<Json<'a>>,
+    #[serde(borrow, rename = "type")]
+    kind: Cow<'a, str>,
+    #[serde(borrow, rename = "provider_name")]
+    _provider_name: Cow<'a, str>,
     #[serde(rename = "deposed")]
     _deposed: Option<Box<str>>,
     #[serde(rename = "previous_address")]
@@ -53,14 +55,32 @@ struct Entry<'a> {
     expressions: Option<Json<'a>>,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Stub {
+    State,
+    Configuration,
+    ManagedChange,
+    DataChange,
+}
+
+impl Stub {
+    fn text(self) -> &'static str {
+        match self {
+            Self::State => r#"{"values":0}"#,
+            Self::Configuration => r#"{"expressions":0}"#,
+            Self::ManagedChange => r#"{"address":"","mode":"managed","type":"","change":{"actions":0}}"#,
+            Self::DataChange => r#"{"address":"","mode":"data","type":"","change":{"actions":0}}"#,
+        }
+    }
+}
+
 /// An entry that can be left out.
 struct Omission {
     /// Up to the next entry, if a comma follows.
     span: Span,
     has_comma: bool,
     address: u64,
-    /// An entry of the state needs no stub of its own.
-    stub: Option<Box<str>>,
+    stub: Stub,
 }
 
 pub struct Abridger<'a> {
@@ -103,31 +123,22 @@ impl<'f> Abridger<'f> {
 
     /// The abridged text, and how many stubs it has.
     pub fn text(&self, path: &Path) -> io::Result<(Text, usize)> {
-        let all = || self.omissions.iter().flatten();
-        let saved: usize =
-            all().map(|it| it.span.len().saturating_sub(it.stub.as_ref().map_or(0, |stub| stub.len() + 1))).sum();
-        let mut text = Vec::with_capacity(self.size - saved + BUFFER);
-        let keep = |text: &mut Vec<u8>, span: Span| {
-            let start = text.len();
-            text.resize(start + span.len(), 0);
-            disk::read_at(self.file, &mut text[start..], span.start)
-        };
-        let (mut done, mut stubs, mut omissions) = (0, 0, all().peekable());
-        while let Some(Omission { span, has_comma, stub, .. }) = omissions.next() {
-            keep(&mut text, done..span.start)?;
-            done = span.end;
-            // One stub stands for a whole run of the state's entries.
-            let follows = |next: &&Omission| next.stub.is_none() && next.span.start == done;
-            if stub.is_none() && *has_comma && omissions.peek().is_some_and(follows) {
-                continue;
+        let (mut pieces, mut done, mut stubs) = (Vec::new(), 0, 0);
+        let mut omissions = self.omissions.iter().flatten().peekable();
+        while let Some(&Omission { ref span, has_comma, stub, .. }) = omissions.next() {
+            if done < span.start {
+                pieces.push(Piece::OfFile(done..span.start));
             }
-            let stub = stub.as_deref().map_or_else(|| format!(r#"{{"values":{LEFT_OUT}}}"#).into(), Cow::from);
-            text.extend_from_slice(stub.as_bytes());
-            text.extend(has_comma.then_some(b','));
-            stubs += 1;
+            done = span.end;
+            let run_goes_on =
+                has_comma && omissions.peek().is_some_and(|next| (next.span.start, next.stub) == (done, stub));
+            if !run_goes_on {
+                pieces.extend([Piece::Given(stub.text()), Piece::Given(if has_comma { "," } else { "" })]);
+                stubs += 1;
+            }
         }
-        keep(&mut text, done..self.size)?;
-        Ok((Text::new(path, text), stubs))
+        pieces.push(Piece::OfFile(done..self.size));
+        Ok((Text::of_pieces(path, self.file, &pieces)?, stubs))
     }
 
     /// Stops leaving out the entries with these addresses, and says whether there were any.
@@ -160,30 +171,36 @@ fn omissions_in(bytes: &[u8], offset: usize, is_wanted: &mut impl FnMut(&str) ->
         };
         let has_comma = cursor.pass(b',').is_some();
         at = cursor.offset();
-        omissions.extend(entry.omission(offset + start..offset + at, has_comma, is_wanted));
+        if let Some(stub) = entry.stub(is_wanted) {
+            omissions.push(Omission {
+                span: offset + start..offset + at,
+                has_comma,
+                address: hash(&entry.address),
+                stub,
+            });
+        }
     }
     omissions
 }
 
 impl Entry<'_> {
-    fn omission(&self, span: Span, has_comma: bool, is_wanted: &mut impl FnMut(&str) -> bool) -> Option<Omission> {
-        let (address, mode, kind) = (self.address.0, self.mode.0, self.kind.0);
-        if !matches!(mode, r#""managed""# | r#""data""#) || self.sensitive_values.marking().is_some() {
-            return None;
-        }
-        let stub = match (&self.change, self.values, self.expressions) {
-            (None, Some(_), None) => None,
-            _ if is_wanted(&raw_json::string(kind)?) => return None,
-            (None, None, Some(_)) => Some([r#"{"address":"#, address, r#","expressions":"#, LEFT_OUT, "}"].concat()),
-            (Some(change), None, None) if change.masks().next().is_none() => {
-                let provider = self.provider_name?.0;
-                let head = [r#"{"address":"#, address, r#","mode":"#, mode, r#","type":"#, kind];
-                let tail = [r#","provider_name":"#, provider, r#","change":{"actions":"#, LEFT_OUT, "}}"];
-                Some([&head[..], &tail].concat().concat())
-            }
+    /// `None` if it has to stay.
+    fn stub(&self, is_wanted: &mut impl FnMut(&str) -> bool) -> Option<Stub> {
+        let of_change = match self.mode.0 {
+            r#""managed""# => Stub::ManagedChange,
+            r#""data""# => Stub::DataChange,
             _ => return None,
         };
-        Some(Omission { span, has_comma, address: hash(&raw_json::string(address)?), stub: stub.map(Into::into) })
+        if self.kind.is_empty() || self.sensitive_values.marking().is_some() {
+            return None;
+        }
+        match (&self.change, self.values, self.expressions) {
+            (None, Some(_), None) => Some(Stub::State),
+            _ if is_wanted(&self.kind) => None,
+            (None, None, Some(_)) => Some(Stub::Configuration),
+            (Some(change), None, None) if change.masks().next().is_none() => Some(of_change),
+            _ => None,
+        }
     }
 }
 
