@@ -46,7 +46,7 @@ fn every_provider_describes_its_machines() {
         }
         table += "\n";
     }
-    expect_file![project("tests/snapshots/pools.txt")].assert_eq(&table);
+    expect_file![project("tests/pools/expected.txt")].assert_eq(&table);
 }
 
 #[test]
