@@ -7,7 +7,7 @@ use poolguard_sdk::in_dump::{InDump, ZONE};
 use poolguard_sdk::{Action, Drain, Finding, HazardKind, Outcome, Pool, PoolsFinding, Reach, Severity};
 
 use super::{Context, tenants};
-use crate::rules;
+use crate::rules::{self, pace};
 
 /// Nodes of one pool that go for one reason.
 pub struct Departure<'a> {
@@ -20,8 +20,10 @@ pub struct Departure<'a> {
     pub nodes: Vec<&'a Node>,
     /// How many of those go.
     pub count: usize,
-    /// How many go together, if that is known.
+    /// How many may go together, if that is known.
     pub at_once: Option<usize>,
+    /// Whether all of `nodes` go together. Those that wait for a successor go when that is ready.
+    pub is_all_at_once: bool,
     pub drain: Drain,
     /// False where it may turn out that none goes.
     pub certain: bool,
@@ -134,6 +136,7 @@ fn of_pool<'a>(position: usize, pool: &'a Pool, context: &'a Context) -> Vec<Dep
         cause,
         count: count.min(nodes.len()),
         at_once: Some(count.min(nodes.len())),
+        is_all_at_once: count >= nodes.len(),
         nodes,
         drain: details.removal.as_ref().map_or(in_dump.resize_drain, |removal| removal.drain),
         certain: true,
@@ -154,7 +157,8 @@ fn of_pool<'a>(position: usize, pool: &'a Pool, context: &'a Context) -> Vec<Dep
         let size = nodes.len() as u32;
         let nodes = in_dump.mismatched.as_deref().map_or(nodes, by_id);
         departures.push(Departure {
-            at_once: roll.unavailable.map(|amount| (amount.of(size).max(1) as usize).min(nodes.len())),
+            at_once: pace::at_once(roll, size).map(|most| nodes.len().min(most as usize)),
+            is_all_at_once: pace::out_of_service(roll, size).is_some_and(|most| most.max(1) as usize >= nodes.len()),
             drain: roll.drain,
             certain: roll.certain && (roll.reach == Reach::All || in_dump.mismatched.is_some()),
             ..together(Cause::Rolled, nodes, usize::MAX)

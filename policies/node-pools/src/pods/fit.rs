@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
+use itertools::Itertools;
 use poolguard_sdk::Action;
 use poolguard_sdk::dump::{self, Cache, Node, Pod};
 
@@ -12,6 +13,14 @@ use super::packing::{self, Bin, Group, Packing};
 use super::shape::{Configured, Shape};
 use super::supply::{self, Outlook, Source, Supplier, Supply};
 use super::{Context, tenants};
+
+/// Where it is not known which nodes go, at most this many choices of them are tried.
+const MOST_CHOICES: usize = 256;
+/// Each try goes through all the nodes of the dump, so a large one gets fewer.
+const MOST_NODE_VISITS: usize = 25_000;
+
+/// The nodes that go, for each departure.
+type Choice<'a> = Vec<Vec<&'a Node>>;
 
 /// What becomes of a displaced pod. The worst is last.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -59,11 +68,18 @@ pub fn displaced<'a>(context: &'a Context, departures: &[Departure<'a>]) -> Vec<
         }
     }
     let change = Change { dump: &context.dump, departures, sources };
-    let sure = change.place(Outlook::Sure);
-    if sure.iter().all(|it| it.fate == Fate::Placed) {
-        return sure;
+    let mut choices = change.choices();
+    let sure = change.place(&choices.next().unwrap_or_default(), Outlook::Sure);
+    if all_placed(&sure) {
+        return change.try_others(choices);
     }
-    combine(sure, change.place(Outlook::Hopeful))
+    // Emptying every node that may go, and giving the pool its nodes back empty, covers any choice among them.
+    let every_node = departures.iter().map(|going| going.nodes.clone()).collect();
+    combine(sure, change.place(&every_node, Outlook::Hopeful))
+}
+
+fn all_placed(pods: &[Displaced]) -> bool {
+    pods.iter().all(|it| it.fate == Fate::Placed)
 }
 
 /// A pod has no place only if it has none with the hopeful outlook. Otherwise that outlook says what is in doubt.
@@ -96,16 +112,64 @@ struct Change<'a, 'b> {
 }
 
 impl<'a> Change<'a, '_> {
-    fn place(&self, outlook: Outlook) -> Vec<Displaced<'a>> {
+    /// Every choice of the nodes that go. The first takes the busiest, which is the likeliest to leave no room.
+    fn choices(&self) -> impl Iterator<Item = Choice<'a>> {
+        let of_one = |going: &Departure<'a>| {
+            let mut nodes = self.at_stake(going);
+            if !going.takes_all() {
+                let load = |node: &Node| ["cpu", "memory"].map(|name| dump::amount(&node.requested, name));
+                nodes.sort_by_cached_key(|node| Reverse(load(node)));
+            }
+            let count = going.count.min(nodes.len());
+            nodes.into_iter().combinations(count)
+        };
+        self.departures.iter().map(of_one).multi_cartesian_product()
+    }
+
+    /// There is room if the busiest nodes go. But a quiet node may hold a pod that can run on no other.
+    fn try_others(&self, others: impl Iterator<Item = Choice<'a>>) -> Vec<Displaced<'a>> {
+        let most = MOST_CHOICES.min(MOST_NODE_VISITS / self.dump.nodes().len().max(1));
+        let others: Vec<_> = others.take(most + 1).collect();
+        let at_stake = self.departures.iter().map(|going| self.at_stake(going)).collect();
+        let (_, mut pods) = self.evict(&at_stake);
+        if others.len() > most {
+            let doubt = "there is room if the busiest nodes go, and there are too many other choices to try";
+            for it in pods.iter_mut().filter(|it| !self.departures[it.departure].takes_all()) {
+                it.fate = Fate::Undecided(doubt.into());
+            }
+            return pods;
+        }
+        for choice in others {
+            let mut tried = self.place(&choice, Outlook::Sure);
+            if !all_placed(&tried) {
+                for it in tried.iter_mut().filter(|it| it.fate != Fate::Placed) {
+                    it.fate = Fate::Undecided("that depends on which nodes go".into());
+                }
+                return tried;
+            }
+        }
+        pods
+    }
+
+    /// The ids of the chosen nodes, and their pods.
+    fn evict(&self, choice: &Choice<'a>) -> (BTreeSet<u32>, Vec<Displaced<'a>>) {
         let (mut vacated, mut displaced) = (BTreeSet::new(), Vec::new());
-        for (departure, going) in self.departures.iter().enumerate() {
-            for node in self.vacated(going, outlook) {
+        for (departure, nodes) in choice.iter().enumerate() {
+            if !self.sources.contains_key(&self.departures[departure].position) {
+                continue;
+            }
+            for node in nodes {
                 if vacated.insert(node.id) {
                     let pods = tenants(self.dump, node);
                     displaced.extend(pods.map(|pod| Displaced { pod, departure, fate: Fate::Placed }));
                 }
             }
         }
+        (vacated, displaced)
+    }
+
+    fn place(&self, choice: &Choice<'a>, outlook: Outlook) -> Vec<Displaced<'a>> {
+        let (vacated, mut displaced) = self.evict(choice);
         if displaced.is_empty() {
             return displaced;
         }
@@ -122,17 +186,11 @@ impl<'a> Change<'a, '_> {
         displaced
     }
 
-    /// The nodes whose pods need a place.
-    fn vacated(&self, going: &Departure<'a>, outlook: Outlook) -> Vec<&'a Node> {
+    /// The nodes that may go, and whose pods then need a place.
+    fn at_stake(&self, going: &Departure<'a>) -> Vec<&'a Node> {
         let mut nodes = going.nodes.clone();
         let Some(source) = self.sources.get(&going.position) else { return Vec::new() };
-        // Emptying every node that may go, and giving the pool its nodes back empty, covers any choice among them.
-        if outlook == Outlook::Hopeful {
-            return nodes;
-        }
         if !going.takes_all() {
-            nodes.sort_by_cached_key(|node| Reverse(["cpu", "memory"].map(|name| dump::amount(&node.requested, name))));
-            nodes.truncate(going.count);
             return nodes;
         }
         // A node's pods fit on a successor that is like it.

@@ -43,7 +43,7 @@ mod facts;
 mod impact;
 mod moves;
 mod on_pods;
-mod pace;
+pub mod pace;
 mod resizing;
 mod wording;
 

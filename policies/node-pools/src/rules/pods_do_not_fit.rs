@@ -26,6 +26,9 @@ It is an error only where no placement exists. It is a note where the answer dep
 - pod affinity, topology spread, host ports, volumes, devices or another scheduler;
 - a dump that lacks pods or nodes, or has no node of the pool, as that of another cluster would.
 
+For a lower count, every choice of the nodes that go is tried. Where there are over 256, or fewer in a
+cluster of over 100 nodes, only the busiest nodes are, and it is a note at least.
+
 Pools that have no node and are not in the input are not counted, nor are those that GKE would create
 by itself. Only pods with a negative priority are taken to make way for others."#,
     );

@@ -124,7 +124,7 @@ fn judge(victim: Victim, exposure: &Exposure, going: &[Departure], budgets: &mut
             continue;
         }
         let worst: u32 = counts.iter().take(at_once).sum();
-        let is_certain = going.certain && going.at_once == Some(going.nodes.len());
+        let is_certain = going.certain && going.is_all_at_once;
         for (losses, lost) in [(&mut certain, if is_certain { worst } else { 0 }), (&mut possible, worst)] {
             let most = losses.entry(going.position).or_insert(0);
             *most = lost.max(*most);
