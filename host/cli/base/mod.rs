@@ -61,7 +61,7 @@ fn counterpart(base: &Path, options: &InputOptions) -> Result<PathBuf> {
 fn of_revision(revision: &str, options: &InputOptions) -> Result<Input> {
     let repository = repository_of(options).context("no such file or directory, and no repository to ask")?;
     let commit = repository.merge_base(revision)?;
-    let within = |path: &Path| real(path).strip_prefix(&repository.root).ok().map(PathBuf::from);
+    let within = |path: &Path| through_links(path).strip_prefix(&repository.root).ok().map(PathBuf::from);
     let mut needs = Needs { paths: HashSet::new(), whole: HashSet::new(), render: options.render };
     needs.whole.extend(options.var_file.iter().filter_map(|file| within(file)));
     let mut piped = None;
@@ -84,7 +84,7 @@ fn of_revision(revision: &str, options: &InputOptions) -> Result<Input> {
 
 /// That of the working directory, or else that of the first path.
 fn repository_of(options: &InputOptions) -> Result<Repository> {
-    let first = real(&options.paths[0]);
+    let first = through_links(&options.paths[0]);
     match Repository::holding(Path::new(".")) {
         Ok(repository) if first.starts_with(&repository.root) => Ok(repository),
         here => Repository::holding(first.ancestors().find(|above| above.is_dir()).unwrap_or(&first)).or(here),
@@ -92,12 +92,13 @@ fn repository_of(options: &InputOptions) -> Result<Repository> {
 }
 
 /// With the links of its directories followed, as far as they exist.
-fn real(path: &Path) -> PathBuf {
+fn through_links(path: &Path) -> PathBuf {
     let path = path::absolute(path).unwrap_or(path.into());
     let through = |above: &Path| Some(above.canonicalize().ok()?.join(path.strip_prefix(above).ok()?));
     path.ancestors().filter(|above| above.is_dir()).find_map(through).unwrap_or(path.clone())
 }
 
 fn from_here(directory: &Path) -> PathBuf {
-    Path::new(".").join(pathdiff::diff_paths(real(directory), real(Path::new("."))).unwrap_or(directory.into()))
+    Path::new(".")
+        .join(pathdiff::diff_paths(through_links(directory), through_links(Path::new("."))).unwrap_or(directory.into()))
 }

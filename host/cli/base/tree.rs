@@ -42,7 +42,7 @@ pub fn is_below(path: &Path, any_of: &HashSet<PathBuf>) -> bool {
     !any_of.is_empty() && path.ancestors().any(|above| any_of.contains(above))
 }
 
-fn directory_of(path: &Path) -> PathBuf {
+fn parent_of(path: &Path) -> PathBuf {
     path.parent().unwrap_or(path).into()
 }
 
@@ -52,7 +52,7 @@ fn is_rendered(path: &Path) -> bool {
 
 /// A hard link would be quicker, but it touches the original, which Git then takes for changed.
 pub fn mirror(from: &Path, to: &Path) -> io::Result<()> {
-    fs::create_dir_all(directory_of(to))?;
+    fs::create_dir_all(parent_of(to))?;
     match File::create_new(to) {
         Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(()),
         copy => io::copy(&mut File::open(from)?, &mut copy?).map(drop),
@@ -72,7 +72,7 @@ impl<'a> Tree<'a> {
         let mut whole = needs.whole.clone();
         whole.extend(links.iter().filter_map(|(_, target)| target.strip_prefix(copy).ok().map(PathBuf::from)));
         if needs.render {
-            whole.extend(tree.files().filter(|path| is_rendered(path)).map(directory_of));
+            whole.extend(tree.files().filter(|path| is_rendered(path)).map(parent_of));
         }
         let changed = tree.changed.clone();
         tree.write_files(|path| changed.contains(path) || is_rendered(path) || is_below(path, &whole))?;
@@ -148,7 +148,7 @@ impl<'a> Tree<'a> {
             }
             repository.read(&stored, |entry, contents| {
                 let file = self.copy.join(&entry.path);
-                fs::create_dir_all(directory_of(&file))?;
+                fs::create_dir_all(parent_of(&file))?;
                 io::copy(contents, &mut File::create_new(file)?)?;
                 Ok(())
             })?;
@@ -168,7 +168,7 @@ impl<'a> Tree<'a> {
         let mentions = terraform::Mentions::of(self.copy, &sources);
         self.write_files(|path| mentions.as_ref().is_some_and(|it| it.may_lead_to(path)))?;
         self.lend_ignored(|path| terraform::is_source(path) || mentions.as_ref().is_some_and(|it| it.names(path)))?;
-        for directory in sources.iter().map(|path| directory_of(path)).collect::<HashSet<_>>() {
+        for directory in sources.iter().map(|path| parent_of(path)).collect::<HashSet<_>>() {
             terraform::lend_modules(&self.root.join(&directory), &self.copy.join(&directory))?;
         }
         Ok(())
@@ -189,7 +189,7 @@ impl<'a> Tree<'a> {
 
     /// What `helm dependency build` downloads is seldom committed. It serves both versions of an unchanged chart.
     fn lend_chart_dependencies(&self) -> Result<()> {
-        for chart in self.files().filter(|path| path.ends_with("Chart.yaml")).map(directory_of) {
+        for chart in self.files().filter(|path| path.ends_with("Chart.yaml")).map(parent_of) {
             let is_same = |name| {
                 fs::read(self.root.join(&chart).join(name)).ok() == fs::read(self.copy.join(&chart).join(name)).ok()
             };
@@ -217,7 +217,7 @@ impl<'a> Tree<'a> {
             repository.read(&stored, |entry, contents| {
                 let mut written = Vec::new();
                 contents.read_to_end(&mut written)?;
-                let mut target = self.root.join(directory_of(&entry.path));
+                let mut target = self.root.join(parent_of(&entry.path));
                 for part in path_of(&written).components() {
                     if part == Component::ParentDir {
                         target.pop();
@@ -237,7 +237,7 @@ impl<'a> Tree<'a> {
         let is_through_link = link.ancestors().any(|above| self.copy.join(above).is_symlink());
         ensure!(!is_through_link, "it holds `{}` below a link, which no checkout can", link.display());
         let link = self.copy.join(link);
-        fs::create_dir_all(directory_of(&link))?;
+        fs::create_dir_all(parent_of(&link))?;
         #[cfg(unix)]
         std::os::unix::fs::symlink(target, link)?;
         #[cfg(not(unix))]
