@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::support::{Dir, cases, project};
 
@@ -101,4 +101,103 @@ fn a_masked_list_hides_no_pool_in_silence() {
 fn explain_shows_a_rule_or_suggests_one() {
     Dir::new().run("explain min-above-live").succeeds().says("An update raises the minimum");
     Dir::new().run("explain pool-destory").refuses("did you mean `pool-destroy`?");
+}
+
+#[test]
+fn a_misspelt_kind_gets_one_note_with_the_kind_that_was_meant() {
+    let dir = Dir::new();
+    let check = |api: &str, kind: &str| {
+        dir.write("pool.yaml", format!("apiVersion: {api}/v1\nkind: {kind}\nmetadata: {{name: web}}\nspec: {{}}\n"));
+        dir.run("check .").succeeds()
+    };
+    for kind in ["NodPool", "NodePools", "NodePoll", "NoedPool", "nodepool", "Nodepool"] {
+        check("karpenter.sh", kind).says("1 note").says("id you mean `").says("NodePool`?").says("pool.yaml:");
+    }
+    check("cluster.x-k8s.io", "MachineDeploymnt").says("note[not-checked]").says("`MachineDeployment`?");
+    for (api, kind) in [("karpenter.sh", "NodeClaim"), ("cluster.x-k8s.io", "Machine"), ("example.test", "NodPool")] {
+        check(api, kind).omits("note");
+    }
+}
+
+#[test]
+fn a_partly_unknown_manifest_of_a_pool_gets_a_note() {
+    let dir = Dir::new();
+    let manifest = |head: &str| format!("{head}\nspec:\n  ref:\n    kind: NodePool\n  role: ${{role}}\n");
+    for (api, kind, is_noted) in [("karpenter.sh/v1", "NodePool", true), ("karpenter.sh/v1", "NodeClaim", false)] {
+        let template = manifest(&format!("apiVersion: {api}\nkind: \"{kind}\""));
+        dir.write("body.tftpl", template.replace("karpenter.sh/v1", "karpenter.sh/${role}"));
+        for body in [
+            format!("<<-YAML\n{}YAML", template.replace("${role}", "${var.role}")),
+            r#"templatefile("body.tftpl", { role = var.role })"#.into(),
+            format!(r#"yamlencode({{ apiVersion = "{api}", kind = "{kind}", spec = {{ role = var.role }} }})"#),
+        ] {
+            let resource = r#"resource "kubectl_manifest" "one" { yaml_body = local.body }"#;
+            dir.write("main.tf", format!("variable \"role\" {{}}\nlocals {{\n  body = {body}\n}}\n{resource}\n"));
+            let run = dir.run("check .").succeeds();
+            assert_eq!(run.stdout.contains("a part of `yaml_body` is unknown"), is_noted, "{body}: {}", run.stdout);
+        }
+    }
+}
+
+#[test]
+fn a_sensitive_bound_gets_a_note() {
+    let dir = Dir::new();
+    let check = |min: &str, max: &str| {
+        let bounds = format!("  scaling_config {{\n    min_size = {min}\n    max_size = {max}\n  }}\n");
+        dir.write("main.tf", format!("resource \"aws_eks_node_group\" \"web\" {{\n{bounds}}}\n"));
+        dir.run("check .")
+    };
+    check("4177", "10").says("error[invalid-bounds]");
+    check("sensitive(4177)", "10").succeeds().says("note[invalid-bounds]: the minimum is sensitive").omits("4177");
+    check("1", "sensitive(4177)").succeeds().says("note[invalid-bounds]: the maximum is sensitive").omits("4177");
+    check("nonsensitive(sensitive(4177))", "10").says("error[invalid-bounds]");
+}
+
+/// Cluster API's pool `web`, on nodes that each run one pod. The first node is the busiest.
+fn pool_with_pods(nodes: usize, pod_spec: impl Fn(usize) -> Value) -> Dir {
+    let (dir, mut items) = (Dir::with_case("changes/pods-shrink-clean"), Vec::new());
+    let ready = json!([{"type": "Ready", "status": "True"}]);
+    for at in 0..nodes {
+        let name = format!("web-{at}");
+        let owner = json!({"cluster.x-k8s.io/cluster-name": "larch", "cluster.x-k8s.io/owner-name": "web-7kq2d"});
+        items.push(json!({"apiVersion": "v1", "kind": "Node",
+            "metadata": {"name": name, "annotations": owner, "labels": {"host": name}},
+            "status": {"allocatable": {"cpu": "8", "pods": "58"}, "conditions": ready}}));
+        let mut spec = pod_spec(at);
+        spec["nodeName"] = json!(name);
+        spec["containers"] = json!([{"resources": {"requests": {"cpu": if at == 0 { "2" } else { "1" }}}}]);
+        let owner = json!([{"kind": "StatefulSet", "name": format!("app-{}", at / 2), "controller": true}]);
+        items.push(json!({"apiVersion": "v1", "kind": "Pod", "spec": spec,
+            "metadata": {"name": name, "namespace": format!("shop-{}", at / 2), "ownerReferences": owner},
+            "status": {"phase": "Running", "conditions": ready}}));
+    }
+    dir.write("live.yaml", json!({"apiVersion": "v1", "kind": "List", "items": items}).to_string());
+    dir.replace("before.yaml", "replicas: 3", &format!("replicas: {nodes}"));
+    dir
+}
+
+const CHECK_WITH_PODS: &str = "check manifest.yaml --base before.yaml --live live.yaml";
+
+#[test]
+fn a_shrink_is_tried_with_every_choice_of_nodes() {
+    pool_with_pods(4, |_| json!({})).run(CHECK_WITH_PODS).omits("pods-do-not-fit");
+    for bound in 0..4 {
+        let spec = |at| if at == bound { json!({"nodeSelector": {"host": format!("web-{at}")}}) } else { json!({}) };
+        pool_with_pods(4, spec).run(CHECK_WITH_PODS).says("note[pods-do-not-fit]").says("depends on which nodes go");
+    }
+    let dir = pool_with_pods(20, |_| json!({}));
+    dir.replace("manifest.yaml", "replicas: 2", "replicas: 19").run(CHECK_WITH_PODS).omits("pods-do-not-fit");
+    dir.replace("manifest.yaml", "replicas: 19", "replicas: 15").run(CHECK_WITH_PODS).says("too many other choices");
+}
+
+#[test]
+fn nodes_that_a_surge_replaces_may_go_together() {
+    let check = |surge: u32, unavailable: u32| {
+        let dir = pool_with_pods(2, |_| json!({}));
+        let pace = format!("{{rollingUpdate: {{maxSurge: {surge}, maxUnavailable: {unavailable}}}}}");
+        dir.replace("manifest.yaml", "v1.33.4}", &format!("v1.33.5}}\n  strategy: {pace}")).run(CHECK_WITH_PODS)
+    };
+    check(1, 0).omits("workload-outage");
+    check(2, 0).says("warning[workload-outage]");
+    check(0, 2).says("error[workload-outage]");
 }

@@ -5,7 +5,6 @@ use rustc_hash::FxHashSet;
 use super::Engine;
 use super::run::{conclude, survey};
 use crate::engine::{Earlier, Named, Outcome, Outside};
-use crate::inputs::kubernetes;
 use crate::inputs::reader::{Reading, broken};
 use crate::inputs::search::{self, Base, Search};
 use crate::model::input::{Entry, Gap, Naming, Reach, Scope, Verdict};
@@ -55,7 +54,9 @@ impl Engine {
             };
             gaps.push(Entry { verdict, ..entry });
         }
-        let cluster = kubernetes::cluster_of(live.iter().map(|dump| &*dump.input)).unwrap_or_else(|cause| {
+        let names: Vec<_> = live.iter().map(|dump| dump.name.as_str()).collect();
+        let cluster = readers.iter().find_map(|reader| reader.cluster(&names).transpose());
+        let cluster = cluster.transpose().unwrap_or_else(|cause| {
             let name = live.last().map(|dump| dump.name.clone()).unwrap_or_default();
             gaps.push(Entry { name, naming: Naming::Lasting, scope: Scope::AllRules, verdict: broken(cause) });
             None

@@ -1,6 +1,7 @@
 //! Checks what a policy said of an input, and turns it into findings with a place.
 
 use std::cell::OnceCell;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -151,11 +152,22 @@ impl<'a> Findings<'a> {
         Ok(Undecided { edits: said.fix, needs_source, ..Undecided::new(finding, subject) })
     }
 
-    pub fn unchecked(&self, resource: u32) -> Option<Undecided> {
-        let Unchecked { severity, message, help } = self.focus.unchecked(resource)?;
-        let subject = Subject { resource: Some(resource), document: None };
-        let bare = Finding::bare(NOT_CHECKED.into(), &self.focus.name, message);
-        Some(Undecided::new(Finding { severity, address: self.address(subject), help: help.into(), ..bare }, subject))
+    /// The findings on what the input, or a discoverer, takes for pools that cannot be read.
+    pub fn unchecked(&self, unrecognised: &[wit::Unrecognised]) -> Vec<Undecided> {
+        let mut stand_ins: BTreeSet<_> = unrecognised.iter().map(|other| other.resource_id).collect();
+        let mut gaps = self.focus.input.doubts();
+        // What a discoverer has handed back gets a note from that policy.
+        gaps.retain(|(id, _)| self.focus.holds(*id) && !stand_ins.contains(id));
+        stand_ins.extend(self.focus.uncompared());
+        gaps.extend(stand_ins.into_iter().filter_map(|id| Some((id, self.focus.unchecked(id)?))));
+        let mut findings = Vec::new();
+        for (id, Unchecked { severity, message, help }) in gaps {
+            let subject = Subject { resource: Some(id), document: None };
+            let bare = Finding::bare(NOT_CHECKED.into(), &self.focus.name, message);
+            let finding = Finding { severity, address: self.address(subject), help: help.into(), ..bare };
+            findings.push(Undecided::new(finding, subject));
+        }
+        findings
     }
 
     pub fn address(&self, subject: Subject) -> String {

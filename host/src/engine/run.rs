@@ -4,7 +4,6 @@
 //! read, and freed, so memory does not grow with the number of those, which are the large ones. It waits
 //! only for a policy that compares the pools of the whole run.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -171,8 +170,7 @@ impl<'a> Run<'a> {
         };
         let checked = check(&self.engine.policies);
         let mut findings = checked.findings;
-        let stand_ins = checked.inventory.unrecognised.iter().map(|other| other.resource_id).chain(focus.uncompared());
-        findings.extend(BTreeSet::from_iter(stand_ins).into_iter().filter_map(|id| reader.unchecked(id)));
+        findings.extend(reader.unchecked(&checked.inventory.unrecognised));
         outcome.list_pools(checked.inventory, focus);
         outcome.impact = checked.impact.into_values().collect();
         if self.goal == Goal::Pools {

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::config::Config;
 use crate::inputs::text::Text;
 use crate::inputs::text::change::Resolution;
+use crate::model::cluster::Cluster;
 use crate::model::input::{Entry, Gap, Naming, Scope, Ticket, Verdict, Wanted};
 use crate::model::{Cause, Report, files};
 
@@ -49,6 +50,11 @@ pub trait Reader: Sync {
     /// The verdicts that depend on several files, once all have been read.
     fn conclude(&self) -> Vec<Entry> {
         Vec::new()
+    }
+
+    /// The nodes, pods and budgets in the `dumps` of these names, once they are read. A later one has the last word.
+    fn cluster(&self, _dumps: &[&str]) -> Result<Option<Arc<dyn Cluster>>, Cause> {
+        Ok(None)
     }
 
     /// Works out the edits that its inputs were offered. `standing` has the position in `report` of each

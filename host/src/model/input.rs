@@ -180,6 +180,11 @@ pub trait Parsed: Any + Send + Sync {
         None
     }
 
+    /// The resources that seem to be of a wanted type, or to hold one, and cannot be read as that.
+    fn doubts(&self) -> Vec<(u32, Unchecked)> {
+        Vec::new()
+    }
+
     /// How the user knows the value at `path`, unless what sets it sets `other` too.
     fn edited_as(&self, _resource: u32, _path: &str, _other: &str) -> EditedAs {
         EditedAs::default()

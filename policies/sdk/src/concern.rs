@@ -38,6 +38,8 @@ pub enum ConcernKind {
     PinnedVersion,
     /// With no node to look at, the autoscaler does not know its labels or taints.
     BlindAtZero,
+    /// A bound is sensitive, so it cannot be compared with the other.
+    SensitiveBound,
     /// A kind that this SDK does not know.
     #[serde(other)]
     Other,

@@ -14,6 +14,7 @@ use serde_json::Value;
 
 use super::dump;
 use super::mask::{self, Json};
+use super::misspelt::Misspelt;
 use crate::inputs::text::raw_json::{self, Token};
 use crate::inputs::text::secrets::Secrets;
 use crate::inputs::text::tree::{self, Kind, Node, Paths, Syntax, SyntaxError};
@@ -101,6 +102,7 @@ pub struct Documents {
     pub syntax: Syntax,
     pub count: usize,
     pub objects: Vec<Object>,
+    pub misspelt: Vec<Misspelt>,
     pub facts: dump::Found,
     /// Empty unless a policy wants documents.
     pub whole: Vec<Document>,
@@ -129,6 +131,7 @@ impl Documents {
             Syntax::Json => reader.json(),
         })?;
         let mut all = reader.found;
+        all.misspelt = Misspelt::among(&all.objects, wanted);
         if !all.secrets.is_empty() {
             for object in &all.objects {
                 all.secrets.exempt(object.kind.rsplit('/').chain(object.address.split('/')));

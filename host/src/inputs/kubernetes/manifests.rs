@@ -1,15 +1,16 @@
 //! A file of documents as the engine sees it. An object's or a document's id is its position.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use super::documents::{Document, Documents, Flaw, Object};
+use super::misspelt::Misspelt;
 use super::render::Sources;
-use super::{dump, fix, locate};
+use super::{fix, locate};
 use crate::inputs::reader::{File, Origin};
 use crate::inputs::text::Text;
 use crate::inputs::text::secrets::Secrets;
 use crate::inputs::text::tree::Syntax;
-use crate::model::input::{Offer, Parsed, Place, Reach, Remarks, Spot, Subject, View};
+use crate::model::input::{Offer, Parsed, Place, Reach, Remarks, Spot, Subject, Unchecked, View};
 use crate::model::waiver::Comment;
 use crate::model::{Cause, wit};
 
@@ -21,10 +22,9 @@ pub struct Manifests {
     pub documents: Vec<Document>,
     pub comments: Vec<Arc<Comment>>,
     pub secrets: Arc<Secrets>,
-    /// Of a dump, until they are joined with those of the others.
-    pub facts: Mutex<dump::Found>,
     /// Set if the text was rendered.
     pub sources: Option<Box<dyn Sources>>,
+    misspelt: Vec<Misspelt>,
     flaw: Option<Flaw>,
     offers: fix::Offers,
 }
@@ -39,8 +39,8 @@ impl Manifests {
             documents: read.whole,
             comments: read.comments,
             secrets: Arc::new(read.secrets),
-            facts: Mutex::new(read.facts),
             sources: None,
+            misspelt: read.misspelt,
             flaw,
             offers: offers.clone(),
         }
@@ -137,6 +137,10 @@ impl Parsed for Manifests {
             sources.relocate(self, spots, &mut places);
         }
         places
+    }
+
+    fn doubts(&self) -> Vec<(u32, Unchecked)> {
+        self.misspelt.iter().map(Misspelt::note).collect()
     }
 
     fn remarks(&self, _: &[u32]) -> Remarks {

@@ -1,4 +1,4 @@
-use poolguard_sdk::{Action, Finding, HazardKind, Number, Outcome, Pool, Severity};
+use poolguard_sdk::{Action, ConcernKind, Finding, HazardKind, Number, Outcome, Pool, Severity};
 
 use super::facts::is_enforced;
 use super::{Context, Rule, wording};
@@ -11,11 +11,21 @@ the maximum, a bound that is not a whole number, a Cluster API minimum with no m
 whose count is outside its bounds, and equal bounds or a minimum of 0 where those are refused.
 
 A manifest, or Terraform source with no plan, may describe a pool that already runs, so a starting
-size outside the bounds is a note."#,
+size outside the bounds is a note. So are new bounds of which one is sensitive, since it is masked."#,
     );
 
 pub fn check(pool: &Pool, _: &Context) -> Option<Finding> {
-    wording::hazard(pool, HazardKind::MalformedBounds, "").or_else(|| bad_bounds(pool)).or_else(|| bad_start(pool))
+    wording::hazard(pool, HazardKind::MalformedBounds, "")
+        .or_else(|| bad_bounds(pool))
+        .or_else(|| bad_start(pool))
+        .or_else(|| masked_bounds(pool))
+}
+
+fn masked_bounds(pool: &Pool) -> Option<Finding> {
+    if pool.min() != Number::Unknown && pool.max() != Number::Unknown {
+        return None;
+    }
+    wording::concern(pool, ConcernKind::SensitiveBound, "")
 }
 
 fn bad_bounds(pool: &Pool) -> Option<Finding> {

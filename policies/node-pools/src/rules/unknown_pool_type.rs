@@ -1,7 +1,7 @@
 use poolguard_sdk::{Finding, Severity, Unrecognised};
 
 use super::{Context, Rule};
-use crate::providers::inline_templates;
+use crate::providers::{self, inline_templates};
 
 pub const RULE: Rule = Rule::for_inputs("unknown-pool-type", Severity::Note, &[inline_templates::COMPOSITION], check)
     .summary("A resource looks like a node pool, and no provider reads it.")
@@ -17,7 +17,12 @@ fn check(context: &Context) -> Vec<Finding> {
             "`{}` looks like a node pool, but no provider could read it, so it was not checked",
             resource.type_
         );
-        Finding::new(resource.resource_id, message)
+        let finding = Finding::new(resource.resource_id, message);
+        let mut read = providers::ALL.iter().flat_map(|provider| provider.types);
+        match read.find(|kind| **kind != resource.type_ && kind.eq_ignore_ascii_case(&resource.type_)) {
+            Some(meant) => finding.help(format!("Did you mean `{meant}`?")),
+            None => finding,
+        }
     };
     // The host reports those that stand for unread source.
     let others = context.inventory.unrecognised.iter().filter(|resource| !resource.type_.starts_with("poolguard/"));

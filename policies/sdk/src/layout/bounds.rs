@@ -1,7 +1,7 @@
 //! A pool's bounds, whether they are in force, and what can be wrong with them.
 
 use super::{Autoscaling, Layout};
-use crate::{Answer, Attr, Hazard, HazardKind, Number, path};
+use crate::{Answer, Attr, Concern, ConcernKind, Hazard, HazardKind, Number, path};
 
 impl Layout {
     pub(super) fn uses_total_bounds(&self, attributes: Attr) -> bool {
@@ -61,6 +61,22 @@ impl Layout {
         let which = if [self.min, self.total_bounds[0]].contains(&bound) { "minimum" } else { "maximum" };
         let detail = format!("the {which} {} is not a count", attributes.get(bound).json());
         Some(Hazard::new(HazardKind::MalformedBounds, path, detail, "Write a whole number, 0 or more."))
+    }
+
+    /// A bound that is masked, and not known to be the one that was accepted `before`.
+    pub(super) fn sensitive_bound(&self, prefix: &str, before: Attr, after: Attr) -> Option<Concern> {
+        let [min, max] = self.bound_paths(after);
+        let (bound, which) =
+            [(min, "minimum"), (max, "maximum")].into_iter().find(|(path, _)| after.optional(path).is_masked())?;
+        let is_kept = |path| after.optional(path).differs_from(before.optional(path)).is_no();
+        // A whole pool that is masked has no path to a bound, and other rules say that nothing is known of it.
+        if after.is_masked() || before.is_set().is_yes() && is_kept(min) && is_kept(max) {
+            return None;
+        }
+        let path = path::join(prefix, &after.written_path(bound));
+        let detail = format!("the {which} is sensitive, so the bounds were not checked");
+        let help = "If it is no secret, wrap it in `nonsensitive()`. Otherwise check the bounds yourself.";
+        Some(Concern { certain: false, ..Concern::new(ConcernKind::SensitiveBound, path, detail, help) })
     }
 
     /// Bounds that are configured while the switch is off. `configured` is asked about values

@@ -313,6 +313,11 @@ impl Layout {
         if let Some(hazard) = self.inert_bounds(change.prefix, change.after, |path| change.configured(path)) {
             pool.hazards.push(hazard);
         }
+        if pool.max() != Number::Unset
+            && let Some(concern) = self.sensitive_bound(change.prefix, change.before, change.after)
+        {
+            pool.add_concern(concern);
+        }
         // The rule asks whether the pool is autoscaled, since a setting may still mark it so.
         if pool.max() != Number::Unset
             && let Some(hazard) = hidden_bounds(change.resource, pool)

@@ -10,7 +10,7 @@ use super::{Failure, Result};
 impl Value {
     pub fn convert(&self, to: &Type) -> Result<Self> {
         let mut converted: Self = match (&self.data, to) {
-            (_, Type::Any) | (Data::String(_), Type::String) | (Data::Rough(_), Type::Number) => {
+            (_, Type::Any) | (Data::String(_) | Data::Partial(_), Type::String) | (Data::Rough(_), Type::Number) => {
                 return Ok(self.clone());
             }
             (Data::Null(own), _) => Data::Null(own.converted(to).ok_or(Failure::Unsure)?).into(),

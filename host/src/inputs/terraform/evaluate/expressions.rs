@@ -186,7 +186,10 @@ impl Site<'_> {
         let mut text = String::new();
         match self.write(parts, &mut text) {
             Ok(marks) => Ok(Value::from(text).marked(marks)),
-            Err(Failure::Unsure) => Ok(Value::present(Type::String)),
+            Err(Failure::Unsure) => {
+                let known = parts.iter().map(|part| if let Part::Literal(text) = part { text } else { "?" });
+                Ok(Data::Partial(known.collect::<String>().into()).into())
+            }
             Err(failure) => Err(failure),
         }
     }

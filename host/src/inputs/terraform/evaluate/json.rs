@@ -29,7 +29,7 @@ impl Value {
     /// As in a plan's `after`: an unknown item is null, and an unknown attribute is left out.
     pub fn to_json(&self) -> Json {
         match &self.data {
-            Data::Unknown { .. } | Data::Rough(_) | Data::Null(_) => Json::Null,
+            Data::Unknown { .. } | Data::Rough(_) | Data::Partial(_) | Data::Null(_) => Json::Null,
             Data::Bool(flag) => (*flag).into(),
             Data::Number(number) if number.fract() == 0.0 => (*number as i64).into(),
             Data::Number(number) => (*number).into(),

@@ -55,7 +55,7 @@ impl Site<'_> {
         let repetition = self.repetition(&single)?;
         let (key, rest) = match (&repetition.data, accesses) {
             (Data::Null(_), _) => return self.member(&single, accesses),
-            (Data::Unknown { .. }, _) => return Err(Failure::Unsure),
+            (Data::Unknown { .. } | Data::Partial(_), _) => return Err(Failure::Unsure),
             (_, [Access::Index(key), rest @ ..]) => (self.evaluate(key)?, rest),
             (Data::Map(_), [Access::Attribute(key), rest @ ..]) => (key.into(), rest),
             _ => return Ok((self.remember(name.into(), |site| site.all_instances(&single, &repetition))?, accesses)),

@@ -25,7 +25,7 @@ impl Type {
             Data::Unknown { kind, .. } | Data::Null(kind) => kind.clone(),
             Data::Bool(_) => Self::Bool,
             Data::Number(_) | Data::Rough(_) => Self::Number,
-            Data::String(_) => Self::String,
+            Data::String(_) | Data::Partial(_) => Self::String,
             Data::List(list) => match &list.form {
                 Form::Mixed => Self::Tuple(Arc::new(list.items.iter().map(Self::of).collect())),
                 Form::Uniform(item) => Self::list(item.clone()),

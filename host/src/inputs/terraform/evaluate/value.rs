@@ -33,6 +33,8 @@ pub enum Data {
     },
     /// A number that is known only roughly, such as a third. Only rounding makes it known.
     Rough(f64),
+    /// An unknown string, with the parts of it that are known. Nothing is computed from those.
+    Partial(Arc<str>),
     Null(Type),
     Bool(bool),
     Number(f64),
@@ -190,7 +192,7 @@ impl Value {
     }
 
     pub fn is_unknown(&self) -> bool {
-        matches!(self.data, Data::Unknown { .. } | Data::Rough(_))
+        matches!(self.data, Data::Unknown { .. } | Data::Rough(_) | Data::Partial(_))
     }
 
     pub fn is_null(&self) -> bool {

@@ -5,6 +5,7 @@ mod document;
 mod listed;
 mod moves;
 mod parsed;
+mod partial;
 mod roots;
 mod walk;
 
@@ -31,6 +32,7 @@ pub struct Stack {
     moves: OnceLock<Moves>,
     /// A resource's id is its position here.
     resources: Vec<Resource>,
+    partial: Vec<partial::PartialManifest>,
     secrets: Secrets,
     comments: Vec<Arc<Comment>>,
     errors: Vec<String>,
@@ -144,7 +146,20 @@ impl Stack {
         comments.extend(files.iter().flat_map(|file| file.waivers.iter().cloned()));
         let size = resources.iter().map(|resource| resource.values.summary().weight * BYTES_PER_ITEM).sum();
         let (name, offers) = (recipe.name.clone(), offers.clone());
-        Ok(Self { name, evaluator, root, moves: OnceLock::new(), resources, secrets, comments, errors, size, offers })
+        let partial = partial::PartialManifest::among(&resources, run.wanted);
+        Ok(Self {
+            name,
+            evaluator,
+            root,
+            moves: OnceLock::new(),
+            resources,
+            partial,
+            secrets,
+            comments,
+            errors,
+            size,
+            offers,
+        })
     }
 }
 

@@ -4,6 +4,7 @@ use std::any::Any;
 
 use super::Stack;
 use super::moves::Moves;
+use super::partial::PartialManifest;
 use super::walk::{MISSING_MODULE, NO_INSTANCE};
 use crate::inputs::terraform::declaration::without_credentials;
 use crate::inputs::terraform::evaluate::Value;
@@ -137,6 +138,10 @@ impl Parsed for Stack {
             _ => return None,
         };
         Some(Unchecked { severity, message, help })
+    }
+
+    fn doubts(&self) -> Vec<(u32, Unchecked)> {
+        self.partial.iter().map(PartialManifest::note).collect()
     }
 
     fn edited_as(&self, resource: u32, path: &str, other: &str) -> EditedAs {

@@ -186,7 +186,7 @@ impl Site<'_> {
             is_known &= reads != Reads::All || !summary.has_unknown;
         }
         let result = match if is_known { function(self, &arguments) } else { Err(Failure::Unsure) } {
-            Err(Failure::Unsure) if !self.is_tried => unknown_result(&call.name),
+            Err(Failure::Unsure) if !self.is_tried => unknown_result(&call.name, &arguments),
             result => result?,
         };
         self.spend(made(&result, reads))?;
@@ -194,17 +194,27 @@ impl Site<'_> {
     }
 }
 
-/// What is certain about a function's result, whatever its arguments are.
-fn unknown_result(function: &str) -> Value {
+/// What is certain about a function's result, whatever the unknown arguments are.
+fn unknown_result(function: &str, arguments: &[Value]) -> Value {
     match function {
         "element" | "jsondecode" | "lookup" | "one" | "sensitive" | "templatefile" | "yamldecode" => Value::unknown(),
         "tobool" | "tolist" | "tomap" | "tonumber" | "toset" | "tostring" | "merge" => Value::unknown(),
         "ceil" | "floor" | "length" | "max" | "min" => Value::present(Type::Number),
-        "format" | "join" | "jsonencode" | "lower" | "replace" | "substr" | "yamlencode" => {
-            Value::present(Type::String)
-        }
+        "format" | "join" | "lower" | "replace" | "substr" => Value::present(Type::String),
+        "jsonencode" | "yamlencode" => Data::Partial(known_strings(&arguments[0]).into()).into(),
         _ => Value::present(Type::Any),
     }
+}
+
+/// The entries of a map that are known strings, one on each line.
+fn known_strings(map: &Value) -> String {
+    let mut text = String::new();
+    for (key, value) in map.entries().into_iter().flatten() {
+        if let Data::String(value) = &value.data {
+            text += &format!("{key}: {value}\n");
+        }
+    }
+    text
 }
 
 /// How much of a result is new, and not shared with the arguments.
