@@ -174,6 +174,21 @@ fn a_region_parts_clusters_of_one_name_only_if_all_their_pools_give_it() {
 }
 
 #[test]
+fn a_secret_that_equals_a_clusters_name_does_not_part_its_pools() {
+    let dir = Dir::new();
+    let secret = "apiVersion: v1\nkind: Secret\nmetadata: {name: s}\nstringData: {stage: production-east}\n";
+    let policy = r#"package main
+        deny contains {"msg": json.marshal(cluster), "address": cluster.address} if {
+            some cluster in data.poolguard.clusters
+            count(cluster.pools) > 1
+        }"#;
+    dir.write("p.rego", policy)
+        .write("a.yaml", group("a", "production-east", "m"))
+        .write("b.yaml", [group("b", "production-east", "m"), secret.into()].join("---\n"));
+    dir.run("check --policy p.rego").exits(1).says("withheld").says("Nodegroup/a").omits("production-east");
+}
+
+#[test]
 fn no_exclusion_hides_a_pool_from_a_locked_quota() {
     let dir = Dir::new();
     dir.write("org/p.rego", echo("clusters")).lock(&["main.warn"]);

@@ -12,8 +12,16 @@ use crate::model::input::{Scope, View};
 use crate::model::whole::record::{CLUSTER_POOLS, RUN_POOLS, WholePool};
 use crate::model::{Limits, parallel, wit};
 
+/// The groups that the pools of one input stand for.
+#[derive(Default)]
+pub struct Groups {
+    masked: Vec<Group>,
+    /// Set where the run has secrets. Masking a cluster's name would part its pools, and so change a verdict.
+    unmasked: Option<Vec<Group>>,
+}
+
 /// A group, as a property for the pool that stands for it.
-pub struct Group {
+struct Group {
     resource: u32,
     path: String,
     property: (String, String),
@@ -28,17 +36,27 @@ struct Member {
     whole: WholePool,
 }
 
-/// The groups that each input's pools stand for.
-pub fn gather(set: &PolicySet, limits: &Limits, inputs: &[(&Focus, Scope)]) -> Vec<Vec<Group>> {
-    let mut groups: Vec<_> = inputs.iter().map(|_| Vec::new()).collect();
+/// One for each input.
+pub fn gather(set: &PolicySet, limits: &Limits, inputs: &[(&Focus, Scope)]) -> Vec<Groups> {
     if !set.reads_run() {
-        return groups;
+        return inputs.iter().map(|_| Groups::default()).collect();
     }
+    let hides = |focus: &Focus| focus.hides_from(View::Unmasked, &set.route(focus, &mut Vec::new()).resources());
+    let has_secrets = inputs.iter().any(|(focus, _)| hides(focus));
+    let masked = gather_in(View::Masked, set, limits, inputs);
+    let mut unmasked =
+        if has_secrets { gather_in(View::Unmasked, set, limits, inputs) } else { Vec::new() }.into_iter();
+    masked.into_iter().map(|masked| Groups { masked, unmasked: unmasked.next() }).collect()
+}
+
+fn gather_in(view: View, set: &PolicySet, limits: &Limits, inputs: &[(&Focus, Scope)]) -> Vec<Vec<Group>> {
+    let mut groups: Vec<_> = inputs.iter().map(|_| Vec::new()).collect();
     let found = parallel::map(inputs.iter().enumerate().collect(), |(input, (focus, scope))| {
         // What fails here fails again when the input is checked, and is reported then.
         let routes = set.route(focus, &mut Vec::new());
-        let job = Job { focus, policies: &set.all, routes: &routes, limits, is_whole: true, groups: &[] };
-        let pass = Pass::discover(job, View::Masked).check(Vec::new());
+        let job =
+            Job { focus, policies: &set.all, routes: &routes, limits, is_whole: true, groups: &Groups::default() };
+        let pass = Pass::discover(job, view).check(Vec::new());
         let member = |(pool, whole): (&wit::Pool, WholePool)| Member {
             input,
             resource: pool.resource_id,
@@ -83,9 +101,23 @@ fn by_cluster<'a>(all: &[&'a Member]) -> Vec<Vec<&'a Member>> {
     groups
 }
 
+impl Groups {
+    /// Whether the secrets of any input may change what rules are given with this one.
+    pub fn may_hide_secrets(&self) -> bool {
+        self.unmasked.as_ref().is_some_and(|unmasked| !unmasked.is_empty() || !self.masked.is_empty())
+    }
+
+    /// Only what rules say of the masked view is ever shown.
+    pub fn add_to(&self, pools: &mut [wit::Pool], view: View) {
+        for group in self.unmasked.as_ref().filter(|_| view != View::Masked).unwrap_or(&self.masked) {
+            group.add_to(pools);
+        }
+    }
+}
+
 impl Group {
     /// `pools` are sorted by resource. Masking may hide some of a resource's pools, so any other of them will do.
-    pub fn add_to(&self, pools: &mut [wit::Pool]) {
+    fn add_to(&self, pools: &mut [wit::Pool]) {
         let start = pools.partition_point(|pool| pool.resource_id < self.resource);
         let mut of_resource = pools[start..].iter().take_while(|pool| pool.resource_id == self.resource);
         let position = start + of_resource.position(|pool| pool.path == self.path).unwrap_or(0);

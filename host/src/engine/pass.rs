@@ -5,7 +5,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::groups::Group;
+use super::groups::Groups;
 use super::impact::Described;
 use super::pair::Role;
 use super::policy::{CheckError, Fault, Policy, Routes};
@@ -33,8 +33,7 @@ pub struct Job<'a> {
     pub limits: &'a Limits,
     /// Whether to work out all that can be known of each pool.
     pub is_whole: bool,
-    /// The groups that this input's pools stand for.
-    pub groups: &'a [Group],
+    pub groups: &'a Groups,
 }
 
 /// What a call into the policy at a position gave, and its debug lines.
@@ -164,7 +163,7 @@ impl<'a> Pass<'a> {
         for (pool, whole) in pools.iter_mut().zip(&self.whole) {
             whole.add_to(pool);
         }
-        self.job.groups.iter().for_each(|group| group.add_to(pools));
+        self.job.groups.add_to(pools, self.view);
         assessment
     }
 

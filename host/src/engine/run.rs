@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::decide::Decisions;
 use super::findings::{self, Findings, Undecided};
-use super::groups::{self, Group};
+use super::groups::{self, Groups};
 use super::impact::{self, Described};
 use super::pair::{self, Earlier, Named, Role};
 use super::pass::Job;
@@ -147,22 +147,22 @@ impl<'a> Run<'a> {
         let limits = &self.engine.choices.limits;
         let by_set: Vec<_> = self.engine.sets().map(|set| groups::gather(set, limits, &inputs)).collect();
         parallel::map(ready.into_iter().enumerate().collect(), |(at, (focus, outcome))| {
-            let groups: Vec<_> = by_set.iter().map(|groups| &groups[at][..]).collect();
+            let groups: Vec<_> = by_set.iter().map(|groups| &groups[at]).collect();
             self.check(&focus, &groups, outcome);
         });
     }
 
     /// `groups` has those of each of the engine's sets, if the input has waited for them.
-    fn check(&self, focus: &Focus, groups: &[&[Group]], outcome: &mut Outcome) {
+    fn check(&self, focus: &Focus, groups: &[&Groups], outcome: &mut Outcome) {
         let reader = Findings::new(focus);
         let (mut resources, mut errors) = (Vec::new(), Vec::new());
-        let mut groups = groups.iter().copied();
+        let (mut groups, no_groups) = (groups.iter().copied(), Groups::default());
         let mut check = |set: &PolicySet| {
             let routes = set.route(focus, &mut errors);
             resources.extend(routes.resources());
             let limits = &self.engine.choices.limits;
             let is_whole = self.goal == Goal::Pools || set.reads_whole_pools();
-            let groups = groups.next().unwrap_or_default();
+            let groups = groups.next().unwrap_or(&no_groups);
             let job = Job { focus, policies: &set.all, routes: &routes, limits, is_whole, groups };
             let mut checked = secrets::check(job, &reader);
             errors.append(&mut checked.errors);

@@ -34,7 +34,9 @@ pub fn check(job: Job, reader: &Findings) -> Checked {
     for view in [View::WithCopies, View::Unmasked] {
         let decides = |at: &usize| job.policies[*at].deciding_view(&job.routes.inspected[*at]) == view;
         let deciding: Vec<_> = checkers.iter().copied().filter(decides).collect();
-        if !deciding.is_empty() && job.focus.hides_from(view, &job.routes.resources()) {
+        if !deciding.is_empty()
+            && (job.groups.may_hide_secrets() || job.focus.hides_from(view, &job.routes.resources()))
+        {
             views.push((view, deciding));
         }
     }
