@@ -85,3 +85,13 @@ fn tests_of_one_name_are_run_apart() {
     let dir = dir_with("deny contains \"a\" if false\ntest_it if true\ntest_it if false");
     dir.run("test .").exits(1).says("main.test_it#01");
 }
+
+#[test]
+fn a_test_with_cases_names_those_that_fail() {
+    let test = |limit: usize| {
+        let cases = format!("test_small[name] if {{ some name, size in {{\"a\": 1, \"b\": 5}}; size < {limit} }}");
+        dir_with(&format!("deny contains \"a\" if false\n{cases}")).run("test .")
+    };
+    test(9).exits(0).says("1 passed");
+    test(3).exits(1).says("it is not true for \"b\"");
+}

@@ -1,9 +1,10 @@
 //! conftest's conventions: `deny`, `violation`, `warn`, `exception` and `test_` rules.
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use regorus::Value;
 
 use crate::exports::poolguard::policy::evaluation::TestResult;
+use crate::passes::test_rules;
 use crate::policy::Policy;
 use crate::program::{Evaluation, NamedRule};
 use crate::types::{Finding, Rule, Severity, Subject};
@@ -108,14 +109,26 @@ fn finding(Check { id, rule, .. }: &Check, result: &Value, document: u32) -> Res
 
 pub fn run_tests(policy: &Policy) -> Result<Vec<TestResult>> {
     let evaluation = policy.without_input()?;
-    let tests = policy.program.rules.iter().filter(|(_, rule)| rule.name.starts_with("test_"));
+    let tests = policy.program.rules.iter().filter(|(_, rule)| rule.name.starts_with(test_rules::PREFIX));
     let run = |(id, test): (&String, &NamedRule)| TestResult {
         name: id.clone(),
-        failure: match evaluation.document(&test.path) {
-            Ok(Value::Bool(true)) => None,
-            Ok(_) => Some("it is not true".into()),
-            Err(error) => Some(error.to_string()),
-        },
+        failure: run_test(&evaluation, test).err().map(|error| error.to_string()),
     };
     Ok(tests.map(run).collect())
+}
+
+fn run_test(evaluation: &Evaluation, test: &NamedRule) -> Result<()> {
+    let result = evaluation.document(&test.path)?;
+    let mut path_of_cases = test.path.clone();
+    path_of_cases.pop();
+    path_of_cases.push(test_rules::cases_of(&test.name));
+    let Value::Object(cases) = evaluation.document(&path_of_cases)? else {
+        ensure!(result == Value::Bool(true), "it is not true");
+        return Ok(());
+    };
+    ensure!(!cases.is_empty(), "it has no case");
+    let failed: Vec<_> =
+        cases.iter().filter(|(name, case)| result[*name] != **case).map(|it| it.0.to_string()).collect();
+    ensure!(failed.is_empty(), "it is not true for {}", failed.join(", "));
+    Ok(())
 }

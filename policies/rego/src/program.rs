@@ -8,10 +8,10 @@ use regorus::Value;
 
 use crate::input;
 use crate::machine::{self, Scope};
-use crate::passes::{self, metadata};
+use crate::passes::{self, metadata, test_rules};
 use crate::rules::Rules;
 use crate::source::{Source, explain};
-use crate::syntax::{self, Head, Module, Path, dotted};
+use crate::syntax::{self, Head, Module, Path, Rule, dotted};
 
 /// A rule that is not a function.
 pub struct NamedRule {
@@ -39,7 +39,7 @@ impl Program {
     pub fn load(sources: Vec<Source>) -> Result<Self> {
         let parsed = sources.iter().enumerate().map(|(file, source)| syntax::parse(file, &source.text));
         let mut modules = parsed.collect::<Result<Vec<_>, _>>().map_err(|mistake| explain(&sources, mistake))?;
-        number_repeated_tests(&mut modules);
+        test_rules::keep_apart(&mut modules);
         let rules = named_rules(&sources, &modules);
         let compiled = passes::compile(&sources, modules).map_err(|mistake| explain(&sources, mistake))?;
         Ok(Self { sources, compiled: compiled.into(), rules })
@@ -71,34 +71,18 @@ impl Evaluation<'_> {
     }
 }
 
-/// Tests of one name would pass if any did. OPA keeps them apart as `test_x`, `test_x#01` and so on.
-fn number_repeated_tests(modules: &mut [Module]) {
-    let mut counts = BTreeMap::<_, usize>::new();
-    for module in modules {
-        let is_test = |rule: &&mut syntax::Rule| rule.name.starts_with("test_") && rule.head == Head::Value;
-        for test in module.rules.iter_mut().filter(is_test).filter(|test| test.path.len() == 1) {
-            let earlier = counts.entry((module.package.clone(), test.name.clone())).or_default();
-            if *earlier > 0 {
-                test.name += &format!("#{earlier:02}");
-                test.path = vec![test.name.as_str().into()];
-            }
-            *earlier += 1;
-        }
-    }
-}
-
 fn named_rules(sources: &[Source], modules: &[Module]) -> BTreeMap<String, NamedRule> {
     let mut named = BTreeMap::new();
     for (module, source) in modules.iter().zip(sources) {
         let package = dotted(&module.package);
         for rule in &module.rules {
-            if matches!(rule.head, Head::Function { .. } | Head::Default { arity: 1.. }) {
+            if rule.name.is_empty() || matches!(rule.head, Head::Function { .. } | Head::Default { arity: 1.. }) {
                 continue;
             }
             let entry = named.entry(format!("{package}.{}", rule.name)).or_insert_with(|| NamedRule {
                 package: package.clone(),
                 name: rule.name.clone(),
-                path: module.package.iter().cloned().chain(rule.name.split('.').map(Value::from)).collect(),
+                path: [&module.package[..], named_part(rule)].concat(),
                 annotations: metadata::Annotations::new(),
             });
             if entry.annotations.is_empty() {
@@ -107,4 +91,9 @@ fn named_rules(sources: &[Source], modules: &[Module]) -> BTreeMap<String, Named
         }
     }
     named
+}
+
+/// The keys of a rule's head that its name spells out.
+fn named_part(rule: &Rule) -> &[Value] {
+    &rule.path[..rule.path.len().min(rule.name.split('.').count())]
 }

@@ -11,6 +11,7 @@ mod order;
 mod reads;
 mod recursion;
 mod split;
+pub mod test_rules;
 mod types;
 
 pub use reads::Reads;
