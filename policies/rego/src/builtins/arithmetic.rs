@@ -1,4 +1,4 @@
-//! OPA's arithmetic. Integers are exact. Fractions are rounded to 64 binary digits, where an `f64` has 53,
+//! OPA's arithmetic. Numbers are rounded to 64 binary digits, where an `f64` has 53,
 //! and each result is the shortest decimal that rounds to the same. That is why `0.1 + 0.2 == 0.3`.
 
 use std::cell::RefCell;
@@ -8,7 +8,8 @@ use std::collections::BTreeMap;
 use num_bigint::{BigInt, Sign};
 use regorus::Value;
 
-use super::{Answer, Fault, defined};
+use super::values::defined;
+use super::{Answer, Fault};
 
 const PRECISION: i64 = 64;
 
@@ -80,7 +81,20 @@ impl Ratio {
         }
     }
 
-    fn rounded(&self) -> Self {
+    pub fn truncated(&self) -> BigInt {
+        &self.numerator / &self.denominator
+    }
+
+    /// Of a fraction whose denominator is a power of ten.
+    fn to_decimal(&self) -> String {
+        let places = self.denominator.to_string().len() - 1;
+        let mut digits = format!("{:0width$}", self.numerator.magnitude(), width = places + 1);
+        digits.insert(digits.len() - places, '.');
+        [if self.numerator.sign() == Sign::Minus { "-" } else { "" }, digits.trim_end_matches('0')].concat()
+    }
+
+    /// To 64 binary digits.
+    pub fn rounded(&self) -> Self {
         let (mantissa, exponent) = self.binary();
         let numerator = BigInt::from_biguint(self.numerator.sign(), mantissa.into());
         Self { numerator, denominator: 1.into() }.scaled(2, exponent)
@@ -138,7 +152,7 @@ pub fn from_decimal(text: &str) -> Answer {
     }
     let exact = defined(Ratio::parse(text))?;
     if (&exact.numerator % &exact.denominator).sign() == Sign::NoSign {
-        return Ok(from_integer(exact.numerator / exact.denominator));
+        return Ok(from_integer(exact.truncated()));
     }
     let side = exact.compare(&defined(Ratio::parse(&nearest.to_string()))?);
     if side.is_eq() {
@@ -149,10 +163,10 @@ pub fn from_decimal(text: &str) -> Answer {
     }
     // The carrier is on the same side of `nearest` as the result, so both compare alike with a literal.
     let step = if side.is_lt() { f64::next_down } else { f64::next_up };
+    let digits = exact.to_decimal();
     LONG_FRACTIONS.with_borrow_mut(|fractions| {
         let mut carrier = step(nearest);
-        let is_other = |held: &str| Ratio::parse(held).is_some_and(|held| held.compare(&exact).is_ne());
-        while is_short(carrier) || is_other(fractions.entry(carrier.to_bits()).or_insert_with(|| text.into())) {
+        while is_short(carrier) || *fractions.entry(carrier.to_bits()).or_insert_with(|| digits.clone()) != digits {
             carrier = step(carrier);
         }
         Ok(carrier.into())
@@ -171,10 +185,14 @@ pub fn from_integer(integer: BigInt) -> Value {
 /// `None` for a fraction, and for what is not a number.
 pub fn to_integer(value: &Value) -> Option<BigInt> {
     let Value::Number(number) = value else { return None };
-    number.is_integer().then(|| number.format_decimal().parse().ok())?
+    match number.as_i64() {
+        Some(small) => Some(small.into()),
+        None if number.is_integer() => Some(Ratio::of(value).ok()?.rounded().truncated()),
+        None => None,
+    }
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub enum Operation {
     Add,
     Subtract,
@@ -188,11 +206,7 @@ impl Operation {
         if let Some(result) = a.as_i64().zip(b.as_i64()).and_then(|(a, b)| self.on_small_integers(a, b)) {
             return Ok(result.into());
         }
-        let (left, right) = (Ratio::of(left)?, Ratio::of(right)?);
-        if self != Self::Divide && a.is_integer() && b.is_integer() {
-            return Ok(from_integer(self.on_ratios(left, right)?.numerator));
-        }
-        self.on_ratios(left.rounded(), right.rounded())?.into_value()
+        self.on_ratios(Ratio::of(left)?.rounded(), Ratio::of(right)?.rounded())?.into_value()
     }
 
     fn on_small_integers(self, a: i64, b: i64) -> Option<i64> {

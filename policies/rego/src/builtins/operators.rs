@@ -6,10 +6,11 @@ use num_bigint::Sign;
 use regorus::Value;
 
 use super::arithmetic::{Operation, Ratio, from_integer, long_fraction, to_integer};
-use super::{Answer, Builtin, Fault, defined, sprintf};
+use super::values::{defined, elements, members};
+use super::{Answer, Builtin, Fault, spelling};
 
 pub const BUILTINS: &[Builtin] = &[
-    ("and", 2, |a| Ok(a[0].as_set()?.intersection(a[1].as_set()?).into())),
+    ("and", 2, |a| Ok(members(&a[0])?.intersection(members(&a[1])?).into())),
     ("div", 2, |a| Operation::Divide.apply(&a[0], &a[1])),
     ("equal", 2, |a| Ok((a[0] == a[1]).into())),
     ("gt", 2, |a| Ok(compare(&a[0], &a[1]).is_gt().into())),
@@ -25,7 +26,7 @@ pub const BUILTINS: &[Builtin] = &[
     }),
     ("mul", 2, |a| Operation::Multiply.apply(&a[0], &a[1])),
     ("neq", 2, |a| Ok((a[0] != a[1]).into())),
-    ("or", 2, |a| Ok(a[0].as_set()?.union(a[1].as_set()?).into())),
+    ("or", 2, |a| Ok(members(&a[0])?.union(members(&a[1])?).into())),
     ("plus", 2, |a| Operation::Add.apply(&a[0], &a[1])),
     ("rem", 2, remainder),
 ];
@@ -92,7 +93,7 @@ fn remainder(arguments: &[Value]) -> Answer {
 /// Each part is a literal, or the set of the values of an expression.
 fn template_string(arguments: &[Value]) -> Answer {
     let mut result = String::new();
-    for part in arguments[0].as_array()? {
+    for part in elements(&arguments[0])? {
         let value = match part {
             Value::Set(values) if values.len() > 1 => {
                 return Err(Fault::Unsupported("must not have several values for one expression".into()));
@@ -100,11 +101,7 @@ fn template_string(arguments: &[Value]) -> Answer {
             Value::Set(values) => values.first(),
             literal => Some(literal),
         };
-        match value {
-            None => result += "<undefined>",
-            Some(Value::String(text)) => result += text,
-            Some(value) => result += &sprintf::rego(value)?,
-        }
+        result += &value.map_or("<undefined>".into(), spelling::plain);
     }
     Ok(result.into())
 }

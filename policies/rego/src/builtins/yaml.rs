@@ -6,11 +6,50 @@ use std::collections::BTreeMap;
 use granit_parser::{Event, Parser, ScalarStyle};
 use serde_json::{Map, Value};
 
+use super::values::{defined, text};
+use super::{Answer, Builtin, Fault, yaml_marshal};
+
+pub(super) const BUILTINS: &[Builtin] = &[
+    ("parse_config", 2, |a| parse_config(text(&a[0])?, text(&a[1])?).and_then(to_rego)),
+    ("yaml.is_valid", 1, |a| Ok(text(&a[0]).is_ok_and(|text| documents(text).next() != Some(None)).into())),
+    ("yaml.marshal", 1, |a| Ok(yaml_marshal::marshal(&a[0])?.into())),
+    ("yaml.unmarshal", 1, |a| first_document(text(&a[0])?).and_then(to_rego)),
+];
+
+fn to_rego(json: Value) -> Answer {
+    defined(crate::input::deserialize(json).ok())
+}
+
+fn first_document(text: &str) -> Answer<Value> {
+    if text.contains("!!binary") {
+        return Err(Fault::Unsupported("cannot read `!!binary`".into()));
+    }
+    documents(text).next().map_or(Ok(Value::Null), defined)
+}
+
+/// conftest's way to write a test's input.
+fn parse_config(format: &str, text: &str) -> Answer<Value> {
+    let parsed = match format {
+        "json" => serde_json::from_str(text).ok(),
+        "yaml" => documents(text).collect::<Option<Vec<_>>>().map(|mut all| match all.len() {
+            0 | 1 => all.pop().unwrap_or_default(),
+            _ => all.into(),
+        }),
+        _ => None,
+    };
+    parsed.ok_or_else(|| Fault::Unsupported(format!("reads only valid `yaml` and `json`, and not this `{format}`")))
+}
+
 /// Each document, or `None` for one that is not valid.
 pub fn documents(text: &str) -> impl Iterator<Item = Option<Value>> {
     let options = granit_parser::options! { emit_comments: false, block_scalar_eof_without_line_feed: true };
     let mut events = Parser::new_from_str_with_options(text, options).map_while(|event| Some(event.ok()?.0));
+    // Unlike this parser, Go's takes no tab before the first key.
+    let mut opens_with_tab = text.trim_start_matches([' ', '\r', '\n']).starts_with('\t');
     std::iter::from_fn(move || {
+        if std::mem::take(&mut opens_with_tab) {
+            return Some(None);
+        }
         match events.find(|event| matches!(event, Event::DocumentStart { .. } | Event::StreamEnd { .. })) {
             Some(Event::StreamEnd { .. }) => None,
             start => Some(start.and_then(|_| {
@@ -38,12 +77,17 @@ fn node<'a>(
     let (value, anchor) = match event {
         Event::Alias { anchor_id, .. } => return anchors.get(&anchor_id).cloned(),
         Event::Scalar { value, style, anchor_id, tag, .. } => {
-            let is_string = !matches!(style, ScalarStyle::Plain { .. })
-                || tag.is_some_and(|tag| tag.is_yaml_core_schema_tag("str"));
+            let is_string = match &tag {
+                Some(tag) => !["bool", "float", "int", "null"].iter().any(|name| tag.is_yaml_core_schema_tag(name)),
+                None => !matches!(style, ScalarStyle::Plain { .. }),
+            };
+            if !is_string && (is_not_finite(&value) || tag.is_some() && literal(&value).is_none()) {
+                return None;
+            }
             (literal(&value).filter(|_| !is_string).unwrap_or_else(|| value.into()), anchor_id)
         }
         Event::SequenceStart { anchor_id, .. } => (children()?.into(), anchor_id),
-        Event::MappingStart { anchor_id, .. } => (mapping(children()?).into(), anchor_id),
+        Event::MappingStart { anchor_id, .. } => (mapping(children()?)?.into(), anchor_id),
         _ => return None,
     };
     if anchor != 0 {
@@ -52,33 +96,53 @@ fn node<'a>(
     Some(value)
 }
 
-fn mapping(keys_and_values: Vec<Value>) -> Map<String, Value> {
+/// As in Go, a later key wins, even one that a merge brings.
+fn mapping(keys_and_values: Vec<Value>) -> Option<Map<String, Value>> {
     let (mut map, mut parts) = (Map::new(), keys_and_values.into_iter());
     while let Some((key, value)) = parts.next().zip(parts.next()) {
-        if key == "<<" {
-            let sources = value.as_array().map_or(std::slice::from_ref(&value), Vec::as_slice);
-            for (key, value) in sources.iter().filter_map(Value::as_object).flatten() {
-                map.entry(key).or_insert(value.clone());
+        match key {
+            Value::String(key) if key == "<<" => {
+                for source in value.as_array().map_or(std::slice::from_ref(&value), Vec::as_slice).iter().rev() {
+                    map.extend(source.as_object()?.clone());
+                }
             }
-        } else {
-            map.insert(key.as_str().map_or_else(|| key.to_string(), Into::into), value);
+            Value::String(key) => _ = map.insert(key, value),
+            Value::Bool(_) | Value::Number(_) => _ = map.insert(key.to_string(), value),
+            _ => return None,
         }
     }
-    map
+    Some(map)
+}
+
+/// JSON has no such number, so OPA cannot read a document that holds one.
+pub(super) fn is_not_finite(text: &str) -> bool {
+    [".inf", ".Inf", ".INF"].contains(&text.strip_prefix(['+', '-']).unwrap_or(text))
+        || [".nan", ".NaN", ".NAN"].contains(&text)
 }
 
 /// What a plain scalar means, unless it is a string.
-fn literal(text: &str) -> Option<Value> {
+pub(super) fn literal(text: &str) -> Option<Value> {
     match text {
         "" | "~" | "null" | "Null" | "NULL" => Some(Value::Null),
         "true" | "True" | "TRUE" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" | "y" | "Y" => Some(true.into()),
         "false" | "False" | "FALSE" | "no" | "No" | "NO" | "off" | "Off" | "OFF" | "n" | "N" => Some(false.into()),
-        _ if text.starts_with(|c: char| c.is_ascii_digit() || "+-.".contains(c)) => {
-            let digits = text.replace('_', "");
-            let read = |(prefix, radix)| i64::from_str_radix(digits.strip_prefix(prefix)?, radix).ok();
-            let whole = [("0x", 16), ("0o", 8), ("0b", 2), ("0", 8), ("", 10)].into_iter().find_map(read);
-            whole.map(Value::from).or_else(|| serde_json::Number::from_f64(digits.parse().ok()?).map(Value::from))
-        }
+        _ if text.starts_with(|c: char| c.is_ascii_digit() || "+-.".contains(c)) => number(&text.replace('_', "")),
         _ => None,
+    }
+}
+
+fn number(text: &str) -> Option<Value> {
+    let digits = text.strip_prefix(['+', '-']).unwrap_or(text).to_ascii_lowercase();
+    let read = |(prefix, radix)| {
+        let digits = digits.strip_prefix(prefix).filter(|digits| !digits.starts_with('+'))?;
+        u64::from_str_radix(digits, radix).ok()
+    };
+    match [("0x", 16), ("0o", 8), ("0b", 2), ("0", 8), ("", 10)].into_iter().find_map(read) {
+        Some(size) if !text.starts_with('-') => Some(size.into()),
+        Some(size) if let Some(negative) = 0_i64.checked_sub_unsigned(size) => Some(negative.into()),
+        _ => match text.parse::<f64>().ok()? {
+            whole if whole.fract() == 0.0 && whole.abs() < 1e15 => Some((whole as i64).into()),
+            other => serde_json::Number::from_f64(other).map(Value::from),
+        },
     }
 }
