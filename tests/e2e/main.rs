@@ -23,6 +23,7 @@ mod pools;
 mod properties;
 mod registry;
 mod rego;
+mod rego_inputs;
 mod rego_language;
 mod review;
 mod sandbox;

@@ -19,8 +19,7 @@ fn minisign_and_poolguard_verify_each_other() {
 fn an_opa_bundle_loads_as_it_is() {
     let dir = Dir::with_plan();
     dir.write("opa/.manifest", r#"{"revision": "1"}"#).write("opa/a/b/data.json", r#"{"words": "from OPA"}"#);
-    dir.write("opa/policy.wasm", "\0asm\u{1}\0\0\0")
-        .write("opa/x/p.rego", "package main\nwarn contains data.a.b.words");
+    dir.write("opa/x/p.rego", "package main\nwarn contains data.a.b.words");
     dir.sh("tar -czf opa.tar.gz -C opa . && poolguard check plan.json --policy opa.tar.gz")
         .exits(1)
         .says("warning[main.warn]: from OPA");

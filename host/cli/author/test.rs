@@ -117,6 +117,8 @@ impl Test {
         config.policies.extend((!self.builtin).then(|| self.directory.to_string_lossy().into()));
         config.builtin = self.builtin || self.with_builtin;
         config.data.extend_from_slice(&self.data);
+        // A library may have only tests. A case that no rule checks would prove nothing.
+        config.allow_idle_rego = !self.directory.join("cases").exists();
         if config.namespaces.is_empty() {
             config.namespaces.push("*".into());
         }

@@ -13,6 +13,8 @@ use crate::model::files::{self, has_extension};
 use crate::model::{Error, Level, wit};
 
 const FORMAT: u32 = 1;
+/// How WebAssembly that is not a component starts.
+const CORE_MODULE: &[u8] = b"\0asm\x01\0\0\0";
 /// The manifest of an OPA bundle.
 pub const OPA_MANIFEST: &str = ".manifest";
 
@@ -112,7 +114,7 @@ impl Bundle {
         Self { is_loose, ..Self::bare(origin, String::new(), [(name, bytes)].into()) }
     }
 
-    pub(super) fn new(origin: String, directory: Option<&Path>, mut files: Files) -> Result<Self, Error> {
+    pub(super) fn new(origin: String, directory: Option<&Path>, files: Files) -> Result<Self, Error> {
         let prefix = if origin == "." { String::new() } else { format!("{origin}/") };
         if let Some(inner) = files.keys().find_map(|path| path.strip_suffix(MANIFEST)?.strip_suffix('/')) {
             let remedy = "a manifest counts only at the top, so load or pack that folder by itself";
@@ -121,9 +123,10 @@ impl Bundle {
         let text = files.get(MANIFEST).map(|bytes| Text::new(Path::new(&format!("{prefix}{MANIFEST}")), bytes.clone()));
         let manifest = text.as_ref().map(Manifest::parse).transpose()?;
         let is_opa = manifest.is_none() && (directory.is_none() || files.contains_key(OPA_MANIFEST));
-        if is_opa && files.keys().any(|path| is_rego(path)) {
-            // OPA compiles a bundle's Rego to a `policy.wasm` of its own kind.
-            files.remove("policy.wasm");
+        // OPA takes the rules that it compiles out of the Rego, so what is left would pass.
+        if is_opa && files.get("policy.wasm").is_some_and(|bytes| bytes.starts_with(CORE_MODULE)) {
+            let remedy = "build it as Rego, with `opa build` and no `-t wasm`";
+            return Err(Error::bundle(origin, format!("its `policy.wasm` is one that only OPA can run; {remedy}")));
         }
         let has_policy = files.keys().any(|path| is_rego(path) || is_component(path));
         if !has_policy

@@ -129,8 +129,8 @@ pub struct PolicySet {
 
 pub fn wanted_by<'a>(sets: impl Iterator<Item = &'a PolicySet>) -> Wanted {
     let (mut types, mut related, mut documents) = (Vec::new(), Vec::new(), false);
-    let mut exceptions = Vec::new();
-    for Policy { description, related_types, is_builtin, .. } in sets.flat_map(|set| &set.all) {
+    let (mut exceptions, mut only_documents) = (Vec::new(), true);
+    for policy @ Policy { description, related_types, is_builtin, .. } in sets.flat_map(|set| &set.all) {
         let claimed = description.discovers.iter().flat_map(|claim| &claim.types);
         for kind in claimed.chain(&description.inspects) {
             match kind.strip_prefix('!') {
@@ -141,8 +141,11 @@ pub fn wanted_by<'a>(sets: impl Iterator<Item = &'a PolicySet>) -> Wanted {
         }
         related.extend_from_slice(related_types);
         documents |= description.wants_documents;
+        only_documents &= !policy.has_rules_to_run() || policy.is_interpreter && !policy.reads_whole_pools();
     }
-    Wanted::new(types, &related, documents).except(exceptions)
+    let mut wanted = Wanted::new(types, &related, documents).except(exceptions);
+    wanted.only_documents = only_documents;
+    wanted
 }
 
 /// For each policy of a set, the ids of the resources that it is given.

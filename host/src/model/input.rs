@@ -24,6 +24,8 @@ pub struct Wanted {
     related: Patterns,
     /// Whole documents, whatever they hold.
     pub documents: bool,
+    /// No rule that runs reads resources or pools.
+    pub only_documents: bool,
 }
 
 impl Wanted {
@@ -34,6 +36,7 @@ impl Wanted {
             exceptions: Vec::new(),
             related: Patterns::new(related),
             documents,
+            only_documents: false,
         }
     }
 

@@ -106,6 +106,8 @@ pub struct Documents {
     pub facts: dump::Found,
     /// Empty unless a policy wants documents.
     pub whole: Vec<Document>,
+    /// The documents that hold nothing, on the same condition.
+    empty: Vec<Site>,
     pub secrets: Secrets,
     /// The waivers in comments, in order.
     pub comments: Vec<Arc<Comment>>,
@@ -147,6 +149,19 @@ impl Documents {
         }
     }
 
+    /// conftest checks an empty document as `null`, and takes the comments before a first `---` for one.
+    pub fn add_empty_ones(&mut self, text: &str) {
+        let is_blank = |line: &&str| line.trim().is_empty() || line.trim_start().starts_with('#');
+        let heading: usize = text.split_inclusive('\n').take_while(is_blank).map(str::len).sum();
+        if heading > 0 && text[heading..].lines().next() == Some("---") {
+            self.empty.push(Site { document: 0..heading, path: Vec::new() });
+        }
+        for site in std::mem::take(&mut self.empty) {
+            let json = Json::of(Value::Null, "", &mut self.secrets);
+            self.whole.push(Document { site, json, objects: 0..0 });
+        }
+    }
+
     fn append(&mut self, mut next: Self) {
         let earlier = self.objects.len();
         for document in &mut next.whole {
@@ -156,6 +171,7 @@ impl Documents {
         self.objects.append(&mut next.objects);
         self.facts.append(next.facts);
         self.whole.append(&mut next.whole);
+        self.empty.append(&mut next.empty);
         self.secrets.absorb(next.secrets);
         self.comments.append(&mut next.comments);
         self.first_other = self.first_other.or(next.first_other);
@@ -262,6 +278,9 @@ impl<'a> Reader<'a> {
 
     fn document(&mut self, node: &Node, site: Site) -> Result<(), SyntaxError> {
         if node.is_null() {
+            if self.wanted.documents {
+                self.found.empty.push(site);
+            }
             return Ok(());
         }
         self.found.count += 1;

@@ -154,6 +154,9 @@ impl Kubernetes<'_> {
                 Some(flaw) => Opinion::Guess(broken(flaw)),
             };
         }
+        if self.run.wanted.documents && !matches!(file.origin, Origin::Query | Origin::Rendered) {
+            documents.add_empty_ones(text);
+        }
         if self.run.has_locks {
             documents.count_only_stamped_as_live();
         }

@@ -29,7 +29,6 @@ pub enum Mistake {
     Log,
     #[error("this is Terraform state, not a plan; {MAKE_A_PLAN}")]
     State,
-    /// As a document it would reach policies unmasked.
     #[error("it holds a plan, but not as Terraform wrote it, alone in its file; {MAKE_A_PLAN}")]
     Wrapped { is_wanted: bool },
     #[error("more text follows the plan; keep each plan in a file of its own")]
@@ -134,12 +133,15 @@ fn why_no_plan(text: &str, wanted: &Wanted) -> Mistake {
     match values.next() {
         Some(Ok(_)) if values.next().is_some() => Mistake::Several,
         Some(Ok(_)) => {
-            let names_wanted_type = values_of(text, "type").any(|(_, kind)| wanted.includes(kind));
-            Mistake::Wrapped { is_wanted: names_wanted_type || mentions(text, "\"apiVersion\"") }
+            Mistake::Wrapped { is_wanted: names_wanted_type(text, wanted) || mentions(text, "\"apiVersion\"") }
         }
         Some(Err(error)) if text.starts_with('{') => Mistake::Damaged(error),
         _ => Mistake::Wrapped { is_wanted: true },
     }
+}
+
+pub fn names_wanted_type(text: &str, wanted: &Wanted) -> bool {
+    values_of(text, "type").any(|(_, kind)| wanted.includes(kind))
 }
 
 /// An empty file has only its name and its neighbours to tell by.

@@ -17,6 +17,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use mistakes::Mistake;
+use plan::held::{self, Held};
 use plan::{Plan, PlanFault};
 use source::{Modules, Source};
 use stack::Roots;
@@ -71,6 +72,17 @@ impl Terraform<'_> {
             Err(fault) => broken(fault),
         }
     }
+
+    /// State and mocks are input only for policies that read whole documents.
+    fn as_document(&self, file: &File, text: &Arc<Text>, may_be_real_plan: bool) -> Option<Opinion> {
+        let is_list_for_query = file.origin == Origin::Query && text.trim_start().starts_with('[');
+        if !self.run.wanted.documents || self.run.are_dumps || file.asked == Asked::Unlikely || is_list_for_query {
+            return None;
+        }
+        let wanted = self.run.wanted;
+        let hides_resources = may_be_real_plan && !wanted.only_documents && mistakes::names_wanted_type(text, wanted);
+        Some(Opinion::Certain(Verdict::Input(Arc::new(Held::read(text, hides_resources)?))))
+    }
 }
 
 impl Reader for Terraform<'_> {
@@ -100,13 +112,30 @@ impl Reader for Terraform<'_> {
         if file.origin == Origin::Admission {
             return Opinion::None;
         }
-        if let Some(plan) = Plan::read(text, &self.source_of(file), &self.offers) {
+        let source = self.source_of(file);
+        let mut plan = Plan::read(text, &source, &self.offers);
+        if plan.is_none() && self.run.wanted.documents {
+            plan = held::plan_in_envelope(text).and_then(|part| Plan::read_part(text, part, &source, &self.offers));
+        }
+        if let Some(plan) = plan {
+            if matches!(plan, Err(PlanFault::Shape(_) | PlanFault::NoVersion))
+                && held::is_trimmed(text)
+                && let Some(opinion) = self.as_document(file, text, true)
+            {
+                return opinion;
+            }
             return Opinion::Certain(self.verdict(file, plan));
         }
         if self.roots.add(file, text) {
             return Opinion::Certain(Verdict::Unrelated(None));
         }
-        let Some(mistake) = mistakes::find(file, text, self.run.wanted) else { return Opinion::None };
+        let mistake = mistakes::find(file, text, self.run.wanted);
+        if matches!(mistake, None | Some(Mistake::State | Mistake::Wrapped { .. } | Mistake::Misnamed))
+            && let Some(opinion) = self.as_document(file, text, matches!(mistake, Some(Mistake::Wrapped { .. })))
+        {
+            return opinion;
+        }
+        let Some(mistake) = mistake else { return Opinion::None };
         Opinion::Guess(match mistake {
             _ if file.asked == Asked::ByName || mistakes::is_named_like_plan_json(&file.path) => broken(mistake),
             Mistake::Binary(_) | Mistake::AsText if mistakes::is_named_like_a_saved_plan(&file.path) => {

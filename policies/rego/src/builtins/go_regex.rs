@@ -9,6 +9,17 @@ pub struct Translated {
     pub needs_unicode: bool,
 }
 
+impl Translated {
+    /// Unlike Rust, Go takes any word as a group's name, even twice, and a repetition of flags, as in `a(?i)*`.
+    pub fn may_be_valid_in_go(&self) -> bool {
+        let repeats_flags = |group: &str| {
+            let after_flags = group.trim_start_matches(['i', 'm', 's', 'U', '-']).strip_prefix(')');
+            after_flags.is_some_and(|rest| rest.starts_with(['*', '+', '?', '{']) || group.starts_with(')'))
+        };
+        self.pattern.split("(?").skip(1).any(|group| group.starts_with(['P', '<']) || repeats_flags(group))
+    }
+}
+
 const MOST_REPEATS: u32 = 1000;
 
 pub fn translate(pattern: &str) -> Result<Translated> {

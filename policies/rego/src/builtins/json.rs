@@ -28,7 +28,7 @@ fn unmarshal(text: &str) -> Answer {
         return Err(Fault::Undefined);
     }
     // regorus keeps large integers whole, but stops at 32 levels.
-    let value = Value::from_json_str(text).or_else(|_| input::read(text));
+    let value = Value::from_json_str(text).or_else(|_| input::read(text, &|_| true));
     value.map_err(|why| Fault::Unsupported(format!("cannot read this text: {why}")))
 }
 

@@ -71,18 +71,20 @@ fn contains_matches(arguments: &[Value]) -> Answer {
 }
 
 fn merge(arguments: &[Value]) -> Answer {
+    let mixed = || Fault::Unsupported("cannot merge IPv4 within an IPv6 network".into());
     let network = |text: &str| match text.parse::<IpAddr>().map(|address| address.to_canonical()) {
         // A bare address stands for the network of its class.
         Ok(IpAddr::V4(address)) => {
             let length = 8 * (1 + address.octets()[0].leading_ones().min(2) as u8);
             defined(IpNet::new(address.into(), length).ok())
         }
+        _ if text.contains(':') && cidr(text)?.addr().is_ipv4() => Err(mixed()),
         _ => cidr(text),
     };
     let networks = texts(&arguments[0])?.into_iter().map(network).collect::<Answer<Vec<_>>>()?;
     let ipv4_in_ipv6 = IpAddr::from(std::net::Ipv4Addr::UNSPECIFIED.to_ipv6_mapped());
     if networks.iter().any(|network| network.contains(&ipv4_in_ipv6)) && networks.iter().any(|n| n.addr().is_ipv4()) {
-        return Err(Fault::Unsupported("cannot merge IPv4 into an IPv6 network".into()));
+        return Err(mixed());
     }
     // OPA leaves a bare address as it was written, unless another network overlaps or touches its own.
     let number = |address| match address {

@@ -83,8 +83,9 @@ fn is_valid(pattern: &Value) -> Answer {
     let Ok(pattern) = text(pattern) else { return Ok(false.into()) };
     match compile(pattern) {
         Ok(_) => Ok(true.into()),
-        // Go is more lenient with flags and with the names of groups.
-        Err(fault) if pattern.contains("(?") && go_regex::translate(pattern).is_ok() => Err(fault),
+        Err(fault) if go_regex::translate(pattern).is_ok_and(|translated| translated.may_be_valid_in_go()) => {
+            Err(fault)
+        }
         Err(_) => Ok(false.into()),
     }
 }

@@ -17,7 +17,7 @@ warn contains sprintf("text %v: %v", [s, answers]) if {
 
 warn contains sprintf("format %s: %s", [format, sprintf(format, [value])]) if {
 	some format in ["%v", "%d", "%5s|", "%q", "%.2f", "%+06d", "%T"]
-	some value in [3, -2.5, "é\u0007", [1, "a"], null]
+	some value in [33, -2.5, "é\u0007", [1, "a"], null]
 }
 
 warn contains sprintf("pair %v %v: %v", [a, b, answers]) if {

@@ -6,7 +6,7 @@ warn contains sprintf("%v", [[zone, text, [x | x := time.parse_ns(layout, text)]
 	text := time.format([1710054000123400000, zone, layout])
 }
 
-warn contains sprintf("%v", [[zone, [[time.clock(at), time.add_date(at, 0, 1, 0), time.diff(at, 0)] | at := [1707550200000000000, zone]]]]) if {
+warn contains sprintf("%v", [[zone, [[time.clock(at), time.add_date(at[0], 0, 1, 0), time.diff(at, 0)] | at := [1707550200000000000, zone]]]]) if {
 	some zone in ["America/New_York", "america/new_york", "Europe/Berlin"]
 }
 

@@ -2,6 +2,7 @@
 
 mod abridge;
 mod declared;
+pub mod held;
 mod marks;
 mod mask;
 mod parsed;
@@ -24,7 +25,7 @@ use super::evaluate::{Evaluator, Given, Inputs, Scope};
 use super::fix::Offers;
 use super::source::Source;
 use crate::inputs::text::raw_json::{self, JsonError};
-use crate::inputs::text::{Text, disk, mentions};
+use crate::inputs::text::{Span, Text, disk, mentions};
 use crate::model::attribute::Step;
 use crate::model::input::Wanted;
 use crate::model::wit::Action;
@@ -95,12 +96,23 @@ impl Plan {
 
     /// Reads `text` as a plan, unless it is none.
     pub fn read(text: &Arc<Text>, source: &dyn Fn() -> Source, offers: &Offers) -> Option<Result<Self, PlanFault>> {
-        let json = text.trim();
+        Self::read_part(text, 0..text.len(), source, offers)
+    }
+
+    /// The same for a plan within other JSON. The whole text is its document.
+    pub fn read_part(
+        text: &Arc<Text>,
+        part: Span,
+        source: &dyn Fn() -> Source,
+        offers: &Offers,
+    ) -> Option<Result<Self, PlanFault>> {
+        let json = text[part.clone()].trim();
         if !json.starts_with('{') || !mentions(json, "\"format_version\"") {
             return None;
         }
         let source = source();
         let skimmed = Skimmed::try_new(Arc::clone(text), |text| {
+            let text = &text[part];
             if text.len() >= OVERLAP_FROM
                 && let Some(skim) = sections::skim(text, || _ = source.root_module())
             {

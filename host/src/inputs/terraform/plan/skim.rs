@@ -59,7 +59,7 @@ pub struct Skim<'a> {
     pub configuration: Configuration<'a>,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(bound(deserialize = "'de: 'a"))]
 pub struct ResourceChange<'a> {
     #[serde(borrow)]

@@ -268,9 +268,9 @@ impl<'a> Reader<'a> {
     }
 
     fn key(&mut self, token: Token<'a>, span: &Span, depth: usize) -> Result<Cow<'a, str>, Error> {
-        if let Token::Scalar { value, anchor: 0, .. } = token {
+        if let Token::Scalar { value, anchor: 0, is_plain } = token {
             self.nodes += value.len() / BYTES_PER_NODE;
-            return Ok(value);
+            return Ok(if is_plain { plain_key(value) } else { value });
         }
         match self.node(token, span.clone(), depth + 1)?.kind {
             Kind::String(key) => Ok(key),
@@ -302,6 +302,14 @@ fn merge_sources<'a>(value: Node<'a>, key: &Span) -> Result<Vec<Vec<Entry<'a>>>,
         _ => Err(error(key, Fault::BadMerge)),
     };
     maps.into_iter().map(entries).collect()
+}
+
+/// To Kubernetes and conftest, the key `on` is `true`, and `010` is `8`.
+fn plain_key(written: Cow<str>) -> Cow<str> {
+    match literal(&written) {
+        None | Some(Value::Null) => written,
+        Some(literal) => literal.to_string().into(),
+    }
 }
 
 /// What a plain scalar means, unless it is a string.

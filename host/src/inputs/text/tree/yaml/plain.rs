@@ -3,6 +3,8 @@
 //! It takes block maps and lists, flow ones that fit on their line, scalars and comments. It never reports an error:
 //! at anything else it gives up, and the whole parser takes over from the start of that document.
 
+use std::borrow::Cow;
+
 use super::{BYTES_PER_NODE, MAX_NODES, parse_any, scalar};
 use crate::inputs::text::Span;
 use crate::inputs::text::tree::{Document, Entry, Kind, MAX_DEPTH, Node};
@@ -176,15 +178,16 @@ impl<'a> Reader<'a> {
                 scalar(key_span.end..key_span.end, "".into(), true)
             }
         };
-        Some(Entry { key: key.into(), key_span, value })
+        Some(Entry { key, key_span, value })
     }
 
     /// Passes a key and its colon.
-    fn key(&mut self, is_in_flow: bool) -> Option<(&'a str, Span)> {
+    fn key(&mut self, is_in_flow: bool) -> Option<(Cow<'a, str>, Span)> {
         let (key, span) = self.word(is_in_flow)?;
         let is_key = self.is_at(b':') && key != "<<" && span.len() < MAX_KEY;
         self.at += 1;
-        is_key.then_some((key, span))
+        let is_plain = span.len() == key.len();
+        is_key.then(|| (if is_plain { super::plain_key(key.into()) } else { key.into() }, span))
     }
 
     /// The value after the key or the dash at `owner`, whose column is `column`.
@@ -238,7 +241,7 @@ impl<'a> Reader<'a> {
             b'{' => Kind::Map(self.flow_entries(b'}', |reader| {
                 let (key, key_span) = reader.key(true)?;
                 reader.pass_spaces();
-                Some(Entry { key: key.into(), key_span, value: reader.flow(depth + 1, true)? })
+                Some(Entry { key, key_span, value: reader.flow(depth + 1, true)? })
             })?),
             _ => {
                 let (word, span) = self.word(is_in_flow)?;

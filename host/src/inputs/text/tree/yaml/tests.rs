@@ -5,7 +5,8 @@ use fastrand::Rng;
 use super::{parse, parse_any, plain};
 use crate::inputs::text::tree::{Document, Kind, Node};
 
-const KEYS: [&str; 10] = ["a", "kind", "a.b/c-d", "'q k'", "\"q\"", "f:spec", "k:{\"a\":1}", ".", "é", "12"];
+const KEYS: [&str; 12] =
+    ["on", "'on'", "a", "kind", "a.b/c-d", "'q k'", "\"q\"", "f:spec", "k:{\"a\":1}", ".", "é", "12"];
 const VALUES: [&str; 24] = [
     "word",
     "two words",

@@ -1,0 +1,5 @@
+# A heading is an empty document.
+---
+on: push
+"off": 1
+010: yes
