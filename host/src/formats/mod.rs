@@ -8,6 +8,7 @@ mod impact;
 mod junit;
 mod markdown;
 mod outline;
+mod pool;
 mod sarif;
 mod text;
 
@@ -75,6 +76,12 @@ impl Report {
             Format::Markdown => markdown::write(self, out),
             Format::Atlantis => atlantis::write(self, out),
         }
+    }
+
+    /// The JSON Schema of `--format json`.
+    pub fn schema() -> serde_json::Value {
+        let settings = schemars::generate::SchemaSettings::default().for_serialize();
+        settings.into_generator().into_root_schema_for::<Self>().into()
     }
 
     /// The closing line, such as "checked 1 input with 2 pools: 1 error".

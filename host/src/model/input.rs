@@ -7,7 +7,7 @@ use super::bindings::poolguard::policy::related::Filter;
 use super::cluster::Cluster;
 use super::pattern::Patterns;
 use super::waiver::Comment;
-use super::{Cause, Location, Severity, wit};
+use super::{Cause, Finding, Location, Severity, wit};
 
 /// Starts the types of resources that stand for something else. Only a policy that names one is given it.
 pub const RESERVED_TYPES: &str = "poolguard/";
@@ -266,14 +266,11 @@ pub struct Remarks {
     pub notices: Vec<String>,
     pub errors: Vec<Cause>,
     /// Set for an input that was made from source, which may not be at hand.
-    pub missing_source: Option<MissingSource>,
+    pub sum_up_undecided: Option<SumUp>,
 }
 
-/// The words for checks that only an input's source could decide.
-pub struct MissingSource {
-    pub why: &'static str,
-    pub help: &'static str,
-}
+/// Makes one note of all the checks that only an input's source could decide.
+pub type SumUp = fn(&[Finding]) -> Option<Finding>;
 
 /// The edits that one finding offers on one resource.
 pub struct Offer<'a> {

@@ -237,12 +237,6 @@ impl Report {
         Self { errors: vec![Message::new("poolguard", cause)], ..Self::new(Arc::new([]), Vec::new()) }
     }
 
-    /// The JSON Schema of `--format json`.
-    pub fn schema() -> serde_json::Value {
-        let settings = schemars::generate::SchemaSettings::default().for_serialize();
-        settings.into_generator().into_root_schema_for::<Self>().into()
-    }
-
     pub(crate) fn conclude(&mut self, fail_on: FailOn) {
         let count = |severity| self.findings.iter().filter(|finding| finding.severity == severity).count();
         self.summary = Summary {

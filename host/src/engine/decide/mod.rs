@@ -13,11 +13,8 @@ use super::findings::Undecided;
 use super::impact::Standing;
 use super::run::Outcome;
 use crate::model::choices::Choices;
-use crate::model::input::{MissingSource, Ticket};
-use crate::model::{FailOn, Finding, Message, NOT_CHECKED, Report, Severity, Waived, plural};
-
-/// How many undecided checks a note names.
-const LISTED: usize = 5;
+use crate::model::input::Ticket;
+use crate::model::{FailOn, Finding, Message, NOT_CHECKED, Report, Severity, Waived};
 
 /// The decisions of one run.
 pub struct Decisions<'a> {
@@ -51,7 +48,7 @@ impl<'a> Decisions<'a> {
             if found.finding.rule == NOT_CHECKED && found.finding.severity != Severity::Note {
                 report.errors.push(as_error(&found.finding));
                 report.reworded.push(found.finding);
-            } else if found.needs_source && outcome.remarks.missing_source.is_some() {
+            } else if found.needs_source && outcome.remarks.sum_up_undecided.is_some() {
                 without_source.push(found.finding);
             } else {
                 let position = report.findings.len();
@@ -60,8 +57,8 @@ impl<'a> Decisions<'a> {
                 report.findings.push(found.finding);
             }
         }
-        if let Some(words) = &outcome.remarks.missing_source {
-            report.findings.extend(sum_up(&without_source, words));
+        if let Some(sum_up) = outcome.remarks.sum_up_undecided {
+            report.findings.extend(sum_up(&without_source));
             report.reworded.append(&mut without_source);
         }
         placed
@@ -107,23 +104,6 @@ fn as_error(finding: &Finding) -> Message {
         text += &format!("; {}", finding.help);
     }
     Message { rule: Some(NOT_CHECKED), ..Message::new(&finding.input, text) }
-}
-
-/// Says once, not once for each pool, what only the source can settle.
-fn sum_up(undecided: &[Finding], words: &MissingSource) -> Option<Finding> {
-    let first = undecided.first()?;
-    let mut checks: Vec<_> = undecided.iter().map(|found| format!("{} on {}", found.rule, found.address)).collect();
-    checks.dedup();
-    let count = plural(checks.len(), "check");
-    if checks.len() > LISTED {
-        checks.splice(LISTED.., [format!("and {} more", checks.len() - LISTED)]);
-    }
-    Some(Finding {
-        message: format!("{count} could not be decided, since {}; `--source DIR` settles it", words.why),
-        help: format!("{}\nUndecided: {}", words.help, checks.join(", ")),
-        is_summary: true,
-        ..first.clone()
-    })
 }
 
 #[cfg(test)]

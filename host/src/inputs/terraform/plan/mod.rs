@@ -9,6 +9,7 @@ mod parsed;
 mod proof;
 mod sections;
 mod skim;
+mod undecided;
 
 use std::path::Path;
 use std::sync::{Arc, OnceLock};

@@ -4,11 +4,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::{Plan, PlanFault};
+use super::{Plan, PlanFault, undecided};
 use crate::inputs::terraform::locate;
-use crate::model::input::{
-    EditedAs, MissingSource, Offer, Parsed, Place, Question, Reach, Remarks, Spot, Subject, View,
-};
+use crate::model::input::{EditedAs, Offer, Parsed, Place, Question, Reach, Remarks, Spot, Subject, View};
 use crate::model::waiver::Comment;
 use crate::model::{Cause, attribute, wit};
 
@@ -119,18 +117,12 @@ impl Parsed for Plan {
 
     fn remarks(&self, resources: &[u32]) -> Remarks {
         let disagrees = resources.iter().filter_map(|id| self.declaration(*id)).any(|found| found.disagrees);
-        let why = if disagrees {
-            "the source at hand is not the one that was planned"
-        } else {
-            "the plan's source is not at hand"
-        };
-        let help = "Plan JSON has no `lifecycle` blocks. Give the root module, after `terraform init` if it has remote modules.";
         Remarks {
             comments: self.comments(resources),
             shows_no_change: false,
             notices: self.partial_notice().into_iter().collect(),
             errors: self.source().problems().into_iter().map(Into::into).collect(),
-            missing_source: Some(MissingSource { why, help }),
+            sum_up_undecided: Some(if disagrees { undecided::with_other_source } else { undecided::with_no_source }),
         }
     }
 
