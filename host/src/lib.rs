@@ -24,9 +24,8 @@ mod inputs;
 mod model;
 mod sandbox;
 
-pub use api::{Advice, Engine, Fixes};
+pub use api::{Advice, Engine, Fixes, PolicyTest, Query};
 pub use config::{Config, PolicySource, StackPattern};
-pub use engine::{PolicyTest, Query};
 pub use formats::{Format, Style, escape};
 pub use inputs::reader::Renderer;
 pub use inputs::search::{Difference, Input};

@@ -1,19 +1,19 @@
 //! The engine as the library offers it: the search, the input formats and the policies, put together.
 
 mod earlier;
+mod query;
 mod run;
 
-use crate::engine::{self, Goal, Named};
+pub use query::{PolicyTest, Query};
+
+use crate::engine::{self, Goal};
 use crate::inputs::kubernetes::admission;
 use crate::inputs::reader::Origin;
-use crate::inputs::search;
 use crate::inputs::text::change::Resolution;
 use crate::inputs::text::checkout::Checkout;
 use crate::inputs::text::tree;
-use crate::model::input::{Gap, Verdict, Wanted};
-use crate::{
-    Config, Error, FailOn, FileChange, Finding, Input, Message, PolicyTest, Provider, Query, Report, Rule, bundle,
-};
+use crate::model::input::Wanted;
+use crate::{Config, Error, FailOn, FileChange, Finding, Input, Message, Provider, Report, Rule, bundle};
 
 /// Policies that are compiled and configured. It keeps no state between checks, so threads can
 /// share it.
@@ -135,25 +135,5 @@ impl Engine {
             report.conclude(if self.config.fail_on == FailOn::Never { FailOn::Never } else { FailOn::Error });
         }
         report
-    }
-
-    /// Evaluates the Rego rule or package at `path`, such as `["main", "deny"]`, on one document.
-    /// Its text is masked as a finding's is. Waivers and severities do not apply.
-    pub fn query(&self, path: &[String], mut input: Input) -> Result<Query, Error> {
-        if !self.inner.answers_queries() {
-            return Ok(Query::NoSuchPath);
-        }
-        input = input.with_origin(Origin::Query);
-        let entry = search::verdict(input, &self.readers(&self.config, &self.inner.wanted));
-        match entry.verdict {
-            Verdict::Input(input) => self.inner.query(path, Named { name: entry.name, input }),
-            Verdict::NotChecked(Gap::Broken(why) | Gap::Unrendered(why, _)) => Ok(Query::BadInput(why.to_string())),
-            Verdict::Unrelated(_) => Ok(Query::BadInput("it is no document".into())),
-        }
-    }
-
-    /// Runs the `test_*` rules of the loaded Rego.
-    pub fn run_policy_tests(&self) -> Result<Vec<PolicyTest>, Error> {
-        self.inner.run_policy_tests()
     }
 }

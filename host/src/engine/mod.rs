@@ -21,9 +21,9 @@ use decide::Waivers;
 pub use pair::{Earlier, Named, Outside};
 use pair::{Paired, Role};
 use policy::PolicySet;
-pub use query::{PolicyTest, Query};
 use related::{Focus, Index, ReadDocuments};
 pub use run::{Goal, Outcome, Run};
+pub use secrets::WITHHELD;
 
 use crate::model::choices::Choices;
 use crate::model::input::Wanted;

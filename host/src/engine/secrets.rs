@@ -5,8 +5,6 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::{Map, Value};
-
 use super::findings::{Findings, Undecided};
 use super::impact::Described;
 use super::pass::{Job, PARALLEL_FROM, Pass};
@@ -15,7 +13,7 @@ use crate::model::input::{Subject, View};
 use crate::model::{Finding, WholePool, parallel, wit};
 use crate::sandbox::Failure;
 
-const WITHHELD: &str = "the rule fires on a sensitive value, so its message is withheld";
+pub const WITHHELD: &str = "the rule fires on a sensitive value, so its message is withheld";
 
 /// What a set of policies makes of an input.
 pub struct Checked {
@@ -111,33 +109,6 @@ fn withheld(decided: &Undecided, address: String) -> Undecided {
     let Finding { rule, input, policy, bundle, severity, one_off, locked, is_builtin, .. } = decided.finding.clone();
     let bare = Finding::bare(rule, &input, WITHHELD.into());
     Undecided::new(Finding { address, policy, bundle, severity, one_off, locked, is_builtin, ..bare }, decided.subject)
-}
-
-/// The same for the value of a query: whether it is true or empty is `decided`, and its text is `shown`.
-pub fn reconcile_values(decided: Value, shown: Value) -> Value {
-    match (decided, shown) {
-        (decided, shown) if decided == shown => shown,
-        (decided @ (Value::Null | Value::Bool(_)), _) => decided,
-        (Value::Array(decided), shown) => {
-            let mut items = shown.as_array().filter(|_| !decided.is_empty()).cloned().unwrap_or_default();
-            if decided.len() > items.len() {
-                items.push(WITHHELD.into());
-            }
-            items.into()
-        }
-        (Value::Object(decided), shown) => {
-            let mut entries = Map::new();
-            for (key, value) in decided {
-                // A key that only the secrets bring about may be one of them.
-                match shown.get(&key) {
-                    Some(shown) => entries.insert(key, reconcile_values(value, shown.clone())),
-                    None => entries.insert(WITHHELD.into(), true.into()),
-                };
-            }
-            entries.into()
-        }
-        _ => WITHHELD.into(),
-    }
 }
 
 #[cfg(test)]

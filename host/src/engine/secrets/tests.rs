@@ -1,5 +1,3 @@
-use serde_json::json;
-
 use super::*;
 use crate::model::Severity::{self, Error, Warning};
 
@@ -28,20 +26,5 @@ fn the_true_values_decide_and_the_masked_ones_give_the_text() {
         let kept: Vec<_> = reconcile(shown, decided, |_| "address".into()).into_iter().map(|it| it.finding).collect();
         assert_eq!(kept.iter().map(|finding| (finding.severity, &*finding.message)).collect::<Vec<_>>(), expected);
         assert!(!format!("{kept:?}").contains("SECRET"));
-    }
-}
-
-#[test]
-fn a_query_keeps_its_truth_and_shows_only_masked_text() {
-    for (decided, shown, expected) in [
-        (json!(["same"]), json!(["same"]), json!(["same"])),
-        (json!(false), json!(true), json!(false)),
-        (json!([]), json!(["masked"]), json!([])),
-        (json!(["SECRET"]), json!(["masked"]), json!(["masked"])),
-        (json!(["SECRET", "SECRET"]), json!([]), json!([WITHHELD])),
-        (json!(4177), json!(0), json!(WITHHELD)),
-        (json!({"SECRET": 1, "allow": false}), json!({"allow": true}), json!({WITHHELD: true, "allow": false})),
-    ] {
-        assert_eq!(reconcile_values(decided, shown), expected);
     }
 }
