@@ -36,7 +36,7 @@ impl Engine {
             return (Earlier::default(), gaps);
         }
         let (config, wanted) = (&self.config, &self.wanted_of_earlier);
-        let run = Reading { config, wanted, has_locks: self.inner.has_locks(), are_dumps: true };
+        let run = Reading { config, wanted, has_locks: self.inner.catalog.has_locks, are_dumps: true };
         // The format of dumps is asked first, which spares the others a search through a large file.
         let readers: Vec<_> = FORMATS.iter().rev().map(|reader| reader(&run)).collect();
         for entry in parallel::map(dumps, |dump| search::verdict(dump, &readers)) {
@@ -75,7 +75,7 @@ impl Engine {
     ) -> Vec<Entry> {
         let config = base.config(&self.config);
         let mut readers = self.readers(&config, &self.wanted_of_earlier);
-        let mut search = Search::new(&config, self.inner.has_locks());
+        let mut search = Search::new(&config, self.inner.catalog.has_locks);
         let is_one_file = matches!(&named[..], [only] if only.must_be_an_input());
         let mut files = search.expand(named, &readers);
         for old in files.iter_mut().filter(|_| !is_one_file && !self.config.exclude.is_empty()) {
@@ -84,7 +84,7 @@ impl Engine {
             }
         }
         survey(&files, &mut readers);
-        files.retain(|old| old.file.scope == Scope::AllRules || self.inner.has_locks());
+        files.retain(|old| old.file.scope == Scope::AllRules || self.inner.catalog.has_locks);
         let read = parallel::map(files, |old| {
             let stands_alone = !is_one_file && !readers.iter().any(|reader| reader.gathers(&old.file));
             if stands_alone && base.is_same_today(&old.file) {

@@ -59,12 +59,12 @@ impl Engine {
 
     /// Every rule of every policy, those that are off too.
     pub fn rules(&self) -> &[Rule] {
-        self.inner.rules()
+        &self.inner.catalog.rules
     }
 
     /// The rule with this id. The error suggests one that is close.
     pub fn rule(&self, id: &str) -> Result<&Rule, Error> {
-        self.inner.rule(id).map_err(|unknown| Error::config("explain", unknown))
+        self.inner.catalog.get(id).map_err(|unknown| Error::config("explain", unknown))
     }
 
     /// What the loaded policies can find pools in.

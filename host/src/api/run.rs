@@ -18,7 +18,7 @@ type Readers<'a> = Vec<Box<dyn Reader + 'a>>;
 
 impl Engine {
     pub(super) fn readers<'a>(&self, config: &'a Config, wanted: &'a Wanted) -> Readers<'a> {
-        let run = Reading { config, wanted, has_locks: self.inner.has_locks(), are_dumps: false };
+        let run = Reading { config, wanted, has_locks: self.inner.catalog.has_locks, are_dumps: false };
         FORMATS.iter().map(|reader| reader(&run)).collect()
     }
 
@@ -31,7 +31,7 @@ impl Engine {
         let bases: Vec<_> = inputs.iter().filter_map(|input| Base::of(input, &inputs)).collect();
         let (mut inputs, mut compared): (Vec<_>, Vec<_>) =
             inputs.into_iter().partition(|input| input.role == Role::Current);
-        let mut search = Search::new(&self.config, self.inner.has_locks());
+        let mut search = Search::new(&self.config, self.inner.catalog.has_locks);
         search.pass_over(&compared);
         compared.retain(|input| input.role == Role::Live);
         let (mut earlier, mut gaps) = self.read_live(compared);
@@ -48,7 +48,7 @@ impl Engine {
         let mut inputs = search.expand(inputs, &readers);
         survey(&inputs, &mut readers);
         // An excluded stack still has a say in whether a module that it shares is fixed.
-        if goal != Goal::Fix && !self.inner.has_locks() {
+        if goal != Goal::Fix && !self.inner.catalog.has_locks {
             inputs.retain(|input| input.file.scope == Scope::AllRules);
         }
         // A directory holds an input if its files are a part of one elsewhere, such as a module's caller.

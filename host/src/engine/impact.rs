@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::findings::Identity;
 use crate::model::bindings::exports::poolguard::policy::ranking::{self, Draining, ImpactKind as Kind};
+use crate::model::input::Ticket;
 use crate::model::{Drain, Impact, ImpactKind, Report, wit};
 
 /// A chain of causes that is longer than this is taken for a circle.
@@ -22,6 +23,7 @@ pub struct Standing {
     pub position: usize,
     pub identity: Identity,
     pub caused_by: Vec<Identity>,
+    pub ticket: Option<Ticket>,
 }
 
 impl Described {

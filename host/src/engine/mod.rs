@@ -27,14 +27,14 @@ pub use secrets::WITHHELD;
 
 use crate::model::choices::Choices;
 use crate::model::input::Wanted;
-use crate::model::policy::{Shipment, UnknownRule};
-use crate::model::{Error, Message, Provider, Rule};
+use crate::model::policy::Shipment;
+use crate::model::{Error, Message, Provider};
 use crate::sandbox::Sandbox;
 
 /// Policies that are compiled and configured. It keeps no state between runs.
 pub struct Engine {
     choices: Choices,
-    catalog: Catalog,
+    pub catalog: Catalog,
     /// Every policy, as the user configured it.
     policies: PolicySet,
     /// For each bundle with locks, its locked rules as the bundle configured them, so that no
@@ -85,18 +85,6 @@ impl Engine {
         let live = earlier.live.iter().map(|live| Paired::new(live, Role::Live));
         let inputs = [Paired::new(&input, Role::Current)].into_iter().chain(live).collect();
         Focus { index: Index::new(inputs, earlier.cluster.clone(), &self.wanted, self.read_documents), at: 0 }
-    }
-
-    pub fn rules(&self) -> &[Rule] {
-        &self.catalog.rules
-    }
-
-    pub fn rule(&self, id: &str) -> Result<&Rule, UnknownRule> {
-        self.catalog.get(id)
-    }
-
-    pub fn has_locks(&self) -> bool {
-        self.catalog.has_locks
     }
 
     pub fn providers(&self) -> Vec<Provider> {

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rustc_hash::FxHashMap;
 
-use super::decide::Decisions;
+use super::decide::{Acceptor, decide};
 use super::findings::{self, Findings, Undecided};
 use super::groups::{self, Groups};
 use super::impact::{self, Described};
@@ -85,11 +85,11 @@ impl<'a> Run<'a> {
             Verdict::Input(input) => outcome.waiting = Some(input),
             Verdict::Unrelated(why) if scope == Scope::AllRules => outcome.skipped = why.map(|why| why.to_string()),
             Verdict::Unrelated(_) => {}
-            Verdict::NotChecked(_) if scope == Scope::LockedRules && !self.engine.has_locks() => {}
+            Verdict::NotChecked(_) if scope == Scope::LockedRules && !self.engine.catalog.has_locks => {}
             Verdict::NotChecked(Gap::Broken(cause)) => outcome.remarks.errors.push(cause),
             Verdict::NotChecked(Gap::Unrendered(cause, comments)) => {
                 let mut finding = Finding::bare(NOT_CHECKED.into(), &outcome.name, cause.to_string());
-                finding.locked = self.engine.has_locks();
+                finding.locked = self.engine.catalog.has_locks;
                 outcome.remarks.comments.clone_from(&comments);
                 outcome.findings.push(Undecided { comments, ..Undecided::new(finding, Subject::default()) });
             }
@@ -102,17 +102,18 @@ impl<'a> Run<'a> {
         let outcomes = self.check_waiting(outcomes);
         let Engine { choices, catalog, waivers, notices, .. } = self.engine;
         let mut report = Report::new(Arc::clone(&catalog.rules), notices.clone());
-        let mut decisions = Decisions::new(choices, catalog, waivers);
+        let (mut acceptor, mut offers) = (Acceptor::new(choices, catalog, waivers), FxHashMap::default());
         for mut outcome in outcomes {
             if outcome.is_input || !outcome.findings.is_empty() {
-                let standing = decisions.decide(&mut outcome, &mut report);
+                let standing = decide(self.engine, &mut acceptor, &mut outcome, &mut report);
+                offers.extend(standing.iter().filter_map(|found| Some((found.ticket?, found.position))));
                 impact::add_to(&mut report, std::mem::take(&mut outcome.impact), &standing);
             }
             outcome.add_to(&mut report);
         }
-        let accepted = decisions.finish(&mut report);
+        acceptor.review(&mut report);
         report.conclude(choices.fail_on);
-        (report, accepted)
+        (report, offers)
     }
 
     fn check_waiting(&self, mut outcomes: Vec<Outcome>) -> Vec<Outcome> {
@@ -184,7 +185,7 @@ impl<'a> Run<'a> {
             findings::unite(&mut findings, check(set).findings);
         }
         for Undecided { finding, subject, .. } in &mut findings {
-            finding.locked |= finding.rule == NOT_CHECKED && self.engine.has_locks();
+            finding.locked |= finding.rule == NOT_CHECKED && self.engine.catalog.has_locks;
             resources.extend(subject.resource);
         }
         resources.retain(|id| focus.holds(*id));

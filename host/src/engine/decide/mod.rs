@@ -5,78 +5,54 @@ mod waivers;
 
 use rustc_hash::FxHashMap;
 
-use accept::Acceptor;
+pub use accept::Acceptor;
 pub use waivers::Waivers;
 
-use super::Catalog;
 use super::findings::Undecided;
 use super::impact::Standing;
 use super::run::Outcome;
-use crate::model::choices::Choices;
-use crate::model::input::Ticket;
+use super::{Catalog, Engine};
 use crate::model::{FailOn, Finding, Message, NOT_CHECKED, Report, Severity, Waived};
 
-/// The decisions of one run.
-pub struct Decisions<'a> {
-    catalog: &'a Catalog,
-    fail_on: FailOn,
-    acceptor: Acceptor<'a>,
-    /// The position in the report of each finding that offers edits.
-    accepted_offers: FxHashMap<Ticket, usize>,
+/// Moves the findings of one input into the report, and says where each that stands has gone.
+pub fn decide(engine: &Engine, acceptor: &mut Acceptor, outcome: &mut Outcome, report: &mut Report) -> Vec<Standing> {
+    acceptor.begin(&outcome.name, outcome.naming, &outcome.remarks);
+    let mut standing = Vec::new();
+    for found in std::mem::take(&mut outcome.findings) {
+        match acceptor.accept(&found.finding, &found.comments) {
+            Some((waived_by, reason)) => report.waived.push(Waived { finding: found.finding, waived_by, reason }),
+            None => standing.push(found),
+        }
+    }
+    drop_replaced(&mut standing, engine.choices.fail_on);
+    report.errors.extend(undecided_lock(&engine.catalog, &standing));
+    let (mut placed, mut without_source) = (Vec::new(), Vec::new());
+    for found in standing {
+        if found.finding.rule == NOT_CHECKED && found.finding.severity != Severity::Note {
+            report.errors.push(as_error(&found.finding));
+            report.reworded.push(found.finding);
+        } else if found.needs_source && outcome.remarks.sum_up_undecided.is_some() {
+            without_source.push(found.finding);
+        } else {
+            let (position, identity) = (report.findings.len(), found.identity());
+            placed.push(Standing { position, identity, caused_by: found.caused_by, ticket: found.ticket });
+            report.findings.push(found.finding);
+        }
+    }
+    if let Some(sum_up) = outcome.remarks.sum_up_undecided {
+        report.findings.extend(sum_up(&without_source));
+        report.reworded.append(&mut without_source);
+    }
+    placed
 }
 
-impl<'a> Decisions<'a> {
-    pub fn new(choices: &'a Choices, catalog: &'a Catalog, waivers: &'a Waivers) -> Self {
-        let acceptor = Acceptor::new(choices, catalog, waivers);
-        Self { catalog, fail_on: choices.fail_on, acceptor, accepted_offers: FxHashMap::default() }
-    }
-
-    /// Moves the findings of one input into the report, and says where each has gone.
-    pub fn decide(&mut self, outcome: &mut Outcome, report: &mut Report) -> Vec<Standing> {
-        self.acceptor.begin(&outcome.name, outcome.naming, &outcome.remarks);
-        let mut standing = Vec::new();
-        for found in std::mem::take(&mut outcome.findings) {
-            match self.acceptor.accept(&found.finding, &found.comments) {
-                Some((waived_by, reason)) => report.waived.push(Waived { finding: found.finding, waived_by, reason }),
-                None => standing.push(found),
-            }
-        }
-        drop_replaced(&mut standing, self.fail_on);
-        report.errors.extend(self.undecided_lock(&standing));
-        let (mut placed, mut without_source) = (Vec::new(), Vec::new());
-        for found in standing {
-            if found.finding.rule == NOT_CHECKED && found.finding.severity != Severity::Note {
-                report.errors.push(as_error(&found.finding));
-                report.reworded.push(found.finding);
-            } else if found.needs_source && outcome.remarks.sum_up_undecided.is_some() {
-                without_source.push(found.finding);
-            } else {
-                let position = report.findings.len();
-                self.accepted_offers.extend(found.ticket.map(|ticket| (ticket, position)));
-                placed.push(Standing { position, identity: found.identity(), caused_by: found.caused_by });
-                report.findings.push(found.finding);
-            }
-        }
-        if let Some(sum_up) = outcome.remarks.sum_up_undecided {
-            report.findings.extend(sum_up(&without_source));
-            report.reworded.append(&mut without_source);
-        }
-        placed
-    }
-
-    pub fn finish(self, report: &mut Report) -> FxHashMap<Ticket, usize> {
-        self.acceptor.review(report);
-        self.accepted_offers
-    }
-
-    /// Keeping the source away must not silence a rule that is locked as an error.
-    fn undecided_lock(&self, standing: &[Undecided]) -> Option<Message> {
-        let is_error = |id| self.catalog.get(id).is_ok_and(|rule| rule.severity == Severity::Error);
-        let mut undecided = standing.iter().filter(|found| found.needs_source).map(|found| &found.finding);
-        let Finding { rule, address, input, .. } = undecided.find(|found| found.locked && is_error(&found.rule))?;
-        let remedy = "check that, or give a plan's with `--source DIR`";
-        Some(Message::new(input, format!("the locked rule `{rule}` needs the source of {address}; {remedy}")))
-    }
+/// Keeping the source away must not silence a rule that is locked as an error.
+fn undecided_lock(catalog: &Catalog, standing: &[Undecided]) -> Option<Message> {
+    let is_error = |id| catalog.get(id).is_ok_and(|rule| rule.severity == Severity::Error);
+    let mut undecided = standing.iter().filter(|found| found.needs_source).map(|found| &found.finding);
+    let Finding { rule, address, input, .. } = undecided.find(|found| found.locked && is_error(&found.rule))?;
+    let remedy = "check that, or give a plan's with `--source DIR`";
+    Some(Message::new(input, format!("the locked rule `{rule}` needs the source of {address}; {remedy}")))
 }
 
 /// A locked rule steps aside only for a finding that stands, and that weighs as much as its own.
