@@ -1,6 +1,3 @@
-# METADATA
-# title: The package
-# organizations: [Platform]
 package main
 
 # METADATA
