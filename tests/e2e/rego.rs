@@ -66,6 +66,7 @@ fn a_builtin_refuses_where_its_answer_might_not_be_that_of_opa() {
     dir.write("input.json", "{}");
     for (call, cause) in [
         (r#"glob.match("{a*,b}c", [], "aac")"#, "may not match `{a*,b}c` as OPA does"),
+        (r#"glob.match("?*", [":", "/"], "a/b")"#, "may not match `?*` as OPA does"),
         (r#"glob.match("[a-zA-Z]", [], "a")"#, "not a valid glob"),
         (r#"regex.match("(?x)a", "a")"#, "Go has no `(?x)`"),
         (r#"hex.decode("ff")"#, "not UTF-8"),

@@ -70,3 +70,20 @@ fn seeded_policies_give_the_same_messages_as_in_conftest() {
     }
     assert!(with_findings > 25, "{with_findings}");
 }
+
+#[test]
+fn seeded_arithmetic_rounds_as_in_conftest() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut number = || f64::from(random.i32(1..2000) * [1, -1][random.usize(..2)]) / 10_f64.powi(random.i32(0..4));
+    let triples: Vec<_> = (0..200).map(|_| [number(), number(), number()]).collect();
+    let policy = "package main
+        warn contains sprintf(\"%v\", [[i, j, x < y, x == y, floor(x), sprintf(\"%v\", [x])]]) if {
+            some i, [a, b, c] in input.triples
+            some j, [x, y] in [[(a / b) * b, a], [(a + b) + c, a + (b + c)], [(a * b) / c, a * (b / c)]]
+        }";
+    let dir = Dir::new().using("peers");
+    dir.write("policy/p.rego", policy).write("input.json", serde_json::json!({"triples": triples}).to_string());
+    let expected = theirs(&dir.sh("conftest test --output json input.json"));
+    assert_eq!(expected.len(), 600);
+    assert_eq!(ours(&dir.report("--no-builtin --policy policy input.json")), expected);
+}

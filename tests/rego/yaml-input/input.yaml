@@ -3,3 +3,4 @@
 on: push
 "off": 1
 010: yes
+ref: !Ref 10

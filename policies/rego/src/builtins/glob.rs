@@ -42,6 +42,8 @@ struct Glob {
 enum Reading {
     Exact,
     Most,
+    /// The same with several delimiters, over which a wildcard may run unless it has only text beside it.
+    MostWithSeveral,
     Least,
 }
 
@@ -58,7 +60,9 @@ fn glob_match(arguments: &[Value]) -> Answer {
             format!("[^{}]", escape(&delimiters.concat()))
         }
     };
-    let glob = GLOBS.with(|globs| globs.get(&format!("{one}\0{pattern}"), || Glob::new(pattern, &one)))?;
+    let has_several = elements(&arguments[1]).is_ok_and(|delimiters| delimiters.len() > 1);
+    let most = if has_several { Reading::MostWithSeveral } else { Reading::Most };
+    let glob = GLOBS.with(|globs| globs.get(&format!("{one}\0{pattern}"), || Glob::new(pattern, &one, most)))?;
     // The two ends may overlap, so `a/**/b` matches `a/b`.
     if let [Piece::Text(start), Piece::Anything, Piece::Text(end)] = &glob.pieces[..] {
         return Ok((subject.starts_with(start) && subject.ends_with(end)).into());
@@ -75,11 +79,11 @@ fn glob_match(arguments: &[Value]) -> Answer {
 }
 
 impl Glob {
-    fn new(pattern: &str, one: &str) -> Answer<Self> {
+    fn new(pattern: &str, one: &str, most: Reading) -> Answer<Self> {
         let invalid = || Fault::Unsupported(format!("cannot use `{pattern}`: it is not a valid glob"));
         let pieces = parse(&mut &*pattern, one, 0).ok_or_else(invalid)?;
         let [exact, most, least] =
-            [Reading::Exact, Reading::Most, Reading::Least].map(|reading| format!("(?s)^{}$", regex(&pieces, reading)));
+            [Reading::Exact, most, Reading::Least].map(|reading| format!("(?s)^{}$", regex(&pieces, reading)));
         Ok(Self { pieces, exact, most, least })
     }
 }
@@ -142,16 +146,22 @@ fn class(rest: &mut &str) -> Option<String> {
 }
 
 fn regex(pieces: &[Piece], reading: Reading) -> String {
+    let is_most = matches!(reading, Reading::Most | Reading::MostWithSeveral);
     // Alone, `?` and `[!a]` also match nothing at all.
     if let [Piece::One(class)] = pieces
-        && reading == Reading::Most
+        && is_most
     {
         return format!("{class}?");
     }
     let mut parts = Vec::new();
     for (at, piece) in pieces.iter().enumerate() {
+        let beside = [pieces[..at].last(), pieces.get(at + 1)];
+        let may_run_over = reading == Reading::MostWithSeveral
+            && beside.into_iter().flatten().any(|piece| !matches!(piece, Piece::Text(_)));
         let part = match (&pieces[..at], piece) {
-            ([.., Piece::Text(start), Piece::Anything], Piece::Text(end)) if reading == Reading::Most => {
+            (_, Piece::Star(_)) if may_run_over => ".*".into(),
+            (_, Piece::One(_)) if may_run_over => ".".into(),
+            ([.., Piece::Text(start), Piece::Anything], Piece::Text(end)) if is_most => {
                 parts.pop();
                 let overlaps = (1..=end.len()).filter(|at| end.get(..*at).is_some_and(|head| start.ends_with(head)));
                 let shorter: String = overlaps.map(|at| ["|", &escape(&end[at..])].concat()).collect();

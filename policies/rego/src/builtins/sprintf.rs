@@ -145,6 +145,8 @@ impl<'a> Argument<'a> {
             (Self::Text(text), 'x' | 'X') if is_plain => spec.pad("", &hex::encode(text.as_bytes())),
             (Self::Integer(n), 'd' | 'v') if is_plain => spec.pad(spec.sign(*n < 0), &n.unsigned_abs().to_string()),
             (Self::Integer(n), 'd' | 'v' | 'b' | 'o' | 'x' | 'X') => integer(&(*n).into(), verb, spec)?,
+            // So large a number was written with an exponent, which OPA keeps.
+            (Self::Large(n), _) if n.bits() >= f64::MAX_EXP as u64 => return Err(unsupported("so large a number")),
             (Self::Large(n), 'd' | 'v' | 's' | 'b' | 'o' | 'x' | 'X') => integer(n, verb, spec)?,
             (Self::Integer(n), 'c') => spec.pad("", &character(*n).to_string()),
             (Self::Integer(n), 'q') if is_plain && is_printable(character(*n)) && !"'\\".contains(character(*n)) => {

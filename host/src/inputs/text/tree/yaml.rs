@@ -155,7 +155,10 @@ impl<'a> Reader<'a> {
             let span = self.base + span.start..self.base + span.end;
             let token = match event {
                 Event::Scalar { value, style, anchor_id, tag, .. } => {
-                    let is_string = tag.as_ref().is_some_and(|tag| tag.is_yaml_core_schema_tag("str"));
+                    // A tag that YAML does not know, such as `!Ref`, makes a string too.
+                    let is_string = tag.as_ref().is_some_and(|tag| {
+                        !["bool", "float", "int", "merge", "null"].iter().any(|name| tag.is_yaml_core_schema_tag(name))
+                    });
                     let is_plain = matches!(style, ScalarStyle::Plain { .. }) && !is_string;
                     Token::Scalar { value: std::mem::take(value), is_plain, anchor: *anchor_id }
                 }
