@@ -110,3 +110,15 @@ fn the_small_host_names_no_format() {
         }
     }
 }
+
+/// The host gives one instance of it many inputs. What it keeps through `for_this_input` is dropped between them.
+#[test]
+fn the_built_in_policy_has_no_other_state() {
+    // The other two hold only what `init` was given.
+    let may_have_state = ["memo", "component", "whole"];
+    for (module, code) in modules("policies/node-pools/src").into_iter().chain(modules("policies/sdk/src")) {
+        let has_state =
+            ["thread_local!", "static mut ", "OnceLock", "LazyLock", "Mutex"].iter().any(|it| code.contains(it));
+        assert!(!has_state || may_have_state.contains(&module[0].as_str()), "{module:?}");
+    }
+}

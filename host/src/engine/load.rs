@@ -149,6 +149,7 @@ impl<'a> Loader<'a> {
             description,
             related_types,
             ready: vec![instance].into(),
+            ready_with_profiles: Vec::new().into(),
             is_interpreter: shipped.script.is_some(),
             rules: FxHashMap::default(),
         })

@@ -130,11 +130,7 @@ impl<'a> Pass<'a> {
                 positions.remove(0);
             }
         }
-        let called = parallel::map_if(self.job.focus.size >= PARALLEL_FROM, positions, |at| {
-            let called = self.call_with_input(at, Instance::check);
-            self.idle(at).clear();
-            called
-        });
+        let called = parallel::map_if(self.job.focus.size >= PARALLEL_FROM, positions, |at| self.run_rules(at));
         for called in called {
             let at = called.at;
             if let Some(findings) = self.record(called) {
@@ -144,12 +140,23 @@ impl<'a> Pass<'a> {
         self
     }
 
+    /// This is a policy's last call of the pass, so its instances are let go.
+    fn run_rules(&self, at: usize) -> Called<Assessment> {
+        let called = self.call_with_input(at, Instance::check);
+        let latest = std::mem::take(&mut *self.idle(at)).pop();
+        // The built-in policy forgets its input when `check` returns. No other component is trusted to.
+        let has_forgotten = at == BUILTIN && called.result.is_ok() && self.view == View::Masked;
+        if let Some(instance) = latest.filter(|_| has_forgotten && self.job.focus.size < KEPT_BELOW) {
+            self.job.policies[at].keep(instance, self.job.limits, self.job.is_whole);
+        }
+        called
+    }
+
     /// Makes the pools whole. That takes the built-in policy's check, which says what the change does to them.
     fn complete_pools(&mut self) -> Option<Assessment> {
         let mut assessment = None;
         if !self.common.inventory.pools.is_empty() || self.job.policies[BUILTIN].has_rules_to_run() {
-            let called = self.call_with_input(BUILTIN, Instance::check);
-            self.idle(BUILTIN).clear();
+            let called = self.run_rules(BUILTIN);
             assessment = self.record(called);
         }
         let (name, pools) = (&self.common.name, &mut self.common.inventory.pools);
@@ -221,7 +228,7 @@ impl<'a> Pass<'a> {
             debug = instance.take_debug_lines();
             // An instance that has failed may be in any state.
             if result.is_ok() && policy.is_interpreter && self.job.focus.size < KEPT_BELOW {
-                policy.keep(instance, self.job.limits);
+                policy.keep(instance, self.job.limits, self.job.is_whole);
             } else if result.is_ok() {
                 self.idle(at).push(instance);
             }

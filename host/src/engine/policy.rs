@@ -1,6 +1,6 @@
 //! A configured policy, and which policy is given which resource.
 
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
 
@@ -29,8 +29,10 @@ pub struct Policy {
     /// As `init` takes them.
     pub settings: String,
     pub files: Arc<[wit::File]>,
-    /// Instances that hold nothing of any input: the one that gave the description, and those of an interpreter.
+    /// Instances that hold nothing of any input: the one that gave the description, and those that were kept.
     pub ready: Mutex<Vec<Instance>>,
+    /// The same, of the built-in policy without its files.
+    pub ready_with_profiles: Mutex<Vec<Instance>>,
     /// Whether it is poolguard's own interpreter, in which a script can keep nothing from one input for the next.
     pub is_interpreter: bool,
     pub description: wit::Description,
@@ -94,13 +96,14 @@ impl Policy {
         if reads_raw_values { View::Unmasked } else { View::WithCopies }
     }
 
-    /// A fresh, initialised instance.
+    /// An initialised instance that knows of no other input.
     pub fn start(&self, limits: &Limits, asking: Option<Asking>, is_whole: bool) -> Result<Instance, Failure> {
         let given = |asking: &Asking| asking.focus.size + asking.cluster().map_or(0, |cluster| cluster.size());
         let input_bytes = asking.as_ref().map_or(0, given) + self.settings.len();
         let task = Task { limits, input_bytes, imports: asking.map(|asking| Arc::new(asking) as Arc<dyn Imports>) };
         let needs_profiles = is_whole && self.is_builtin;
-        if !needs_profiles && let Some(mut ready) = self.ready.lock().ok().and_then(|mut ready| ready.pop()) {
+        let ready = self.ready(is_whole).pop();
+        if let Some(mut ready) = ready {
             ready.assign(task);
             return Ok(ready);
         }
@@ -109,12 +112,15 @@ impl Policy {
         Ok(instance)
     }
 
-    /// Keeps an instance for another input, which spares it compiling the script again.
-    pub fn keep(&self, mut instance: Instance, limits: &Limits) {
+    /// Keeps an instance for another input, since starting one costs more than most inputs do.
+    pub fn keep(&self, mut instance: Instance, limits: &Limits, is_whole: bool) {
         instance.assign(Task { limits, input_bytes: 0, imports: None });
-        if let Ok(mut ready) = self.ready.lock() {
-            ready.push(instance);
-        }
+        self.ready(is_whole).push(instance);
+    }
+
+    fn ready(&self, is_whole: bool) -> MutexGuard<'_, Vec<Instance>> {
+        let ready = if is_whole && self.is_builtin { &self.ready_with_profiles } else { &self.ready };
+        ready.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn failed(&self, fault: impl Into<Fault>) -> CheckError {

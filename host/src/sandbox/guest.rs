@@ -23,9 +23,9 @@ pub struct Guest {
     pub last_words: Option<String>,
     /// Why a related resource was left out of an answer, which voids the call.
     pub unreadable: Option<Cause>,
+    pub debug_bytes: usize,
     /// Of all the instance's memories together.
     memory: usize,
-    debug_bytes: usize,
 }
 
 impl ResourceLimiter for Guest {

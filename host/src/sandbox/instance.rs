@@ -1,4 +1,4 @@
-//! One fresh instance of a policy, and the limits on each call into it.
+//! One instance of a policy, and the limits on each call into it.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -77,7 +77,7 @@ impl Instance {
     /// For an instance that holds nothing of another input.
     pub fn assign(&mut self, task: Task) {
         let (input_mib, guest) = (task.input_bytes / MIB, self.store.data_mut());
-        guest.imports = task.imports;
+        (guest.imports, guest.debug_bytes) = (task.imports, 0);
         guest.memory_limit = (task.limits.memory_mib as usize * MIB).saturating_add(input_mib * MEMORY_PER_MIB);
         self.store.set_hostcall_fuel(MAX_RESULT + input_mib * RESULT_PER_MIB);
         self.timeout = Duration::from_secs(task.limits.timeout_seconds.into()) + TIME_PER_MIB * input_mib as u32;

@@ -31,6 +31,7 @@ mod holder;
 mod impact;
 pub mod in_dump;
 pub mod layout;
+mod memo;
 mod number;
 pub mod path;
 mod policy;
@@ -60,6 +61,8 @@ pub use concern::{Concern, ConcernKind};
 pub use details::{Amount, ControlPlane, Details, Drain, EditedAttribute, Effect, Reach, Removal, Roll};
 pub use holder::Holder;
 pub use impact::{Draining, Impact, ImpactKind};
+#[doc(hidden)]
+pub use memo::for_this_input;
 #[doc(hidden)]
 pub use policy::Exported;
 pub use policy::{NoSettings, Policy, Provider, Reader};

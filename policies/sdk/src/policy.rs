@@ -177,6 +177,8 @@ impl<S> Configured for WithSettings<S> {
         let context = Context::new(&self.settings, &input.name, &input.inventory, &resources);
         let pools = input.inventory.pools.iter();
         let pools: Vec<_> = pools.filter(|pool| !(self.policy.skips)(pool, &context)).collect();
-        Ok(ranking::run(self.policy.rules, self.policy.impact, &pools, &context))
+        let assessment = ranking::run(self.policy.rules, self.policy.impact, &pools, &context);
+        crate::memo::forget_input();
+        Ok(assessment)
     }
 }

@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use poolguard_sdk::layout::{ClusterLayout, Edits, Layout};
-use poolguard_sdk::{Action, Attr, ClusterRef, ControlPlane, EditedAttribute, HazardKind, Origin, Pool, Resource};
+use poolguard_sdk::{
+    Action, Attr, ClusterRef, ControlPlane, EditedAttribute, HazardKind, Origin, Pool, Resource, for_this_input,
+};
 
 use crate::version::Version;
 
@@ -42,11 +44,9 @@ struct Summary {
 
 type ByTypeAndName = BTreeMap<(&'static str, String), Rc<[Summary]>>;
 
-thread_local! {
-    // A cluster may list all its pools, so reading it again for each of them would take quadratic time.
-    // An instance of a component sees only one input.
-    static CLUSTERS: RefCell<ByTypeAndName> = RefCell::default();
-}
+/// A cluster may list all its pools, so reading it again for each of them would take quadratic time.
+#[derive(Default)]
+struct Summaries(RefCell<ByTypeAndName>);
 
 impl VersionPaths {
     /// Records the version of `cluster`, which is another resource than the pool's.
@@ -122,13 +122,13 @@ impl ClusterResource {
     }
 
     fn named(&self, pool: &Resource, name: &str) -> Rc<[Summary]> {
-        CLUSTERS.with_borrow_mut(|clusters| {
-            let found = clusters.entry((self.kind, name.into())).or_insert_with(|| {
-                let nearest = pool.nearest(self.kind, Some(("name", name)), |_| true);
-                nearest.iter().map(|cluster| self.summarise(cluster, false)).collect()
-            });
-            Rc::clone(found)
-        })
+        let kept = for_this_input::<Summaries>();
+        let mut clusters = kept.0.borrow_mut();
+        let found = clusters.entry((self.kind, name.into())).or_insert_with(|| {
+            let nearest = pool.nearest(self.kind, Some(("name", name)), |_| true);
+            nearest.iter().map(|cluster| self.summarise(cluster, false)).collect()
+        });
+        Rc::clone(found)
     }
 
     fn summarise(&self, cluster: &Resource, is_own: bool) -> Summary {

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use poolguard_sdk::layout::{Edits, LeftOut, Machines, Pace, Spot};
 use poolguard_sdk::whole::{Fact, Moment};
-use poolguard_sdk::{Action, Attr, EditedAttribute, Effect, HazardKind, Origin, Pool, Resource, path};
+use poolguard_sdk::{Action, Attr, EditedAttribute, Effect, HazardKind, Origin, Pool, Resource, for_this_input, path};
 
 use crate::providers::aws_disk;
 
@@ -38,10 +38,9 @@ const EDITS: Edits = Edits {
     ..Edits::NONE
 };
 
-thread_local! {
-    // Read once, so that the work stays linear. An instance of a component sees only one input.
-    static BY_ADDRESS: OnceCell<BTreeMap<String, Rc<Resource>>> = const { OnceCell::new() };
-}
+/// Read once, so that the work stays linear.
+#[derive(Default)]
+struct ByAddress(OnceCell<BTreeMap<String, Rc<Resource>>>);
 
 /// Where `group` rolls for a new version of its template, gives the template's own edits as the cause.
 /// Call it only for a group that rolls when that version changes.
@@ -176,18 +175,17 @@ fn find(group: &Resource, values: Attr, reference: &Reference) -> Option<Rc<Reso
 fn by_address(group: &Resource) -> Option<Rc<Resource>> {
     let (module, name) = group.address.rsplit_once(&format!("{}.", group.kind))?;
     let start = format!("{module}{TYPE}.");
-    BY_ADDRESS.with(|cell| {
-        let templates = cell.get_or_init(|| {
-            let nearest = group.nearest(TYPE, None, |other| other.origin != Origin::Plan || other.action.creates());
-            nearest.into_iter().map(|template| (template.address.clone(), Rc::new(template))).collect()
-        });
-        if let Some(namesake) = templates.get(&format!("{start}{name}")) {
-            return Some(Rc::clone(namesake));
-        }
-        let mut in_module = templates.range(start.clone()..).take_while(|(address, _)| address.starts_with(&start));
-        match (in_module.next(), in_module.next()) {
-            (Some((_, only)), None) => Some(Rc::clone(only)),
-            _ => None,
-        }
-    })
+    let kept = for_this_input::<ByAddress>();
+    let templates = kept.0.get_or_init(|| {
+        let nearest = group.nearest(TYPE, None, |other| other.origin != Origin::Plan || other.action.creates());
+        nearest.into_iter().map(|template| (template.address.clone(), Rc::new(template))).collect()
+    });
+    if let Some(namesake) = templates.get(&format!("{start}{name}")) {
+        return Some(Rc::clone(namesake));
+    }
+    let mut in_module = templates.range(start.clone()..).take_while(|(address, _)| address.starts_with(&start));
+    match (in_module.next(), in_module.next()) {
+        (Some((_, only)), None) => Some(Rc::clone(only)),
+        _ => None,
+    }
 }
