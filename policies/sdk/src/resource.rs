@@ -63,13 +63,19 @@ fn attr(shared: &Shared) -> Attr<'_> {
     Attr::new(shared.as_deref().unwrap_or(&Value::Null), &Value::Null)
 }
 
+/// In WebAssembly, `==` compares one byte at a time.
+fn is_same(a: &str, b: &str) -> bool {
+    let [(a_words, a_rest), (b_words, b_rest)] = [a, b].map(|text| text.as_bytes().as_chunks::<8>());
+    a.len() == b.len() && a_words.iter().eq(b_words) && a_rest == b_rest
+}
+
 impl Resource {
     pub(crate) fn parse(raw: types::Resource) -> Result<Self, String> {
         let parse = |json: &str| serde_json::from_str(json).map_err(|error| format!("{}: {error}", raw.address));
         let share = |json: &str| if json == "null" { Ok(None) } else { parse(json).map(|value| Some(Rc::new(value))) };
         let after = share(&raw.after)?;
-        let before = if raw.before == raw.after { after.clone() } else { share(&raw.before)? };
-        let like_before = |json: &str| if json == raw.before { Ok(before.clone()) } else { share(json) };
+        let before = if is_same(&raw.before, &raw.after) { after.clone() } else { share(&raw.before)? };
+        let like_before = |json: &str| if is_same(json, &raw.before) { Ok(before.clone()) } else { share(json) };
         let (stored, live) = match &raw.drift {
             // In a plan, the refreshed object is `before`.
             Some(drift) if raw.origin == Origin::Plan => (share(&drift.before)?, None),
