@@ -5,12 +5,13 @@
 
 use rustc_hash::FxHashMap;
 
-use super::pass::{Job, Pass};
-use super::policy::PolicySet;
+use super::job::Job;
+use super::pass::Pass;
+use super::policy::Policy;
 use super::related::Focus;
 use crate::model::input::{Scope, View};
 use crate::model::whole::record::{CLUSTER_POOLS, RUN_POOLS, WholePool};
-use crate::model::{Limits, parallel, wit};
+use crate::model::{parallel, wit};
 
 /// The groups that the pools of one input stand for.
 #[derive(Default)]
@@ -37,26 +38,23 @@ struct Member {
 }
 
 /// One for each input.
-pub fn gather(set: &PolicySet, limits: &Limits, inputs: &[(&Focus, Scope)]) -> Vec<Groups> {
-    if !set.reads_run() {
+pub fn gather(set: &[Policy], inputs: &[(&Focus, Scope)]) -> Vec<Groups> {
+    if !set.iter().any(Policy::reads_run) {
         return inputs.iter().map(|_| Groups::default()).collect();
     }
-    let hides = |focus: &Focus| focus.hides_from(View::Unmasked, &set.route(focus, &mut Vec::new()).resources());
+    let hides = |focus: &Focus| focus.hides_from(View::Unmasked, &Job::new(focus, set, Groups::default()).resources());
     let has_secrets = inputs.iter().any(|(focus, _)| hides(focus));
-    let masked = gather_in(View::Masked, set, limits, inputs);
-    let mut unmasked =
-        if has_secrets { gather_in(View::Unmasked, set, limits, inputs) } else { Vec::new() }.into_iter();
+    let masked = gather_in(View::Masked, set, inputs);
+    let mut unmasked = if has_secrets { gather_in(View::Unmasked, set, inputs) } else { Vec::new() }.into_iter();
     masked.into_iter().map(|masked| Groups { masked, unmasked: unmasked.next() }).collect()
 }
 
-fn gather_in(view: View, set: &PolicySet, limits: &Limits, inputs: &[(&Focus, Scope)]) -> Vec<Vec<Group>> {
+fn gather_in(view: View, set: &[Policy], inputs: &[(&Focus, Scope)]) -> Vec<Vec<Group>> {
     let mut groups: Vec<_> = inputs.iter().map(|_| Vec::new()).collect();
     let found = parallel::map(inputs.iter().enumerate().collect(), |(input, (focus, scope))| {
         // What fails here fails again when the input is checked, and is reported then.
-        let routes = set.route(focus, &mut Vec::new());
-        let job =
-            Job { focus, policies: &set.all, routes: &routes, limits, is_whole: true, groups: &Groups::default() };
-        let pass = Pass::discover(job, view).check(Vec::new());
+        let job = Job { is_whole: true, ..Job::new(focus, set, Groups::default()) };
+        let pass = Pass::run(&job, view, Vec::new());
         let member = |(pool, whole): (&wit::Pool, WholePool)| Member {
             input,
             resource: pool.resource_id,

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use super::Catalog;
-use super::policy::{Policy, PolicySet, builtin_files};
+use super::policy::{self, Policy, builtin_files};
 use crate::model::choices::{Choices, Settings};
 use crate::model::pattern::Patterns;
 use crate::model::policy::{ConfiguredBy, Shipment, ShippedPolicy};
@@ -47,7 +47,7 @@ impl<'a> Loader<'a> {
     }
 
     /// Every policy, with the user's settings over those of the bundles.
-    pub fn configure_for_user(&self, notices: &mut Vec<Message>) -> Result<(PolicySet, Catalog), Error> {
+    pub fn configure_for_user(&self, notices: &mut Vec<Message>) -> Result<(Vec<Policy>, Catalog), Error> {
         let mut settings = Settings::new();
         let of_bundles = self.shipment.bundles.iter().map(|bundle| (&bundle.origin, &bundle.settings));
         for (origin, given) in of_bundles.chain([(&self.choices.origin, &self.choices.settings)]) {
@@ -68,16 +68,15 @@ impl<'a> Loader<'a> {
             all.push(self.configure(compiled, &settings, ConfiguredBy::User, notices)?);
         }
         let catalog = Catalog::new(&mut all, &self.shipment.bundles, self.choices)?;
-        let set = PolicySet { all };
-        for (compiled, policy) in self.compiled.iter().zip(&set.all).filter(|(_, policy)| !policy.is_builtin) {
+        for (compiled, policy) in self.compiled.iter().zip(&all).filter(|(_, policy)| !policy.is_builtin) {
             for kind in policy.description.discovers.iter().flat_map(|claim| &claim.types) {
-                set.discoverer(kind).map_err(|clash| Error::policy(&compiled.shipped.origin, clash))?;
+                policy::discoverer(&all, kind).map_err(|clash| Error::policy(&compiled.shipped.origin, clash))?;
             }
         }
-        Ok((set, catalog))
+        Ok((all, catalog))
     }
 
-    pub fn configure_locked_sets(&self, catalog: &Catalog) -> Result<Vec<PolicySet>, Error> {
+    pub fn configure_locked_sets(&self, catalog: &Catalog) -> Result<Vec<Vec<Policy>>, Error> {
         let mut sets = Vec::new();
         for (position, bundle) in self.shipment.bundles.iter().enumerate() {
             if !bundle.locked.is_empty() {
@@ -92,7 +91,7 @@ impl<'a> Loader<'a> {
     }
 
     /// A bundle's locked rules, with nothing but the bundle's own settings, data and discoverers.
-    fn locked_set(&self, position: usize, catalog: &Catalog) -> Result<PolicySet, Error> {
+    fn locked_set(&self, position: usize, catalog: &Catalog) -> Result<Vec<Policy>, Error> {
         let bundle = &self.shipment.bundles[position];
         let mut all = Vec::new();
         for compiled in self.compiled.iter().filter(|policy| policy.shipped.bundle.is_none_or(|at| at == position)) {
@@ -109,7 +108,7 @@ impl<'a> Loader<'a> {
                 return Err(Error::bundle(&bundle.origin, message));
             }
         }
-        Ok(PolicySet { all })
+        Ok(all)
     }
 
     fn configure(
@@ -142,6 +141,7 @@ impl<'a> Loader<'a> {
             bundle: shipped.bundle.and_then(|at| self.shipment.bundles[at].label.clone()),
             is_builtin: shipped.bundle.is_none(),
             program: Arc::clone(program),
+            limits: self.choices.limits,
             settings: text,
             files,
             claims: Patterns::new(description.discovers.iter().flat_map(|claim| &claim.types)),

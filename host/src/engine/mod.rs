@@ -5,7 +5,9 @@ mod decide;
 mod findings;
 mod groups;
 mod impact;
+mod job;
 mod load;
+mod outcome;
 mod pair;
 mod pass;
 mod policy;
@@ -18,11 +20,12 @@ use std::sync::Arc;
 
 use catalog::Catalog;
 use decide::Waivers;
+pub use outcome::Outcome;
 pub use pair::{Earlier, Named, Outside};
 use pair::{Paired, Role};
-use policy::PolicySet;
+use policy::Policy;
 use related::{Focus, Index, ReadDocuments};
-pub use run::{Goal, Outcome, Run};
+pub use run::{Goal, Run};
 pub use secrets::WITHHELD;
 
 use crate::model::choices::Choices;
@@ -35,11 +38,11 @@ use crate::sandbox::Sandbox;
 pub struct Engine {
     choices: Choices,
     pub catalog: Catalog,
-    /// Every policy, as the user configured it.
-    policies: PolicySet,
+    /// Every policy, as the user configured it. In any set, the built-in one is first.
+    policies: Vec<Policy>,
     /// For each bundle with locks, its locked rules as the bundle configured them, so that no
     /// setting can keep one from firing.
-    locked_sets: Vec<PolicySet>,
+    locked_sets: Vec<Vec<Policy>>,
     waivers: Waivers,
     pub wanted: Arc<Wanted>,
     read_documents: ReadDocuments,
@@ -61,7 +64,7 @@ impl Engine {
         let (policies, catalog) = loader.configure_for_user(&mut notices)?;
         let locked_sets = loader.configure_locked_sets(&catalog)?;
         let waivers = Waivers::new(&choices, &catalog)?;
-        let wanted = Arc::new(policy::wanted_by(locked_sets.iter().chain([&policies])));
+        let wanted = Arc::new(policy::wanted_by(locked_sets.iter().flatten().chain(&policies)));
         Ok(Self {
             choices,
             catalog,
@@ -76,7 +79,7 @@ impl Engine {
     }
 
     /// The user's set first.
-    fn sets(&self) -> impl Iterator<Item = &PolicySet> {
+    fn sets(&self) -> impl Iterator<Item = &Vec<Policy>> {
         [&self.policies].into_iter().chain(&self.locked_sets)
     }
 
@@ -84,11 +87,15 @@ impl Engine {
     fn focus_alone(&self, input: Named, earlier: &Earlier) -> Focus {
         let live = earlier.live.iter().map(|live| Paired::new(live, Role::Live));
         let inputs = [Paired::new(&input, Role::Current)].into_iter().chain(live).collect();
-        Focus { index: Index::new(inputs, earlier.cluster.clone(), &self.wanted, self.read_documents), at: 0 }
+        Focus { index: self.index(inputs, earlier), at: 0 }
+    }
+
+    fn index(&self, inputs: Vec<Paired>, earlier: &Earlier) -> Arc<Index> {
+        Index::new(inputs, earlier.cluster.clone(), &self.wanted, self.read_documents)
     }
 
     pub fn providers(&self) -> Vec<Provider> {
-        let claims = self.policies.all.iter().flat_map(|policy| policy.description.discovers.iter().cloned());
+        let claims = self.policies.iter().flat_map(|policy| policy.description.discovers.iter().cloned());
         claims.map(|claim| Provider { name: claim.provider, types: claim.types, summary: claim.summary }).collect()
     }
 }

@@ -5,14 +5,14 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::groups::Groups;
 use super::impact::Described;
+use super::job::Job;
 use super::pair::Role;
-use super::policy::{CheckError, Fault, Policy, Routes};
-use super::related::{Asking, Focus};
+use super::policy::{CheckError, Fault};
+use super::related::Asking;
 use crate::model::bindings::exports::poolguard::policy::ranking::Assessment;
 use crate::model::input::{EditedAs, Reach, View};
-use crate::model::{Limits, WholePool, parallel, wit};
+use crate::model::{WholePool, parallel, wit};
 use crate::sandbox::{Failure, Instance};
 
 /// The position of the built-in policy in any set.
@@ -24,18 +24,6 @@ const KEPT_BELOW: usize = 1 << 20;
 /// Below this many bytes of input, handing work to another thread costs more than it saves.
 pub const PARALLEL_FROM: usize = 256 << 10;
 
-/// An input, and the policies that are to run on it.
-#[derive(Clone, Copy)]
-pub struct Job<'a> {
-    pub focus: &'a Focus,
-    pub policies: &'a [Policy],
-    pub routes: &'a Routes,
-    pub limits: &'a Limits,
-    /// Whether to work out all that can be known of each pool.
-    pub is_whole: bool,
-    pub groups: &'a Groups,
-}
-
 /// What a call into the policy at a position gave, and its debug lines.
 pub struct Called<T> {
     at: usize,
@@ -44,7 +32,7 @@ pub struct Called<T> {
 }
 
 pub struct Pass<'a> {
-    job: Job<'a>,
+    job: &'a Job<'a>,
     view: View,
     /// For each policy, the instances that have seen only this view of this input, and are free.
     idle: Vec<Mutex<Vec<Instance>>>,
@@ -59,8 +47,8 @@ pub struct Pass<'a> {
 }
 
 impl<'a> Pass<'a> {
-    /// Finds the pools.
-    pub fn discover(job: Job<'a>, view: View) -> Self {
+    /// Finds the pools, and then runs the rules of the policies at these positions.
+    pub fn run(job: &'a Job, view: View, checkers: Vec<usize>) -> Self {
         let inventory = wit::Inventory { pools: Vec::new(), clusters: Vec::new(), unrecognised: Vec::new() };
         let mut pass = Self {
             job,
@@ -77,33 +65,38 @@ impl<'a> Pass<'a> {
             errors: Vec::new(),
             debug: Vec::new(),
         };
-        let batches = pass.discover_in_batches();
+        pass.discover();
+        pass.check(checkers);
+        pass
+    }
+
+    fn discover(&mut self) {
+        let batches = self.discover_in_batches();
         // A pool's record is large, so growing the list step by step shows in the peak memory.
         let found = batches.iter().flat_map(|batch| &batch.result);
-        pass.common.inventory.pools.reserve_exact(found.map(|found| found.pools.len()).sum());
+        self.common.inventory.pools.reserve_exact(found.map(|found| found.pools.len()).sum());
         for batch in batches {
-            if let Some(mut found) = pass.record(batch) {
-                pass.common.inventory.pools.append(&mut found.pools);
-                pass.common.inventory.clusters.append(&mut found.clusters);
-                pass.common.inventory.unrecognised.append(&mut found.unrecognised);
+            if let Some(mut found) = self.record(batch) {
+                self.common.inventory.pools.append(&mut found.pools);
+                self.common.inventory.clusters.append(&mut found.clusters);
+                self.common.inventory.unrecognised.append(&mut found.unrecognised);
             }
         }
-        pass.common.inventory.pools.sort_by_cached_key(|pool| pool.resource_id);
-        drop_mirrors(&mut pass.common.inventory.pools);
-        for pool in pass.common.inventory.pools.iter_mut().filter(|pool| job.focus.holds(pool.resource_id)) {
-            let EditedAs { name, entry } =
-                job.focus.input.edited_as(pool.resource_id, &pool.paths.start, &pool.paths.min);
+        let (focus, pools) = (self.job.focus, &mut self.common.inventory.pools);
+        pools.sort_by_cached_key(|pool| pool.resource_id);
+        drop_mirrors(pools);
+        for pool in pools.iter_mut().filter(|pool| focus.holds(pool.resource_id)) {
+            let EditedAs { name, entry } = focus.input.edited_as(pool.resource_id, &pool.paths.start, &pool.paths.min);
             if let Some(name) = name {
                 pool.start_input = name;
             }
             pool.properties.extend(entry.map(|entry| ("entry".into(), entry)));
         }
-        pass
     }
 
     fn discover_in_batches(&self) -> Vec<Called<wit::Inventory>> {
         let size = if self.job.focus.input.reach() == Reach::SomeObjects { usize::MAX } else { BATCH };
-        let claimed = self.job.routes.claimed.iter().enumerate();
+        let claimed = self.job.claimed.iter().enumerate();
         let batches = claimed.flat_map(|(at, ids)| ids.chunks(size).map(move |ids| (at, ids))).collect();
         let has_failed: Vec<_> = self.job.policies.iter().map(|_| AtomicBool::new(false)).collect();
         let called = parallel::map_if(self.job.focus.size >= PARALLEL_FROM, batches, |(at, ids)| {
@@ -121,8 +114,7 @@ impl<'a> Pass<'a> {
         called.into_iter().flatten().collect()
     }
 
-    /// Runs the rules of the policies at these positions.
-    pub fn check(mut self, mut positions: Vec<usize>) -> Self {
+    fn check(&mut self, mut positions: Vec<usize>) {
         if self.job.is_whole {
             let assessment = self.complete_pools();
             if positions.first() == Some(&BUILTIN) {
@@ -137,7 +129,6 @@ impl<'a> Pass<'a> {
                 self.findings.insert(at, findings);
             }
         }
-        self
     }
 
     /// This is a policy's last call of the pass, so its instances are let go.
@@ -147,7 +138,7 @@ impl<'a> Pass<'a> {
         // The built-in policy forgets its input when `check` returns. No other component is trusted to.
         let has_forgotten = at == BUILTIN && called.result.is_ok() && self.view == View::Masked;
         if let Some(instance) = latest.filter(|_| has_forgotten && self.job.focus.size < KEPT_BELOW) {
-            self.job.policies[at].keep(instance, self.job.limits, self.job.is_whole);
+            self.job.policies[at].keep(instance, self.job.is_whole);
         }
         called
     }
@@ -185,7 +176,7 @@ impl<'a> Pass<'a> {
 
     /// What a policy is given, if that is more than all are.
     fn own_input(&self, at: usize) -> Result<Option<wit::Input>, CheckError> {
-        let resources = self.resources(&self.job.routes.inspected[at])?;
+        let resources = self.resources(&self.job.inspected[at])?;
         let mut documents = Vec::new();
         if self.job.policies[at].description.wants_documents && self.job.focus.role != Role::Gone {
             documents = self.job.focus.input.documents(self.view).map_err(CheckError::Input)?;
@@ -216,19 +207,16 @@ impl<'a> Pass<'a> {
             let free = self.idle(at).pop();
             let mut instance = match free {
                 Some(instance) => instance,
-                None => policy
-                    .start(
-                        self.job.limits,
-                        Some(Asking { focus: self.job.focus.clone(), view: self.view }),
-                        self.job.is_whole,
-                    )
-                    .map_err(|failure| policy.failed(failure))?,
+                None => {
+                    let asking = Asking { focus: self.job.focus.clone(), view: self.view };
+                    policy.start(Some(asking), self.job.is_whole).map_err(|failure| policy.failed(failure))?
+                }
             };
             let result = call(&mut instance, argument);
             debug = instance.take_debug_lines();
             // An instance that has failed may be in any state.
             if result.is_ok() && policy.is_interpreter && self.job.focus.size < KEPT_BELOW {
-                policy.keep(instance, self.job.limits, self.job.is_whole);
+                policy.keep(instance, self.job.is_whole);
             } else if result.is_ok() {
                 self.idle(at).push(instance);
             }

@@ -1,10 +1,9 @@
-//! A configured policy, and which policy is given which resource.
+//! A configured policy: what it wants to be given, its instances, and how it can fail.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::pair::Paired;
 use super::related::Asking;
 use crate::model::input::{Imports, RESERVED_TYPES, View, Wanted};
 use crate::model::pattern::Patterns;
@@ -26,6 +25,7 @@ pub struct Policy {
     pub bundle: Option<String>,
     pub is_builtin: bool,
     pub program: Arc<Program>,
+    pub limits: Limits,
     /// As `init` takes them.
     pub settings: String,
     pub files: Arc<[wit::File]>,
@@ -81,6 +81,18 @@ impl Policy {
         self.description.inspects.iter().any(|name| name == kind)
     }
 
+    /// Whether its rules are given the resources of this type.
+    pub fn inspects(&self, kind: &str) -> bool {
+        let is_wanted =
+            if kind.starts_with(RESERVED_TYPES) { self.asks_for(kind) } else { self.inspects.matches(kind) };
+        is_wanted && self.has_rules_to_run()
+    }
+
+    /// Whether it wants the pools of other inputs.
+    pub fn reads_run(&self) -> bool {
+        self.asks_for(RUN_TYPE)
+    }
+
     /// Nothing tells whether a component does, so any but the built-in one is taken to.
     pub fn reads_whole_pools(&self) -> bool {
         if self.program.evaluates() {
@@ -97,10 +109,11 @@ impl Policy {
     }
 
     /// An initialised instance that knows of no other input.
-    pub fn start(&self, limits: &Limits, asking: Option<Asking>, is_whole: bool) -> Result<Instance, Failure> {
+    pub fn start(&self, asking: Option<Asking>, is_whole: bool) -> Result<Instance, Failure> {
         let given = |asking: &Asking| asking.focus.size + asking.cluster().map_or(0, |cluster| cluster.size());
         let input_bytes = asking.as_ref().map_or(0, given) + self.settings.len();
-        let task = Task { limits, input_bytes, imports: asking.map(|asking| Arc::new(asking) as Arc<dyn Imports>) };
+        let imports = asking.map(|asking| Arc::new(asking) as Arc<dyn Imports>);
+        let task = Task { limits: &self.limits, input_bytes, imports };
         let needs_profiles = is_whole && self.is_builtin;
         let ready = self.ready(is_whole).pop();
         if let Some(mut ready) = ready {
@@ -113,8 +126,8 @@ impl Policy {
     }
 
     /// Keeps an instance for another input, since starting one costs more than most inputs do.
-    pub fn keep(&self, mut instance: Instance, limits: &Limits, is_whole: bool) {
-        instance.assign(Task { limits, input_bytes: 0, imports: None });
+    pub fn keep(&self, mut instance: Instance, is_whole: bool) {
+        instance.assign(Task { limits: &self.limits, input_bytes: 0, imports: None });
         self.ready(is_whole).push(instance);
     }
 
@@ -128,15 +141,10 @@ impl Policy {
     }
 }
 
-/// Policies that run together, the built-in one first.
-pub struct PolicySet {
-    pub all: Vec<Policy>,
-}
-
-pub fn wanted_by<'a>(sets: impl Iterator<Item = &'a PolicySet>) -> Wanted {
+pub fn wanted_by<'a>(policies: impl Iterator<Item = &'a Policy>) -> Wanted {
     let (mut types, mut related, mut documents) = (Vec::new(), Vec::new(), false);
     let (mut exceptions, mut only_documents) = (Vec::new(), true);
-    for policy @ Policy { description, related_types, is_builtin, .. } in sets.flat_map(|set| &set.all) {
+    for policy @ Policy { description, related_types, is_builtin, .. } in policies {
         let claimed = description.discovers.iter().flat_map(|claim| &claim.types);
         for kind in claimed.chain(&description.inspects) {
             match kind.strip_prefix('!') {
@@ -154,72 +162,15 @@ pub fn wanted_by<'a>(sets: impl Iterator<Item = &'a PolicySet>) -> Wanted {
     wanted
 }
 
-/// For each policy of a set, the ids of the resources that it is given.
-pub struct Routes {
-    pub claimed: Vec<Vec<u32>>,
-    pub inspected: Vec<Vec<u32>>,
-}
-
-impl Routes {
-    /// The resources that any policy asked for by type, in order.
-    pub fn resources(&self) -> Vec<u32> {
-        let mut ids: Vec<_> = self.claimed.iter().chain(&self.inspected).flatten().copied().collect();
-        ids.sort_unstable();
-        ids.dedup();
-        ids
+/// The position of the policy that finds the pools in this type. Any other goes before the built-in one.
+pub fn discoverer(policies: &[Policy], kind: &str) -> Result<Option<usize>, CheckError> {
+    let mut claimants: Vec<_> = (0..policies.len()).filter(|at| policies[*at].claims.matches(kind)).collect();
+    if claimants.len() > 1 {
+        claimants.retain(|at| !policies[*at].is_builtin);
     }
-}
-
-impl PolicySet {
-    pub fn reads_whole_pools(&self) -> bool {
-        self.all.iter().any(Policy::reads_whole_pools)
+    if let [first, second, ..] = claimants[..] {
+        let [first, second] = [first, second].map(|at| policies[at].name.clone());
+        return Err(CheckError::Clash { first, second, kind: kind.into() });
     }
-
-    /// Whether a policy wants the pools of other inputs.
-    pub fn reads_run(&self) -> bool {
-        self.all.iter().any(|policy| policy.asks_for(RUN_TYPE))
-    }
-
-    /// The position of the policy that finds the pools in this type. Any other goes before the built-in one.
-    pub fn discoverer(&self, kind: &str) -> Result<Option<usize>, CheckError> {
-        let mut claimants: Vec<_> = (0..self.all.len()).filter(|at| self.all[*at].claims.matches(kind)).collect();
-        if claimants.len() > 1 {
-            claimants.retain(|at| !self.all[*at].is_builtin);
-        }
-        if let [first, second, ..] = claimants[..] {
-            let [first, second] = [first, second].map(|at| self.all[at].name.clone());
-            return Err(CheckError::Clash { first, second, kind: kind.into() });
-        }
-        Ok(claimants.pop())
-    }
-
-    pub fn route(&self, input: &Paired, errors: &mut Vec<CheckError>) -> Routes {
-        let mut by_type = FxHashMap::<&str, Vec<u32>>::default();
-        for (id, kind) in input.types() {
-            by_type.entry(kind).or_default().push(id);
-        }
-        let empty = vec![Vec::new(); self.all.len()];
-        let mut routes = Routes { claimed: empty.clone(), inspected: empty };
-        for (kind, ids) in by_type {
-            match self.discoverer(kind) {
-                Ok(Some(at)) => routes.claimed[at].extend(&ids),
-                Ok(None) => {}
-                Err(clash) => errors.push(clash),
-            }
-            for (at, policy) in self.all.iter().enumerate() {
-                let is_wanted = if kind.starts_with(RESERVED_TYPES) {
-                    policy.asks_for(kind)
-                } else {
-                    policy.inspects.matches(kind)
-                };
-                if is_wanted && policy.has_rules_to_run() {
-                    routes.inspected[at].extend(&ids);
-                }
-            }
-        }
-        for ids in routes.claimed.iter_mut().chain(&mut routes.inspected) {
-            ids.sort_unstable();
-        }
-        routes
-    }
+    Ok(claimants.pop())
 }

@@ -7,7 +7,8 @@ use std::collections::BTreeMap;
 
 use super::findings::{Findings, Undecided};
 use super::impact::Described;
-use super::pass::{Job, PARALLEL_FROM, Pass};
+use super::job::Job;
+use super::pass::{PARALLEL_FROM, Pass};
 use super::policy::{CheckError, Fault};
 use crate::model::input::{Subject, View};
 use crate::model::{Finding, WholePool, parallel, wit};
@@ -30,16 +31,14 @@ pub fn check(job: Job, reader: &Findings) -> Checked {
     let checkers: Vec<_> = (0..job.policies.len()).filter(|at| job.policies[*at].has_rules_to_run()).collect();
     let mut views = vec![(View::Masked, checkers.clone())];
     for view in [View::WithCopies, View::Unmasked] {
-        let decides = |at: &usize| job.policies[*at].deciding_view(&job.routes.inspected[*at]) == view;
+        let decides = |at: &usize| job.policies[*at].deciding_view(&job.inspected[*at]) == view;
         let deciding: Vec<_> = checkers.iter().copied().filter(decides).collect();
-        if !deciding.is_empty()
-            && (job.groups.may_hide_secrets() || job.focus.hides_from(view, &job.routes.resources()))
-        {
+        if !deciding.is_empty() && (job.groups.may_hide_secrets() || job.focus.hides_from(view, &job.resources())) {
             views.push((view, deciding));
         }
     }
     let is_large = job.focus.size >= PARALLEL_FROM;
-    let mut passes = parallel::map_if(is_large, views, |(view, policies)| Pass::discover(job, view).check(policies));
+    let mut passes = parallel::map_if(is_large, views, |(view, policies)| Pass::run(&job, view, policies));
     let Pass { common, whole, findings: mut masked, mut errors, debug, .. } = passes.remove(0);
     let (mut findings, mut impact) = (Vec::new(), BTreeMap::new());
     for at in checkers {
@@ -66,6 +65,7 @@ pub fn check(job: Job, reader: &Findings) -> Checked {
     if errors.is_empty() {
         errors.extend(passes.into_iter().flat_map(|pass| pass.errors).map(without_words));
     }
+    errors.extend(job.clashes);
     Checked { inventory: common.inventory, whole, findings, impact, errors, debug }
 }
 

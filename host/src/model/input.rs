@@ -87,15 +87,17 @@ pub struct Entry {
     pub verdict: Verdict,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Naming {
+    #[default]
     Lasting,
     ForThisRun,
 }
 
 /// Which rules apply to an input.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Scope {
+    #[default]
     AllRules,
     /// It is excluded, which a locked rule does not heed.
     LockedRules,

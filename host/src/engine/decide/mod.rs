@@ -8,9 +8,9 @@ use rustc_hash::FxHashMap;
 pub use accept::Acceptor;
 pub use waivers::Waivers;
 
+use super::Outcome;
 use super::findings::Undecided;
 use super::impact::Standing;
-use super::run::Outcome;
 use super::{Catalog, Engine};
 use crate::model::{FailOn, Finding, Message, NOT_CHECKED, Report, Severity, Waived};
 
