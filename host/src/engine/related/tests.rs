@@ -2,7 +2,8 @@
 
 use super::*;
 use crate::engine::Named;
-use crate::model::input::{Offer, Parsed, Reach, Remarks};
+use crate::model::Cause;
+use crate::model::input::{Offer, Parsed, Place, Reach, Remarks, Spot, Subject};
 
 /// This many resources of one type.
 struct Classes(u32);
