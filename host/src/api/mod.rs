@@ -6,12 +6,12 @@ mod run;
 
 pub use query::{PolicyTest, Query};
 
-use crate::engine::{self, Goal};
+use crate::engine::{self, Goal, Parsers};
 use crate::inputs::kubernetes::admission;
 use crate::inputs::reader::Origin;
 use crate::inputs::text::change::Resolution;
 use crate::inputs::text::checkout::Checkout;
-use crate::inputs::text::tree;
+use crate::inputs::text::{attribute, tree};
 use crate::model::input::Wanted;
 use crate::{Config, Error, FailOn, FileChange, Finding, Input, Message, Provider, Report, Rule, bundle};
 
@@ -53,7 +53,8 @@ impl Engine {
     pub fn new(config: Config) -> Result<Self, Error> {
         let mut notices = Vec::new();
         let shipment = bundle::ship(&config, &mut notices)?;
-        let inner = engine::Engine::new(&shipment, config.choices()?, tree::documents_in, notices)?;
+        let parsers = Parsers { documents_in: tree::documents_in, strings_at: attribute::strings_at };
+        let inner = engine::Engine::new(&shipment, config.choices()?, parsers, notices)?;
         Ok(Self { wanted_of_earlier: inner.wanted.without_documents(), inner, config })
     }
 

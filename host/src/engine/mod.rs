@@ -24,7 +24,8 @@ pub use outcome::Outcome;
 pub use pair::{Earlier, Named, Outside};
 use pair::{Paired, Role};
 use policy::Policy;
-use related::{Focus, Index, ReadDocuments};
+pub use related::Parsers;
+use related::{Focus, Index};
 pub use run::{Goal, Run};
 pub use secrets::WITHHELD;
 
@@ -45,7 +46,7 @@ pub struct Engine {
     locked_sets: Vec<Vec<Policy>>,
     waivers: Waivers,
     pub wanted: Arc<Wanted>,
-    read_documents: ReadDocuments,
+    parsers: Parsers,
     /// What loading had to say.
     pub notices: Vec<Message>,
     _sandbox: Sandbox,
@@ -55,7 +56,7 @@ impl Engine {
     pub fn new(
         shipment: &Shipment,
         choices: Choices,
-        read_documents: ReadDocuments,
+        parsers: Parsers,
         mut notices: Vec<Message>,
     ) -> Result<Self, Error> {
         let sandbox = Sandbox::new(choices.cache.clone());
@@ -65,17 +66,7 @@ impl Engine {
         let locked_sets = loader.configure_locked_sets(&catalog)?;
         let waivers = Waivers::new(&choices, &catalog)?;
         let wanted = Arc::new(policy::wanted_by(locked_sets.iter().flatten().chain(&policies)));
-        Ok(Self {
-            choices,
-            catalog,
-            policies,
-            locked_sets,
-            waivers,
-            wanted,
-            read_documents,
-            notices,
-            _sandbox: sandbox,
-        })
+        Ok(Self { choices, catalog, policies, locked_sets, waivers, wanted, parsers, notices, _sandbox: sandbox })
     }
 
     /// The user's set first.
@@ -91,7 +82,7 @@ impl Engine {
     }
 
     fn index(&self, inputs: Vec<Paired>, earlier: &Earlier) -> Arc<Index> {
-        Index::new(inputs, earlier.cluster.clone(), &self.wanted, self.read_documents)
+        Index::new(inputs, earlier.cluster.clone(), &self.wanted, self.parsers)
     }
 
     pub fn providers(&self) -> Vec<Provider> {

@@ -7,14 +7,13 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use rustc_hash::FxHashMap;
-use serde_json::Value;
 
 pub use focus::{Asking, Focus};
 
 use super::pair::{Paired, Role};
 use crate::model::cluster::Cluster;
 use crate::model::input::{View, Wanted};
-use crate::model::{attribute, files, wit};
+use crate::model::{files, wit};
 
 /// A resource, in the order in which those near each other are neighbours.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,8 +29,13 @@ type Lookup = FxHashMap<String, Vec<Candidate>>;
 
 type TypeAndPath = (String, Option<String>);
 
-/// Turns text into a JSON list of the documents in it.
-pub type ReadDocuments = fn(&str) -> Option<String>;
+/// What policies ask about text, which the engine does not parse.
+#[derive(Clone, Copy)]
+pub struct Parsers {
+    /// Turns text into a JSON list of the documents in it.
+    pub documents_in: fn(text: &str) -> Option<String>,
+    pub strings_at: fn(json: &str, path: &str) -> BTreeSet<String>,
+}
 
 pub struct Index {
     pub inputs: Vec<Paired>,
@@ -39,7 +43,7 @@ pub struct Index {
     /// How many ids the inputs before each one take.
     offsets: Vec<u32>,
     wanted: Arc<Wanted>,
-    read_documents: ReadDocuments,
+    parsers: Parsers,
     /// Each is built when it is first asked for.
     lookups: Mutex<FxHashMap<TypeAndPath, Arc<OnceLock<Lookup>>>>,
     has_copies: OnceLock<bool>,
@@ -50,7 +54,7 @@ impl Index {
         inputs: Vec<Paired>,
         cluster: Option<Arc<dyn Cluster>>,
         wanted: &Arc<Wanted>,
-        read_documents: ReadDocuments,
+        parsers: Parsers,
     ) -> Arc<Self> {
         let mut offsets = vec![0];
         for input in &inputs {
@@ -61,7 +65,7 @@ impl Index {
             cluster,
             offsets,
             wanted: Arc::clone(wanted),
-            read_documents,
+            parsers,
             lookups: Mutex::default(),
             has_copies: OnceLock::new(),
         })
@@ -74,12 +78,12 @@ impl Index {
     }
 
     fn lookup(&self, kind: &str, path: Option<&str>) -> Lookup {
-        let (mut lookup, steps) = (Lookup::default(), path.map(attribute::parse));
+        let mut lookup = Lookup::default();
         for (input, paired) in self.inputs.iter().enumerate() {
             let mut directory = None;
             for (id, _) in paired.types().filter(|(_, found)| *found == kind) {
-                let values = match &steps {
-                    Some(steps) => texts_at(&latest_version(paired, id), steps, self.read_documents),
+                let values = match path {
+                    Some(path) => (self.parsers.strings_at)(&latest_version(paired, id), path),
                     None => BTreeSet::from([String::new()]),
                 };
                 for value in values {
@@ -141,28 +145,9 @@ impl Index {
 }
 
 /// Copies of secrets are matched as they are, so that masking cannot part what belongs together.
-fn latest_version(paired: &Paired, id: u32) -> Value {
-    let Ok(resource) = paired.resource(id, View::WithCopies) else { return Value::Null };
-    let json = if resource.action == wit::Action::Delete { resource.before } else { resource.after };
-    serde_json::from_str(&json).unwrap_or_default()
-}
-
-/// The strings at a filter's path, which may lead through every item of a list, and into a document in a string.
-fn texts_at(value: &Value, path: &[attribute::Step], read_documents: ReadDocuments) -> BTreeSet<String> {
-    let Some((step, rest)) = path.split_first() else {
-        return value.as_str().map(String::from).into_iter().collect();
-    };
-    match value {
-        Value::Array(items) if step.as_key() == "*" => {
-            items.iter().flat_map(|item| texts_at(item, rest, read_documents)).collect()
-        }
-        Value::String(text) => {
-            let documents: Value = serde_json::from_str(&read_documents(text).unwrap_or_default()).unwrap_or_default();
-            // A plain word parses as itself, so only an object is entered.
-            if documents[0].is_object() { texts_at(&documents[0], path, read_documents) } else { BTreeSet::new() }
-        }
-        _ => texts_at(attribute::get(value, &path[..1]).unwrap_or(&Value::Null), rest, read_documents),
-    }
+fn latest_version(paired: &Paired, id: u32) -> String {
+    let Ok(resource) = paired.resource(id, View::WithCopies) else { return String::new() };
+    if resource.action == wit::Action::Delete { resource.before } else { resource.after }
 }
 
 #[cfg(test)]

@@ -1,6 +1,5 @@
 //! What the parts of the host share: resources, rules, findings, the report, and what an input must offer.
 
-pub mod attribute;
 pub mod choices;
 pub mod cluster;
 mod error;
@@ -33,4 +32,4 @@ pub mod bindings {
 pub use bindings::poolguard::policy::types as wit;
 
 #[cfg(test)]
-mod tests;
+pub mod tests;

@@ -1,46 +1,11 @@
 use std::path::Path;
 
-use super::attribute::{self, Step};
 use super::files;
 use super::pattern::{Pattern, Patterns};
 
-fn key(key: &str) -> Step<'_> {
-    Step::Key(key.into())
-}
-
-#[test]
-fn attribute_paths_are_parsed() {
-    for (path, steps) in [
-        ("", vec![]),
-        ("pool[0].name", vec![key("pool"), Step::Index(0), key("name")]),
-        (r#"labels["a.b/c"]"#, vec![key("labels"), key("a.b/c")]),
-        (r#"labels["0"]"#, vec![key("labels"), key("0")]),
-        (r#"a["q\"]"].b"#, vec![key("a"), key("q\"]"), key("b")]),
-        ("a['b']", vec![key("a"), key("b")]),
-        (r#"a["unended"#, vec![key("a")]),
-        ("a..b", vec![key("a")]),
-    ] {
-        assert_eq!(attribute::parse(path), steps, "{path}");
-    }
-    assert_eq!(attribute::parse(&"a.".repeat(1000)).len(), 128);
-}
-
-fn random_text(rng: &mut fastrand::Rng, letters: &str, longest: usize) -> String {
+pub fn random_text(rng: &mut fastrand::Rng, letters: &str, longest: usize) -> String {
     let letters: Vec<_> = letters.chars().collect();
     (0..rng.usize(..=longest)).map(|_| letters[rng.usize(..letters.len())]).collect()
-}
-
-#[test]
-fn a_formatted_path_parses_to_its_steps() {
-    let mut rng = fastrand::Rng::with_seed(1);
-    for _ in 0..2000 {
-        let mut steps = Vec::new();
-        for _ in 0..rng.usize(..5) {
-            let key = random_text(&mut rng, "a0_-.[]\"'\\ é\n", 4);
-            steps.push(if rng.u8(..4) == 0 { Step::Index(rng.usize(..99)) } else { Step::Key(key.into()) });
-        }
-        assert_eq!(attribute::parse(&attribute::format(&steps)), steps);
-    }
 }
 
 #[test]

@@ -120,7 +120,7 @@ impl Imports for Asking {
     }
 
     fn documents_in(&self, text: &str) -> Option<String> {
-        (self.focus.index.read_documents)(text)
+        (self.focus.index.parsers.documents_in)(text)
     }
 
     fn cluster(&self) -> Option<&dyn Cluster> {

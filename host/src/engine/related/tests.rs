@@ -63,7 +63,8 @@ fn rings(inputs: &[(&str, u32)], origin: usize) -> Vec<Vec<String>> {
         Paired::new(&Named { name: name.to_string(), input: Arc::new(Classes(*count)) }, role)
     };
     let wanted = Arc::new(Wanted::new(Vec::new(), &[], false));
-    let index = Index::new(inputs.iter().map(paired).collect(), None, &wanted, |_| None);
+    let parsers = Parsers { documents_in: |_| None, strings_at: |_, _| BTreeSet::new() };
+    let index = Index::new(inputs.iter().map(paired).collect(), None, &wanted, parsers);
     let candidates = index.lookup("Class", None).remove("").unwrap_or_default();
     let all = (0..).map(|number| index.ring(&candidates, (origin, 0), number)).take_while(|ring| !ring.is_empty());
     let names = |ring: Vec<Candidate>| {
@@ -115,26 +116,5 @@ fn rings_group_all_the_others_by_distance() {
         }
         expected.values_mut().for_each(|names| names.sort());
         assert_eq!(rings(&inputs, origin), Vec::from_iter(expected.into_values()), "{inputs:?} from {origin}");
-    }
-}
-
-#[test]
-fn a_filter_leads_through_lists_and_into_documents() {
-    let resource = serde_json::json!({
-        "name": "web",
-        "rules": [{"kind": "B"}, {"kind": "A"}, {"kind": "B"}, {}],
-        "body": r#"{"metadata": {"name": "inner"}}"#,
-    });
-    let table: &[(&str, &[&str])] = &[
-        ("name", &["web"]),
-        ("rules[1].kind", &["A"]),
-        ("rules[*].kind", &["A", "B"]),
-        ("body.metadata.name", &["inner"]),
-        ("name.more", &[]),
-        ("rules", &[]),
-    ];
-    for (path, expected) in table {
-        let found = texts_at(&resource, &attribute::parse(path), |text| Some(format!("[{text}]")));
-        assert_eq!(Vec::from_iter(found), *expected, "{path}");
     }
 }

@@ -3,8 +3,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 
+use crate::inputs::text::attribute;
 use crate::inputs::text::raw_json;
-use crate::model::{Blame, Finding, Report, Waived, attribute};
+use crate::model::{Blame, Finding, Report, Waived};
 
 /// Waives the findings on `object` that the report `before` on `old` has too, with the same flagged value.
 pub fn waive_inherited(report: &mut Report, object: &str, before: &Report, old: &str) {

@@ -11,12 +11,12 @@ use super::manifests::Manifests;
 use super::mask::SECRET_KEYS;
 use super::rewrite::{self, Write};
 use crate::inputs::reader::Origin;
+use crate::inputs::text::attribute::{self, Step};
 use crate::inputs::text::change::{NotFixed, Resolution, identity};
 use crate::inputs::text::patch::Showable;
 use crate::inputs::text::secrets::{Secrets, holds_placeholder};
 use crate::inputs::text::tree::{self, Kind, Node, Syntax};
 use crate::inputs::text::{self as text, Span, Text, lock};
-use crate::model::attribute::{self, Step};
 use crate::model::input::{Offer, Ticket};
 use crate::model::wit::Edit;
 

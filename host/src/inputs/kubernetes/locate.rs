@@ -8,11 +8,11 @@ use super::documents::Site;
 use super::manifests::Manifests;
 use super::mask::SECRET_KEYS;
 use crate::inputs::reader::Origin;
+use crate::inputs::text::attribute::{self, Step};
 use crate::inputs::text::place::{comments_in, location};
 use crate::inputs::text::tree::{self, Kind, Node, Paths, Syntax, SyntaxError};
 use crate::inputs::text::{Span, line_end, line_start};
 use crate::model::Location;
-use crate::model::attribute::{self, Step};
 use crate::model::input::{Place, Spot};
 use crate::model::waiver::Comment;
 

@@ -5,11 +5,11 @@ use std::path::Path;
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
+use crate::inputs::text::attribute::{self, Step};
 use crate::inputs::text::change::NotFixed;
 use crate::inputs::text::editor::{Editor, nest};
 use crate::inputs::text::tree::{self, Node, Syntax};
 use crate::inputs::text::{self as text, Text};
-use crate::model::attribute::{self, Step};
 
 /// Each round parses the whole document, so their number must not grow with it.
 const MAX_ROUNDS: usize = 64;

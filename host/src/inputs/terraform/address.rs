@@ -1,6 +1,6 @@
 //! Terraform addresses, whose keys may hold dots, quotes and brackets.
 
-use crate::model::attribute::{self, Step};
+use crate::inputs::text::attribute::{self, Step};
 
 /// A module call or a resource, with the instance key that follows it.
 pub struct Instance<'a> {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::evaluate::{Data, Evaluator, Instance, Scope, Value};
 use super::source::{Merged, Written};
-use crate::model::attribute::{self, Step};
+use crate::inputs::text::attribute::{self, Step};
 use crate::model::input::EditedAs;
 use crate::model::wit;
 

@@ -6,10 +6,10 @@ use super::declaration::{Declaration, origin_of};
 use super::evaluate::{Evaluator, Value};
 use super::fix::is_downloaded;
 use super::source::{Block, Entry, Expr, Merged, Written};
+use crate::inputs::text::attribute::Step;
 use crate::inputs::text::place::{comments_in, location, waivers_within, with_comments};
 use crate::inputs::text::{Span, Text, line_end};
 use crate::model::Location;
-use crate::model::attribute::Step;
 use crate::model::input::Place;
 use crate::model::waiver::Comment;
 

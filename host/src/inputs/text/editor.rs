@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::tree::{self, Kind, Node};
 use super::{Span, indentation, line_end, line_start, newline};
-use crate::model::attribute::Step;
+use crate::inputs::text::attribute::Step;
 
 pub type Splice = (Span, String);
 

@@ -1,5 +1,6 @@
 //! A file's text, however it was saved, and positions in it.
 
+pub mod attribute;
 mod bytes;
 pub mod change;
 pub mod checkout;

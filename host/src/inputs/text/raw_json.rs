@@ -16,7 +16,7 @@ pub use cursor::{Cursor, Json};
 use scan::Scanner;
 
 use super::{Span, line_start};
-use crate::model::attribute::Step;
+use crate::inputs::text::attribute::Step;
 
 /// Whether `json` is one valid value of the common kind, which any policy can parse.
 pub fn is_plain(json: &str) -> bool {

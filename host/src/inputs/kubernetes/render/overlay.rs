@@ -12,7 +12,7 @@ use super::super::{fix, syntax_of};
 use super::{Package, Sources, start_of};
 use crate::inputs::reader::File;
 use crate::inputs::text::Text;
-use crate::model::attribute;
+use crate::inputs::text::attribute;
 use crate::model::input::{Parsed, Place, Spot, Subject, View, Wanted};
 use crate::model::waiver::Comment;
 

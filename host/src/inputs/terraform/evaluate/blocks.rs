@@ -6,7 +6,7 @@ use super::scope::{Instance, Scope};
 use super::value::{Data, Entries, Value};
 use super::{Evaluator, Failure, Limit, Result, Site, allow_weight, settled};
 use crate::inputs::terraform::source::{Body, Entry};
-use crate::model::attribute::Step;
+use crate::inputs::text::attribute::Step;
 
 impl Evaluator {
     /// All the arguments of an instance, as an object.

@@ -5,7 +5,7 @@ use super::types::Type;
 use super::value::{Data, Entries, Marks, Value, parse_number};
 use super::{Failure, Result, Site};
 use crate::inputs::terraform::source::{Access, Expr};
-use crate::model::attribute::Step;
+use crate::inputs::text::attribute::Step;
 use crate::model::files;
 
 impl Site<'_> {

@@ -8,8 +8,8 @@ use super::types::Type;
 use super::value::{Data, Entries, Value};
 use super::{Evaluator, Failure, Limit, Result, Site, allow_weight, settled};
 use crate::inputs::terraform::source::{Expr, Merged, Module, is_local};
+use crate::inputs::text::attribute::Step;
 use crate::inputs::text::lock;
-use crate::model::attribute::Step;
 
 /// One instance of a module.
 pub struct Scope {

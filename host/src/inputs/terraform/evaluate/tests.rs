@@ -3,7 +3,7 @@ use std::sync::atomic::Ordering;
 use super::types::Type;
 use super::{Evaluator, Inputs, Instance, Scope, Value};
 use crate::inputs::terraform::source::{Modules, Source, exact_number};
-use crate::model::attribute;
+use crate::inputs::text::attribute;
 
 /// The steps that it takes to ask each pool of a map of `size` for its count, from four threads.
 fn steps_for_a_map(size: usize) -> usize {

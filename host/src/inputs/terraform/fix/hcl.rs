@@ -5,9 +5,9 @@ use hcl_edit::expr::Array;
 use serde_json::Value;
 
 use crate::inputs::terraform::source::{Block, Expr};
+use crate::inputs::text::attribute::{self, Step};
 use crate::inputs::text::editor::{Editor, Splice};
 use crate::inputs::text::{Span, indentation, line_end, line_start, newline, tree};
-use crate::model::attribute::{self, Step};
 
 /// Terraform's own words on the lines that an edit of `ignore_changes` may touch.
 const KEYWORDS: [&str; 6] =

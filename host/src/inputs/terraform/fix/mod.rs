@@ -12,12 +12,13 @@ use super::address;
 use super::declaration::Declaration;
 use super::plan::Plan;
 use super::source::{Block, Expr};
+use crate::inputs::text::attribute;
 use crate::inputs::text::change::{NotFixed, Resolution, identity};
 use crate::inputs::text::patch::Showable;
 use crate::inputs::text::{self as text, Span, Text, lock, raw_json};
+use crate::model::Report;
 use crate::model::input::{Offer, Ticket};
 use crate::model::wit::{Action, Edit};
-use crate::model::{Report, attribute};
 
 /// The edits that the findings of a run offer. Several plans may share the source that they are for.
 #[derive(Clone, Default)]

@@ -7,7 +7,7 @@ use crate::inputs::terraform::address;
 use crate::inputs::terraform::declaration::{Declaration, without_credentials};
 use crate::inputs::terraform::evaluate::{Instance, Scope};
 use crate::inputs::terraform::source::{Merged, is_local};
-use crate::model::attribute::Step;
+use crate::inputs::text::attribute::Step;
 use crate::model::wit;
 
 impl Plan {

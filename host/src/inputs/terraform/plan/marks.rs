@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
+use crate::inputs::text::attribute::Step;
 use crate::inputs::text::raw_json;
 use crate::inputs::text::secrets::{CHANGED_PLACEHOLDER, PLACEHOLDER, Secrets};
-use crate::model::attribute::Step;
 
 /// The union of Terraform's masks for one resource. List positions are keys too.
 #[derive(Default)]

@@ -8,10 +8,10 @@ use serde_json::Value;
 use super::marks::{Marks, UNMARKED, WHOLE, may_mark};
 use super::skim::{Change, ConfigModule, Skim};
 use crate::inputs::terraform::address;
+use crate::inputs::text::attribute::Step;
 use crate::inputs::text::raw_json::{self, JsonError};
 use crate::inputs::text::secrets::{QUOTED_PLACEHOLDER, Secrets};
 use crate::inputs::text::{self as text, Span, span_of};
-use crate::model::attribute::Step;
 use crate::model::input::View;
 
 const MAX_BLOCK_DEPTH: usize = 64;

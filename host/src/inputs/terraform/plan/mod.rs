@@ -25,9 +25,9 @@ use super::declaration::Declaration;
 use super::evaluate::{Evaluator, Given, Inputs, Scope};
 use super::fix::Offers;
 use super::source::Source;
+use crate::inputs::text::attribute::Step;
 use crate::inputs::text::raw_json::{self, JsonError};
 use crate::inputs::text::{Span, Text, disk, mentions};
-use crate::model::attribute::Step;
 use crate::model::input::Wanted;
 use crate::model::wit::Action;
 

@@ -6,9 +6,10 @@ use rustc_hash::FxHashSet;
 
 use super::{Plan, PlanFault, undecided};
 use crate::inputs::terraform::locate;
+use crate::inputs::text::attribute;
 use crate::model::input::{EditedAs, Offer, Parsed, Place, Question, Reach, Remarks, Spot, Subject, View};
 use crate::model::waiver::Comment;
-use crate::model::{Cause, attribute, wit};
+use crate::model::{Cause, wit};
 
 impl Parsed for Plan {
     fn answer(&self, question: Question, id: u32, path: &str) -> wit::Answer {

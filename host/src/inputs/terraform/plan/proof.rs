@@ -7,8 +7,8 @@ use super::Plan;
 use super::skim::ResourceChange;
 use crate::inputs::terraform::evaluate;
 use crate::inputs::terraform::source::same_scalar;
+use crate::inputs::text::attribute::{self, Step};
 use crate::inputs::text::raw_json;
-use crate::model::attribute::{self, Step};
 use crate::model::wit::Action;
 
 impl Plan {

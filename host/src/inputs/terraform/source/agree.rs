@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::body::Entry;
 use super::expression::Expr;
 use super::merged::Merged;
-use crate::model::attribute::Step;
+use crate::inputs::text::attribute::Step;
 
 impl Merged {
     /// Compares with the block's `expressions` in the plan's `configuration`.

@@ -9,8 +9,8 @@ use hcl_edit::structure::Structure;
 use super::expression::{Expr, Item};
 use super::lower::Lowering;
 use crate::inputs::text::Span;
+use crate::inputs::text::attribute::Step;
 use crate::inputs::text::tree::{Kind, Node};
-use crate::model::attribute::Step;
 
 /// Entries are sorted by name. Blocks of one name keep their order.
 pub struct Body {

@@ -8,7 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::SourceFile;
 use super::lower::Lowering;
 use crate::inputs::text::Span;
-use crate::model::attribute::Step;
+use crate::inputs::text::attribute::Step;
 
 pub enum Expr {
     Null,

@@ -10,8 +10,8 @@ use serde_json::Value;
 use super::SourceFile;
 use super::expression::{Access, Call, Expr, For, Item, Loop, Written, exact_number, normalised};
 use crate::inputs::text::Span;
+use crate::inputs::text::attribute::Step;
 use crate::inputs::text::tree::{Kind, Node};
-use crate::model::attribute::Step;
 
 #[derive(Clone, Copy)]
 pub struct Lowering<'a> {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::body::Entry;
 use super::expression::{Expr, Item};
 use super::module::Block;
-use crate::model::attribute::Step;
+use crate::inputs::text::attribute::Step;
 
 /// Arguments that are for Terraform itself, and not for the provider or the module.
 const RESOURCE_META: [&str; 7] =

@@ -7,8 +7,8 @@ use serde_json::{Value as Json, json};
 use super::Stack;
 use super::walk::Resource;
 use crate::inputs::terraform::evaluate::{Data, Value};
+use crate::inputs::text::attribute::Step;
 use crate::inputs::text::secrets::{PLACEHOLDER, Secrets};
-use crate::model::attribute::Step;
 use crate::model::input::View;
 
 /// Notes the sensitive strings in `value`, so that copies of them are masked too.

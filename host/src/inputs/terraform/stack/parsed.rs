@@ -10,10 +10,11 @@ use crate::inputs::terraform::declaration::without_credentials;
 use crate::inputs::terraform::evaluate::Value;
 use crate::inputs::terraform::locate;
 use crate::inputs::terraform::source::is_local;
+use crate::inputs::text::attribute;
 use crate::model::input::{
     EditedAs, Fate, Offer, Parsed, Place, Question, Reach, Remarks, Spot, Subject, Unchecked, View,
 };
-use crate::model::{Cause, Severity, attribute, wit};
+use crate::model::{Cause, Severity, wit};
 
 impl Parsed for Stack {
     fn answer(&self, question: Question, id: u32, path: &str) -> wit::Answer {

@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::{Entry, Kind, MAX_DEPTH, Node, SyntaxError};
+use crate::inputs::text::attribute::Step;
 use crate::inputs::text::raw_json::{self, Token};
 use crate::inputs::text::span_of;
-use crate::model::attribute::Step;
 
 /// The parts of a document that a reader will look into.
 #[derive(Default)]

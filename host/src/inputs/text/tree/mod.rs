@@ -14,7 +14,7 @@ pub use yaml::split as split_yaml;
 
 use super::raw_json::{self, JsonError};
 use super::{Span, Text, span_of};
-use crate::model::attribute::Step;
+use crate::inputs::text::attribute::Step;
 
 /// How deep a document may be nested. Policies can parse this much.
 const MAX_DEPTH: usize = 120;
@@ -72,10 +72,14 @@ pub fn parse<'a>(
 
 /// The documents of a string of YAML or JSON, as a JSON list.
 pub fn documents_in(text: &str) -> Option<String> {
+    Some(Value::from(values_in(text)?).to_string())
+}
+
+pub fn values_in(text: &str) -> Option<Vec<Value>> {
     let (text, mut documents) = (Text::new("".as_ref(), text.into()), Vec::new());
     parse(&text, Syntax::Yaml, 0..text.len(), |document| documents.push(document.root.to_value())).ok()?;
     documents.retain(|document| !document.is_null());
-    Some(Value::from(documents).to_string())
+    Some(documents)
 }
 
 /// The first document in `part` of `text`.

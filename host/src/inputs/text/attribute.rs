@@ -1,11 +1,14 @@
 //! Attribute paths as lists of steps. Their grammar is in `wit/path.rs`.
 
-#[path = "../../../wit/path.rs"]
+#[path = "../../../../wit/path.rs"]
 mod grammar;
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 use serde_json::Value;
+
+use super::tree;
 
 /// No attribute is nested deeper than an input may be.
 const MAX_STEPS: usize = 128;
@@ -84,3 +87,26 @@ pub fn get<'v>(value: &'v Value, path: &[Step]) -> Option<&'v Value> {
         _ => value.get(step.as_key().as_ref()),
     })
 }
+
+/// The strings at `path` in some JSON. It may lead through every item of a list, and into a document in a string.
+pub fn strings_at(json: &str, path: &str) -> BTreeSet<String> {
+    strings_in(&serde_json::from_str(json).unwrap_or_default(), &parse(path))
+}
+
+fn strings_in(value: &Value, path: &[Step]) -> BTreeSet<String> {
+    let Some((step, rest)) = path.split_first() else {
+        return value.as_str().map(String::from).into_iter().collect();
+    };
+    match value {
+        Value::Array(items) if step.as_key() == "*" => items.iter().flat_map(|item| strings_in(item, rest)).collect(),
+        Value::String(text) => {
+            let documents = tree::values_in(text).unwrap_or_default();
+            // A plain word parses as itself, so only an object is entered.
+            documents.first().filter(|first| first.is_object()).map(|first| strings_in(first, path)).unwrap_or_default()
+        }
+        _ => strings_in(get(value, &path[..1]).unwrap_or(&Value::Null), rest),
+    }
+}
+
+#[cfg(test)]
+mod tests;
