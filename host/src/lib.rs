@@ -24,7 +24,7 @@ mod inputs;
 mod model;
 mod sandbox;
 
-pub use api::{Advice, Engine, Fixes, PolicyTest, Query};
+pub use api::{Advice, Engine, Fixes, PolicyTest, Provider, Query};
 pub use config::{Config, PolicySource, StackPattern};
 pub use formats::{Format, Style, escape};
 pub use inputs::reader::Renderer;
@@ -34,7 +34,7 @@ pub use inputs::text::patch::NoPatch;
 pub use inputs::text::shell_word;
 pub use model::{
     Blame, Cause, Count, Drain, Error, FailOn, Finding, Impact, ImpactKind, Impacts, Level, Limits, Location, Message,
-    Owner, Pool, Provider, Report, Rule, Severity, Status, Summary, Total, Totals, Waived, Waiver, WholePool,
+    Owner, Pool, Report, Rule, Severity, Status, Summary, Total, Totals, Waived, Waiver, WholePool,
 };
 
 /// The parts of a [`WholePool`].

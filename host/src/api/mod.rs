@@ -4,6 +4,8 @@ mod earlier;
 mod query;
 mod run;
 
+use serde::Serialize;
+
 pub use query::{PolicyTest, Query};
 
 use crate::engine::{self, Goal, Parsers};
@@ -13,7 +15,7 @@ use crate::inputs::text::change::Resolution;
 use crate::inputs::text::checkout::Checkout;
 use crate::inputs::text::{attribute, tree};
 use crate::model::input::Wanted;
-use crate::{Config, Error, FailOn, FileChange, Finding, Input, Message, Provider, Report, Rule, bundle};
+use crate::{Config, Error, FailOn, FileChange, Finding, Input, Message, Report, Rule, bundle};
 
 /// Policies that are compiled and configured. It keeps no state between checks, so threads can
 /// share it.
@@ -22,6 +24,18 @@ pub struct Engine {
     inner: engine::Engine,
     /// Policies see only the resources of earlier versions and dumps, not their documents.
     wanted_of_earlier: Wanted,
+}
+
+/// A cloud or a controller whose pools a policy can find.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Provider {
+    /// Its name.
+    pub name: String,
+    /// Its resource types. `*` stands for any text.
+    pub types: Vec<String>,
+    /// How it behaves.
+    pub summary: String,
 }
 
 /// What [`Engine::fix`] would change, and what it leaves to the user.
@@ -70,7 +84,8 @@ impl Engine {
 
     /// What the loaded policies can find pools in.
     pub fn providers(&self) -> Vec<Provider> {
-        self.inner.providers()
+        let claims = self.inner.claims().cloned();
+        claims.map(|claim| Provider { name: claim.provider, types: claim.types, summary: claim.summary }).collect()
     }
 
     /// Whether a policy is given whole documents, as Rego is. A check then takes more memory.

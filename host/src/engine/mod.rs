@@ -32,7 +32,7 @@ pub use secrets::WITHHELD;
 use crate::model::choices::Choices;
 use crate::model::input::Wanted;
 use crate::model::policy::Shipment;
-use crate::model::{Error, Message, Provider};
+use crate::model::{Error, Message, wit};
 use crate::sandbox::Sandbox;
 
 /// Policies that are compiled and configured. It keeps no state between runs.
@@ -85,8 +85,7 @@ impl Engine {
         Index::new(inputs, earlier.cluster.clone(), &self.wanted, self.parsers)
     }
 
-    pub fn providers(&self) -> Vec<Provider> {
-        let claims = self.policies.iter().flat_map(|policy| policy.description.discovers.iter().cloned());
-        claims.map(|claim| Provider { name: claim.provider, types: claim.types, summary: claim.summary }).collect()
+    pub fn claims(&self) -> impl Iterator<Item = &wit::Claim> {
+        self.policies.iter().flat_map(|policy| &policy.description.discovers)
     }
 }

@@ -10,7 +10,7 @@ use crate::inputs::text::Text;
 use crate::inputs::text::change::Resolution;
 use crate::model::cluster::Cluster;
 use crate::model::input::{Entry, Gap, Naming, Scope, Ticket, Verdict, Wanted};
-use crate::model::{Cause, Report, files};
+use crate::model::{Cause, Report, files, wit};
 
 /// Makes a format's reader for one run.
 pub type NewReader = for<'a> fn(&Reading<'a>) -> Box<dyn Reader + 'a>;
@@ -150,4 +150,26 @@ pub fn without_variant(name: &str) -> &str {
 
 pub fn broken(cause: impl Into<Cause>) -> Verdict {
     Verdict::NotChecked(Gap::Broken(cause.into()))
+}
+
+/// A resource as a file declares it: what it is to be, with nothing of what it was.
+pub fn declared(id: u32, address: &str, kind: &str, api: String, after: String) -> wit::Resource {
+    wit::Resource {
+        id,
+        address: address.into(),
+        type_: kind.into(),
+        api,
+        origin: wit::Origin::File,
+        action: wit::Action::Apply,
+        before: "null".into(),
+        after,
+        after_unknown: "{}".into(),
+        drift: None,
+        replace_paths: Vec::new(),
+        reason: None,
+        deposed: false,
+        previous_address: None,
+        importing: false,
+        remote_module: None,
+    }
 }

@@ -18,7 +18,7 @@ pub mod whole;
 pub use choices::{FailOn, Level, Limits};
 pub use error::{Cause, Error};
 pub use impact::{Drain, Impact, ImpactKind, Impacts, Total, Totals};
-pub use policy::{Provider, Rule};
+pub use policy::Rule;
 pub use pool::{Count, Owner, Pool};
 pub use report::{Blame, Finding, Location, Message, NOT_CHECKED, Report, Severity, Status, Summary, Waived, plural};
 pub use waiver::Waiver;

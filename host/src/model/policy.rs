@@ -115,18 +115,6 @@ pub struct Rule {
     pub(crate) is_overridden: bool,
 }
 
-/// A cloud or a controller whose pools a policy can find.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Provider {
-    /// Its name.
-    pub name: String,
-    /// Its resource types. `*` stands for any text.
-    pub types: Vec<String>,
-    /// How it behaves.
-    pub summary: String,
-}
-
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("there is no rule `{id}`{suggestion}")]
 pub struct UnknownRule {

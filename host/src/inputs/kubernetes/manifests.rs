@@ -6,7 +6,7 @@ use super::documents::{Document, Documents, Flaw, Object};
 use super::misspelt::Misspelt;
 use super::render::Sources;
 use super::{fix, locate};
-use crate::inputs::reader::{File, Origin};
+use crate::inputs::reader::{File, Origin, declared};
 use crate::inputs::text::Text;
 use crate::inputs::text::secrets::Secrets;
 use crate::inputs::text::tree::Syntax;
@@ -77,28 +77,13 @@ impl Parsed for Manifests {
     fn resource(&self, id: u32, view: View) -> Result<wit::Resource, Cause> {
         let object = &self.objects[id as usize];
         let content = object.content.as_ref().ok_or("no policy asked for this type")?;
-        Ok(wit::Resource {
-            id,
-            address: object.address.clone(),
-            type_: object.kind.clone(),
-            api: content.api.clone(),
-            origin: match self.origin {
-                Origin::Admission => wit::Origin::Admission,
-                _ if content.is_live => wit::Origin::Live,
-                _ => wit::Origin::File,
-            },
-            action: wit::Action::Apply,
-            before: "null".into(),
-            after: content.json.view(view, &self.secrets),
-            after_unknown: "{}".into(),
-            drift: None,
-            replace_paths: Vec::new(),
-            reason: None,
-            deposed: false,
-            previous_address: None,
-            importing: false,
-            remote_module: None,
-        })
+        let origin = match self.origin {
+            Origin::Admission => wit::Origin::Admission,
+            _ if content.is_live => wit::Origin::Live,
+            _ => wit::Origin::File,
+        };
+        let after = content.json.view(view, &self.secrets);
+        Ok(wit::Resource { origin, ..declared(id, &object.address, &object.kind, content.api.clone(), after) })
     }
 
     fn documents(&self, view: View) -> Result<Vec<wit::Document>, Cause> {

@@ -6,6 +6,7 @@ use super::Stack;
 use super::moves::Moves;
 use super::partial::PartialManifest;
 use super::walk::{MISSING_MODULE, NO_INSTANCE};
+use crate::inputs::reader::declared;
 use crate::inputs::terraform::declaration::without_credentials;
 use crate::inputs::terraform::evaluate::Value;
 use crate::inputs::terraform::locate;
@@ -57,22 +58,9 @@ impl Parsed for Stack {
     fn resource(&self, id: u32, view: View) -> Result<wit::Resource, Cause> {
         let resource = &self.resources[id as usize];
         Ok(wit::Resource {
-            id,
-            address: resource.address.clone(),
-            type_: resource.kind.clone(),
-            api: resource.provider(),
-            origin: wit::Origin::File,
-            action: wit::Action::Apply,
-            before: "null".into(),
-            after: self.after(resource, view),
             after_unknown: resource.values.mirror(Value::is_unknown).to_string(),
-            drift: None,
-            replace_paths: Vec::new(),
-            reason: None,
-            deposed: false,
-            previous_address: None,
-            importing: false,
             remote_module: resource.declaration.remote_module.clone(),
+            ..declared(id, &resource.address, &resource.kind, resource.provider(), self.after(resource, view))
         })
     }
 
