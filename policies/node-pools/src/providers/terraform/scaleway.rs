@@ -32,7 +32,7 @@ const LAYOUT: Layout = Layout {
         disk_size: &["root_volume_size_in_gb"],
         disk_type: &["root_volume_type"],
         tags: &["tags"],
-        refine: refine,
+        refine,
         ..Machines::UNKNOWN
     },
     edits: &Edits {
