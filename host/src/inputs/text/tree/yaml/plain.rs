@@ -278,7 +278,8 @@ impl<'a> Reader<'a> {
         }
         let starts_word = |byte: u8| byte.is_ascii_alphanumeric() || !byte.is_ascii() || b"_/$(+=~^<".contains(&byte);
         let signs = self.text[start..].bytes().take(2).take_while(|byte| matches!(byte, b'-' | b'.')).count();
-        if !starts_word(self.byte(start + signs)) && !(first == b'.' && self.byte(start + 1) == b':') {
+        let is_dot_as_key = first == b'.' && self.byte(start + 1) == b':';
+        if !starts_word(self.byte(start + signs)) && !is_dot_as_key {
             return None;
         }
         let mut end = start;
