@@ -75,3 +75,13 @@ fn a_list_of_millions_is_refused() {
     let list = format!(r#"{{"apiVersion": "v1", "kind": "PodList", "items": [{}0]}}"#, "0,".repeat(2_000_000));
     Dir::new().write("a.json", list).run("check a.json").refuses("limit of 2000000 items");
 }
+
+#[test]
+fn a_list_is_read_however_its_kind_is_spelt() {
+    let dir = Dir::new();
+    for kind in ["List", "LIST", "Lsit"] {
+        let list =
+            format!("apiVersion: v1\nkind: {kind}\nitems:\n- {}", crate::support::INVERTED.replace('\n', "\n  "));
+        dir.write("list.yaml", list).run("check list.yaml").exits(1).says("invalid-bounds");
+    }
+}

@@ -83,6 +83,27 @@ fn a_secret_that_only_another_section_marks_stays_hidden() {
 }
 
 #[test]
+fn a_name_that_equals_a_secret_is_shown_though_its_resource_is_no_pool() {
+    let dir = Dir::with_plan();
+    let mut plan = large_plan(&dir);
+    for entry in plan["resource_changes"].as_array_mut().unwrap().iter_mut().skip(700) {
+        entry["change"]["after"]["node_group_name"] = "production".into();
+        entry["change"]["before"]["node_group_name"] = "production".into();
+    }
+    plan["output_changes"] = json!({"stage": {"actions": ["create"], "after": "production", "after_sensitive": true}});
+    add(&mut plan, "/resource_changes", change("aws_vpc.production", &json!({})));
+    assert!(assert_reads_as_if_whole(&dir, &plan.to_string()).contains("production"));
+}
+
+#[test]
+fn a_deferred_change_keeps_its_address() {
+    let dir = Dir::with_plan();
+    let mut plan = large_plan(&dir);
+    plan["deferred_changes"] = json!([{"resource_change": change("aws_s3_bucket.later", &json!({}))}]);
+    assert!(assert_reads_as_if_whole(&dir, &plan.to_string()).contains("aws_s3_bucket.later"));
+}
+
+#[test]
 fn a_value_that_looks_like_an_entry_is_not_left_out() {
     let dir = Dir::with_plan();
     let mut plan = large_plan(&dir);

@@ -42,6 +42,36 @@ fn state_and_mocks_are_masked_documents() {
 }
 
 #[test]
+fn what_is_marked_is_masked_wherever_it_stands() {
+    let secret = json!({"apiVersion": "v1", "kind": "Secret", "stringData": {"a": "SECRET-password"}});
+    let values = json!({"actions": ["create"], "after": {"manifest": secret}});
+    let manifest =
+        json!({"address": "kubernetes_manifest.a", "mode": "managed", "type": "kubernetes_manifest", "change": values});
+    let plan = |changes: Value| json!({"format_version": "1.2", "planned_values": {}, "resource_changes": changes});
+    let state_file =
+        json!({"serial": 1, "lineage": "a", "outputs": {}, "resources": [{"attributes": {"a": "SECRET-password"}}]});
+    let resource = json!({"values": {"a": "SECRET-password"}, "sensitive_values": {"a": true}});
+    let dir = Dir::new();
+    dir.write("p.rego", ECHO);
+    let check = |document: Value| dir.write("input.json", document.to_string()).run("check input.json -p p.rego");
+    check(plan(json!([manifest]))).exits(1).says("main.deny").omits("SECRET");
+    check(json!({"resource_changes": [manifest]})).exits(1).says("main.deny").omits("SECRET");
+    for part in [
+        change(),
+        secret,
+        state_file,
+        json!({"root_module": {"resources": [resource]}}),
+        json!({"token": {"sensitive": true, "value": "SECRET-password"}}),
+        json!([change()]).to_string().into(),
+    ] {
+        for document in [json!({"part": part}), json!({"plan": plan(json!([])), "part": part})] {
+            check(document).says("main.warn").omits("SECRET");
+        }
+        check(json!({"resource_changes": [], "part": part})).says("main.warn").omits("SECRET");
+    }
+}
+
+#[test]
 fn a_plan_in_an_envelope_is_checked_as_a_plan() {
     let dir = Dir::with_plan();
     let builtin = dir.report("plan.json");
@@ -67,6 +97,8 @@ fn a_document_does_not_hide_pools_from_the_built_in_rules() {
     dir.write("p.rego", "package main\nwarn contains \"seen\" if input.mock.a.resource_changes");
     dir.write("mocks.json", json!({"mock": {"a": dir.read_json("plan.json")}}).to_string());
     dir.run("check mocks.json -p p.rego").refuses("it holds a plan");
+    dir.write("escaped.json", dir.read("mocks.json").replace("_node_group", "_\\u006eode_group"));
+    dir.run("check escaped.json -p p.rego").refuses("it holds a plan");
     dir.run("check mocks.json -p p.rego --no-builtin").says("seen").omits("it holds a plan");
 }
 

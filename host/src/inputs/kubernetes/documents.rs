@@ -307,7 +307,9 @@ impl<'a> Reader<'a> {
         if let Some(key) = repeated_key(node) {
             self.found.flaws.push((node.span.clone(), Flaw::Repeated { line: line(), key }));
         }
-        match (kind.strip_suffix("List"), node.get("items")) {
+        // kubectl takes any object with `items` for a list, however its kind is spelt.
+        let is_plain_list = api == "v1" && node.get("items").is_some() && !kind.ends_with("List");
+        match (if is_plain_list { Some("") } else { kind.strip_suffix("List") }, node.get("items")) {
             (Some(item_kind), Some(items)) if items.is_null() || matches!(items.kind, Kind::List(_)) => {
                 let typed = if item_kind.is_empty() { None } else { Some((api, item_kind)) };
                 if self.purpose == Purpose::Dump {

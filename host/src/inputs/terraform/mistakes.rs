@@ -6,7 +6,7 @@ use serde::de::IgnoredAny;
 
 use crate::inputs::reader::{File, Origin};
 use crate::inputs::text::raw_json::{self, JsonError};
-use crate::inputs::text::{mentions, shell_word, values_of};
+use crate::inputs::text::{mentions, shell_word, span_of, values_of};
 use crate::model::files;
 use crate::model::input::Wanted;
 
@@ -141,7 +141,9 @@ fn why_no_plan(text: &str, wanted: &Wanted) -> Mistake {
 }
 
 pub fn names_wanted_type(text: &str, wanted: &Wanted) -> bool {
-    values_of(text, "type").any(|(_, kind)| wanted.includes(kind))
+    // An escape could spell any type.
+    let has_escape = |kind: &str| text[span_of(text, kind).end..].starts_with("\\u");
+    values_of(text, "type").any(|(_, kind)| wanted.includes(kind) || has_escape(kind))
 }
 
 /// An empty file has only its name and its neighbours to tell by.

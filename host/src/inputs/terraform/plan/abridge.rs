@@ -9,13 +9,12 @@
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::hash::BuildHasher;
 use std::io::{self, Read};
 use std::path::Path;
 
 use memchr::memmem;
 use rayon::prelude::*;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
 use super::skim::{Change, ConfigModule, Mask, Skim};
@@ -79,7 +78,7 @@ struct Omission {
     /// Up to the next entry, if a comma follows.
     span: Span,
     has_comma: bool,
-    address: u64,
+    address: Box<str>,
     stub: Stub,
 }
 
@@ -87,10 +86,6 @@ pub struct Abridger<'a> {
     file: &'a File,
     size: usize,
     omissions: Vec<Vec<Omission>>,
-}
-
-fn hash(address: &str) -> u64 {
-    FxBuildHasher.hash_one(address)
 }
 
 /// The file, if it is large and opens like a plan.
@@ -141,11 +136,11 @@ impl<'f> Abridger<'f> {
         Ok((Text::of_pieces(path, self.file, &pieces)?, stubs))
     }
 
-    /// Stops leaving out the entries with these addresses, and says whether there were any.
-    pub fn restore<'a>(&mut self, addresses: impl Iterator<Item = &'a str>) -> bool {
-        let (addresses, mut has_restored): (FxHashSet<_>, _) = (addresses.map(hash).collect(), false);
+    /// Stops leaving out the entries whose address is needed, and says whether there were any.
+    pub fn restore(&mut self, is_needed: impl Fn(&str) -> bool) -> bool {
+        let mut has_restored = false;
         for omissions in &mut self.omissions {
-            has_restored |= omissions.extract_if(.., |omission| addresses.contains(&omission.address)).count() > 0;
+            has_restored |= omissions.extract_if(.., |omission| is_needed(&omission.address)).count() > 0;
         }
         has_restored
     }
@@ -175,7 +170,7 @@ fn omissions_in(bytes: &[u8], offset: usize, is_wanted: &mut impl FnMut(&str) ->
             omissions.push(Omission {
                 span: offset + start..offset + at,
                 has_comma,
-                address: hash(&entry.address),
+                address: entry.address.into(),
                 stub,
             });
         }
@@ -204,9 +199,10 @@ impl Entry<'_> {
     }
 }
 
-/// How many stubs stand where entries do. Any other has replaced a value that only looked like one.
+/// How many stubs stand where entries do. Any other has replaced a value that only looked like one,
+/// or a deferred change, which a notice names.
 pub fn stubs_in(plan: &Skim) -> usize {
-    let of_changes = plan.all_changes().map(|entry| entry.change.actions);
+    let of_changes = plan.resource_changes.iter().chain(&plan.resource_drift).map(|entry| entry.change.actions);
     let of_state = plan.state_resources().map(|resource| resource.values);
     let count = of_changes.chain(of_state).filter(|json| json.0 == LEFT_OUT).count();
     count + stubs_in_module(&plan.configuration.root_module)

@@ -6,10 +6,11 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
 
+use super::marks::{Marks, is_state_file};
 use super::mask::PlanMask;
 use super::skim::{Change, ResourceChange, Skim};
 use crate::inputs::terraform::mistakes::Mistake;
-use crate::inputs::text::secrets::{QUOTED_PLACEHOLDER, Secrets};
+use crate::inputs::text::secrets::{CHANGED_PLACEHOLDER, PLACEHOLDER, QUOTED_PLACEHOLDER, Secrets};
 use crate::inputs::text::{Span, Text, mentions, raw_json, span_of, splice};
 use crate::model::input::{Offer, Parsed, Place, Reach, Remarks, Spot, Subject, View};
 use crate::model::{Cause, wit};
@@ -26,10 +27,10 @@ pub struct Held {
 }
 
 impl Held {
-    /// `None` unless `text` is one JSON value that holds a plan, a part of one, or a state.
+    /// `None` unless `text` is one JSON value that holds a plan, a state, or a part of one.
     pub fn read(text: &Arc<Text>, hides_resources: bool) -> Option<Self> {
         let json = text.trim();
-        if !json.starts_with(['{', '[']) || !may_hold_one(json) {
+        if !json.starts_with(['{', '[']) || !may_hold_one(json) && !mentions(json, "sensitive") || is_state_file(json) {
             return None;
         }
         let (documents, mut masked, mut holds_one) = (documents(json), Vec::new(), false);
@@ -41,7 +42,10 @@ impl Held {
             let mut masking = Masking { document, edits: Vec::new(), holds_one: false, secrets: &mut secrets };
             masking.search(document, MAX_DEPTH);
             holds_one |= masking.holds_one;
-            masked.push(splice(document, masking.edits));
+            let sections_masked = splice(document, masking.edits);
+            let all_masked = hide_what_is_marked(&sections_masked, &mut secrets);
+            holds_one |= all_masked != sections_masked;
+            masked.push(all_masked);
         }
         let masked = masked.iter().map(|document| secrets.scrub(document).into()).collect();
         holds_one.then(|| Self { text: Arc::clone(text), masked, hides_resources })
@@ -56,10 +60,12 @@ pub fn plan_in_envelope(text: &str) -> Option<Span> {
     let (plans, others): (Vec<_>, Vec<_>) =
         raw_json::entries(text.trim()).partition(|(key, _)| ["\"plan\"", "\"tfplan\""].contains(key));
     let is_plain = |(key, value): &(&str, &str)| {
-        *key != "\"apiVersion\"" && !is_section(key, value) && !may_hold_one(value) && !mentions(value, "\"Secret")
+        *key != "\"apiVersion\"" && !is_section(key, value) && !may_hold_one(value) && Marks::found_in(value).is_empty()
     };
+    let holds_another =
+        |plan| raw_json::entries(plan).any(|(key, value)| !is_section(key, value) && may_hold_one(value));
     match plans[..] {
-        [(_, plan)] if others.iter().all(is_plain) => Some(span_of(text, plan)),
+        [(_, plan)] if others.iter().all(is_plain) && !holds_another(plan) => Some(span_of(text, plan)),
         _ => None,
     }
 }
@@ -68,6 +74,18 @@ pub fn plan_in_envelope(text: &str) -> Option<Span> {
 pub fn is_trimmed(json: &str) -> bool {
     let json = json.trim();
     raw_json::entries(json).next().is_some() && skim(json).is_some() && raw_json::field(json, "errored") != Some("true")
+}
+
+/// For what stands outside the sections that are known, such as a change by itself or a Secret.
+fn hide_what_is_marked(json: &str, secrets: &mut Secrets) -> String {
+    let mut edits = Vec::new();
+    Marks::found_in(json).visit(json, &mut |value| {
+        if !raw_json::string(value).is_some_and(|text| text == PLACEHOLDER || text == CHANGED_PLACEHOLDER) {
+            secrets.learn(value);
+            edits.push((span_of(json, value), QUOTED_PLACEHOLDER));
+        }
+    });
+    splice(json, edits)
 }
 
 fn documents(json: &str) -> Vec<&str> {
@@ -90,7 +108,7 @@ struct Masking<'a, 's> {
 impl<'a> Masking<'a, '_> {
     /// Masks each outermost object that has a section of a plan or of a state.
     fn search(&mut self, json: &'a str, levels: usize) {
-        if !json.starts_with(['{', '[']) || !may_hold_one(json) && !mentions(json, "\"Secret") {
+        if !json.starts_with(['{', '[']) || !may_hold_one(json) {
             return;
         }
         let entries: Vec<_> = raw_json::entries(json).collect();
@@ -98,8 +116,7 @@ impl<'a> Masking<'a, '_> {
             self.holds_one = true;
             return self.plan(json);
         }
-        let is_secret = entries.iter().any(|(key, value)| *key == "\"kind\"" && value.starts_with("\"Secret"));
-        if is_secret || levels == 0 {
+        if levels == 0 {
             return self.hide(json);
         }
         for child in entries.into_iter().map(|(_, value)| value).chain(raw_json::items(json)) {

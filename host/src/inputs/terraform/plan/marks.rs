@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::Value;
 
 use crate::inputs::text::attribute::Step;
-use crate::inputs::text::raw_json;
 use crate::inputs::text::secrets::{CHANGED_PLACEHOLDER, PLACEHOLDER, Secrets};
+use crate::inputs::text::{mentions, raw_json};
 
 /// The union of Terraform's masks for one resource. List positions are keys too.
 #[derive(Default)]
@@ -18,9 +18,26 @@ pub struct Marks {
 pub static UNMARKED: Marks = Marks { is_sensitive: false, below: BTreeMap::new() };
 pub static WHOLE: Marks = Marks { is_sensitive: true, below: BTreeMap::new() };
 
+/// Each key that holds a mask, with a key beside it that the mask is for.
+const MASKS: [(&str, &str); 7] = [
+    ("after_sensitive", "after"),
+    ("after_sensitive", "before"),
+    ("before_sensitive", "after"),
+    ("before_sensitive", "before"),
+    ("sensitive", "default"),
+    ("sensitive", "value"),
+    ("sensitive_values", "values"),
+];
+
+const LAST_APPLIED: &str = r#"{"annotations": {"kubectl.kubernetes.io/last-applied-configuration": true}}"#;
+
 /// Whether a mask may mark anything. Most do not, and need no parsing.
 pub fn may_mark(mask: &str) -> bool {
     mask.contains("true")
+}
+
+pub fn is_state_file(json: &str) -> bool {
+    mentions(json, "\"lineage\"") && ["lineage", "serial"].iter().all(|key| raw_json::field(json, key).is_some())
 }
 
 fn children(json: &str) -> impl Iterator<Item = (String, &str)> {
@@ -40,6 +57,47 @@ impl Marks {
             for (key, mask) in children(mask).filter(|(_, mask)| may_mark(mask)) {
                 self.below.entry(key).or_default().add_within(mask, levels - 1);
             }
+        }
+    }
+
+    /// Marks what any JSON itself calls secret, wherever in it that stands.
+    pub fn found_in(json: &str) -> Self {
+        Self::found_within(json, 128)
+    }
+
+    fn found_within(json: &str, levels: usize) -> Self {
+        let mut marks = Self::default();
+        if !["sensitive", "\"lineage\"", "\"Secret"].iter().any(|word| mentions(json, word)) {
+            return marks;
+        }
+        let parts: Vec<_> = children(json).collect();
+        let field = |name: &str| parts.iter().find(|(key, _)| key == name).map(|(_, value)| *value);
+        // A `.tfstate` file does not mark every secret, and a plan in a string cannot be masked in part.
+        let is_plan_in_string = json.starts_with('"') && mentions(json, "sensitive\\\"");
+        if is_state_file(json) || is_plan_in_string || levels == 0 {
+            marks.is_sensitive = true;
+            return marks;
+        }
+        for (key, part) in &parts {
+            marks.mark(key, Self::found_within(part, levels - 1));
+        }
+        let mut beside: Vec<_> = MASKS.iter().filter_map(|(mask, values)| Some((field(mask)?, *values))).collect();
+        match field("kind") {
+            Some("\"Secret\"") => beside.extend([("true", "data"), ("true", "stringData"), (LAST_APPLIED, "metadata")]),
+            Some("\"SecretList\"") => beside.push(("true", "items")),
+            _ => {}
+        }
+        for (mask, values) in beside.into_iter().filter(|(_, values)| field(values).is_some()) {
+            let mut of_values = Self::default();
+            of_values.add(mask);
+            marks.mark(values, of_values);
+        }
+        marks
+    }
+
+    fn mark(&mut self, key: &str, marks: Self) {
+        if !marks.is_empty() {
+            self.below.entry(key.into()).or_default().absorb(&marks);
         }
     }
 

@@ -34,6 +34,13 @@ impl PlanMask {
         for (address, mask) in of_changes.chain(of_state) {
             marks.entry(address.to_string()).or_default().add(mask);
         }
+        // The provider does not mark the data of a Secret that is written as a manifest.
+        for entry in plan.all_changes().filter(|entry| entry.kind == "kubernetes_manifest") {
+            let found = [entry.change.before.0, entry.change.after.0].map(Marks::found_in);
+            for found in found.iter().filter(|found| !found.is_empty()) {
+                marks.entry(entry.address.to_string()).or_default().absorb(found);
+            }
+        }
         let mut mask = Self { marks, secrets: Secrets::default(), hides_anything: false };
         let (mut secrets, mut hides_anything) = (Secrets::default(), !mask.marks.is_empty());
         let mut learn = |json| {
@@ -52,8 +59,7 @@ impl PlanMask {
         visit_provider_settings(plan, &mut |_| hides_anything = true);
         if !secrets.is_empty() {
             for entry in &plan.resource_changes {
-                let parts = entry.address.split(['.', '[', ']', '"']);
-                secrets.exempt(parts.chain([&*entry.address, &*entry.provider_name]));
+                secrets.exempt(names_in(&entry.address).chain([&*entry.provider_name]));
             }
         }
         (mask.secrets, mask.hides_anything) = (secrets, hides_anything);
@@ -64,8 +70,10 @@ impl PlanMask {
         if self.marks.is_empty() { &UNMARKED } else { self.marks.get(address).unwrap_or(&UNMARKED) }
     }
 
-    pub fn marked_addresses(&self) -> impl Iterator<Item = &str> {
-        self.marks.keys().map(String::as_str)
+    /// Whether the entries at an address bear on what is masked: by their marks, or by a name that equals a secret.
+    pub fn depends_on(&self, address: &str) -> bool {
+        !self.of(address).is_empty()
+            || !self.secrets.is_empty() && names_in(address).any(|name| self.secrets.is_in(name))
     }
 
     pub fn is_marked(&self, address: &str, path: &[Step]) -> bool {
@@ -150,6 +158,10 @@ impl PlanMask {
             Cow::Borrowed(_) => masked,
         })
     }
+}
+
+fn names_in(address: &str) -> impl Iterator<Item = &str> {
+    address.split(['.', '[', ']', '"']).chain([address])
 }
 
 fn mask_pair<'a>(change: &Change<'a>, marks: &Marks, secrets: &Secrets) -> Result<[Cow<'a, str>; 2], JsonError> {

@@ -87,7 +87,7 @@ impl Plan {
                 let plan = Self::read(&Arc::new(text), source, offers).and_then(Result::ok);
                 let Some(plan) = plan.filter(|plan| abridge::stubs_in(plan.skim()) == stubs) else { return Ok(None) };
                 // What one section marks is a secret in all of them.
-                if !abridger.restore(plan.mask.marked_addresses()) {
+                if !abridger.restore(|address| plan.mask.depends_on(address)) {
                     return Ok(Some(Self { size: size as usize, ..plan }));
                 }
             }
