@@ -50,14 +50,14 @@ fn a_call_is_remembered() {
 }
 
 #[test]
-fn a_nested_comprehension_runs_once() {
+fn a_nested_comprehension_is_grouped_after_its_first_runs() {
     let rules = "deny contains size if {
-        some size in [1, 2, 3]
+        some size in numbers.range(1, 500)
         [] == [x | some x in input.list; print(\"turn\"); x == size]
         false
     }";
     let run = dir_with(rules).run("check input.json --no-builtin -p p.rego --debug");
-    assert_eq!(run.stderr.matches("p.rego:4: turn").count(), 2, "{}", run.stderr);
+    assert_eq!(run.stderr.matches("p.rego:4: turn").count(), (16 + 1) * 2, "{}", run.stderr);
 }
 
 #[test]
@@ -94,4 +94,19 @@ fn a_test_with_cases_names_those_that_fail() {
     };
     test(9).exits(0).says("1 passed");
     test(3).exits(1).says("it is not true for \"b\"");
+}
+
+#[test]
+fn a_pattern_may_have_more_variables_than_the_machine_has_registers() {
+    let pattern = lines(300, |at| format!("v{at},"));
+    fires(&format!("deny contains \"fired\" if {{\n[{pattern}] := numbers.range(1, 300)\nv300 == 300\n}}"));
+}
+
+#[test]
+fn a_group_that_nobody_asks_for_is_no_error() {
+    fires(
+        "rows := [[group, 1] | some group in numbers.range(1, 50)]
+        sizes(group) := {\"size\": row[1] | some row in array.concat(rows, [[50, 2]]); row[0] == group}
+        deny contains \"fired\" if every group in numbers.range(1, 49) { sizes(group).size == 1 }",
+    );
 }

@@ -4,9 +4,10 @@ use anyhow::{Result, anyhow, ensure};
 use regorus::Value;
 
 use crate::exports::poolguard::policy::evaluation::TestResult;
-use crate::passes::test_rules;
+use crate::passes::test_rules::Test;
 use crate::policy::Policy;
 use crate::program::{Evaluation, NamedRule};
+use crate::syntax::dotted;
 use crate::types::{Finding, Rule, Severity, Subject};
 
 /// A rule's severity, and the suffix by which an `exception` mutes it.
@@ -61,8 +62,8 @@ pub fn check(checks: &[Check], evaluation: &Evaluation, document: u32) -> Result
     let mut findings = Vec::new();
     for check in checks {
         if let Some(exception) = check.exception {
-            let mutes_it = |suffixes: &Value| members(suffixes).contains(&check.suffix.into());
-            if members(&evaluation.document(&exception.path)?).iter().any(mutes_it) {
+            let lists = evaluation.document(&exception.path)?;
+            if items(&lists).into_iter().flat_map(items).any(|suffix| *suffix == check.suffix.into()) {
                 continue;
             }
         }
@@ -73,13 +74,22 @@ pub fn check(checks: &[Check], evaluation: &Evaluation, document: u32) -> Result
     Ok(findings)
 }
 
+/// What `value[_]` gives.
+fn items(value: &Value) -> Vec<&Value> {
+    match value {
+        Value::Set(items) => items.iter().collect(),
+        Value::Array(items) => items.iter().collect(),
+        Value::Object(entries) => entries.values().collect(),
+        _ => Vec::new(),
+    }
+}
+
 /// The results of a rule. A rule that gives one value, where a set was meant, has that one result,
 /// so that the mistake does not read as a pass.
 fn members(value: &Value) -> Vec<Value> {
     match value {
         Value::Undefined | Value::Bool(false) => Vec::new(),
-        Value::Set(items) => items.iter().cloned().collect(),
-        Value::Array(items) => items.iter().cloned().collect(),
+        Value::Set(_) | Value::Array(_) => items(value).into_iter().cloned().collect(),
         Value::Object(entries) if value["msg"] == Value::Undefined => {
             entries.iter().map(|(key, _)| key.clone()).collect()
         }
@@ -108,21 +118,18 @@ fn finding(Check { id, rule, .. }: &Check, result: &Value, document: u32) -> Res
 }
 
 pub fn run_tests(policy: &Policy) -> Result<Vec<TestResult>> {
-    let evaluation = policy.without_input()?;
-    let tests = policy.program.rules.iter().filter(|(_, rule)| rule.name.starts_with(test_rules::PREFIX));
-    let run = |(id, test): (&String, &NamedRule)| TestResult {
-        name: id.clone(),
+    let (program, tests) = policy.program.for_tests()?;
+    let evaluation = program.evaluation(Value::Undefined, policy.data_alone()?);
+    let run = |test: &Test| TestResult {
+        name: dotted(&test.path),
         failure: run_test(&evaluation, test).err().map(|error| error.to_string()),
     };
-    Ok(tests.map(run).collect())
+    Ok(tests.iter().map(run).collect())
 }
 
-fn run_test(evaluation: &Evaluation, test: &NamedRule) -> Result<()> {
+fn run_test(evaluation: &Evaluation, test: &Test) -> Result<()> {
     let result = evaluation.document(&test.path)?;
-    let mut path_of_cases = test.path.clone();
-    path_of_cases.pop();
-    path_of_cases.push(test_rules::cases_of(&test.name));
-    let Value::Object(cases) = evaluation.document(&path_of_cases)? else {
+    let Some(Value::Object(cases)) = test.cases.as_ref().map(|path| evaluation.document(path)).transpose()? else {
         ensure!(result == Value::Bool(true), "it is not true");
         return Ok(());
     };

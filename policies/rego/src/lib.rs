@@ -77,7 +77,7 @@ impl evaluation::Guest for Component {
         with_policy(|policy| {
             let evaluation = match input.documents.into_iter().next() {
                 Some(document) => policy.on_document(&input.name, &input.inventory, document)?,
-                None => policy.without_input()?,
+                None => policy.program.evaluation(regorus::Value::Undefined, policy.data_alone()?),
             };
             policy.query(&evaluation, &path)
         })

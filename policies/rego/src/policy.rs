@@ -45,9 +45,9 @@ impl Policy {
         Ok(self.program.evaluation(self.program.input(&document.json)?, data))
     }
 
-    pub fn without_input(&self) -> Result<Evaluation<'_>> {
-        let data = self.data("", &json!({"pools": [], "clusters": [], "runs": []}))?;
-        Ok(self.program.evaluation(Value::Undefined, data))
+    /// `data` where there is no document.
+    pub fn data_alone(&self) -> Result<Value> {
+        self.data("", &json!({"pools": [], "clusters": [], "runs": []}))
     }
 
     fn data(&self, file: &str, poolguard: &serde_json::Value) -> Result<Value> {

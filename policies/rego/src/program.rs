@@ -8,7 +8,8 @@ use regorus::Value;
 
 use crate::input;
 use crate::machine::{self, Scope};
-use crate::passes::{self, metadata, test_rules};
+use crate::passes::test_rules::{self, Test};
+use crate::passes::{self, metadata};
 use crate::rules::Rules;
 use crate::source::{Source, explain};
 use crate::syntax::{self, Head, Module, Path, Rule, dotted};
@@ -23,7 +24,7 @@ pub struct NamedRule {
 }
 
 pub struct Program {
-    sources: Vec<Source>,
+    sources: Rc<[Source]>,
     compiled: Rc<Rules>,
     /// By id.
     pub rules: BTreeMap<String, NamedRule>,
@@ -37,9 +38,18 @@ pub struct Evaluation<'a> {
 
 impl Program {
     pub fn load(sources: Vec<Source>) -> Result<Self> {
-        let parsed = sources.iter().enumerate().map(|(file, source)| syntax::parse(file, &source.text));
-        let mut modules = parsed.collect::<Result<Vec<_>, _>>().map_err(|mistake| explain(&sources, mistake))?;
-        test_rules::keep_apart(&mut modules);
+        let modules = parse(&sources)?;
+        Self::compile(sources.into(), modules)
+    }
+
+    /// The same files, made ready to run their tests.
+    pub fn for_tests(&self) -> Result<(Self, Vec<Test>)> {
+        let mut modules = parse(&self.sources)?;
+        let tests = test_rules::keep_apart(&mut modules);
+        Ok((Self::compile(self.sources.clone(), modules)?, tests))
+    }
+
+    fn compile(sources: Rc<[Source]>, modules: Vec<Module>) -> Result<Self> {
         let rules = named_rules(&sources, &modules);
         let compiled = passes::compile(&sources, modules).map_err(|mistake| explain(&sources, mistake))?;
         Ok(Self { sources, compiled: compiled.into(), rules })
@@ -71,12 +81,17 @@ impl Evaluation<'_> {
     }
 }
 
+fn parse(sources: &[Source]) -> Result<Vec<Module>> {
+    let parsed = sources.iter().enumerate().map(|(file, source)| syntax::parse(file, &source.text));
+    parsed.collect::<Result<_, _>>().map_err(|mistake| explain(sources, mistake))
+}
+
 fn named_rules(sources: &[Source], modules: &[Module]) -> BTreeMap<String, NamedRule> {
     let mut named = BTreeMap::new();
     for (module, source) in modules.iter().zip(sources) {
         let package = dotted(&module.package);
         for rule in &module.rules {
-            if rule.name.is_empty() || matches!(rule.head, Head::Function { .. } | Head::Default { arity: 1.. }) {
+            if matches!(rule.head, Head::Function { .. } | Head::Default { arity: 1.. }) {
                 continue;
             }
             let entry = named.entry(format!("{package}.{}", rule.name)).or_insert_with(|| NamedRule {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use regorus::Value;
 
-use crate::machine::Routine;
+use crate::machine::{Grouped, Routine};
 use crate::passes::Reads;
 use crate::syntax::{Head, Path, Place, Result, Rule, Term, dotted};
 
@@ -13,7 +13,7 @@ pub const ROOT: usize = 0;
 pub struct Rules {
     pub nodes: Vec<Node>,
     /// The comprehensions that the pass `index` has grouped.
-    pub grouped: Vec<Routine>,
+    pub grouped: Vec<Grouped>,
     pub reads: Reads,
 }
 

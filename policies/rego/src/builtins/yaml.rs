@@ -40,8 +40,22 @@ fn parse_config(format: &str, text: &str) -> Answer<Value> {
     parsed.ok_or_else(|| Fault::Unsupported(format!("reads only valid `yaml` and `json`, and not this `{format}`")))
 }
 
+/// What a plain scalar means, unless it is a string.
+type Literal<'a> = &'a dyn Fn(&str) -> Option<Value>;
+
+/// OPA reads METADATA with another library, for which `yes` and `off` are strings.
+pub fn metadata(text: &str) -> Option<Value> {
+    let is_word = |text: &str| !text.eq_ignore_ascii_case("true") && !text.eq_ignore_ascii_case("false");
+    let literal = move |text: &str| literal(text).filter(|value| !(value.is_boolean() && is_word(text)));
+    read(text, &literal).next().flatten()
+}
+
 /// Each document, or `None` for one that is not valid.
-pub fn documents(text: &str) -> impl Iterator<Item = Option<Value>> {
+fn documents(text: &str) -> impl Iterator<Item = Option<Value>> {
+    read(text, &literal)
+}
+
+fn read<'a>(text: &'a str, literal: Literal<'a>) -> impl Iterator<Item = Option<Value>> {
     let options = granit_parser::options! { emit_comments: false, block_scalar_eof_without_line_feed: true };
     let mut events = Parser::new_from_str_with_options(text, options).map_while(|event| Some(event.ok()?.0));
     // Unlike this parser, Go's takes no tab before the first key.
@@ -53,7 +67,7 @@ pub fn documents(text: &str) -> impl Iterator<Item = Option<Value>> {
         match events.find(|event| matches!(event, Event::DocumentStart { .. } | Event::StreamEnd { .. })) {
             Some(Event::StreamEnd { .. }) => None,
             start => Some(start.and_then(|_| {
-                let root = node(events.next()?, &mut events, &mut BTreeMap::new())?;
+                let root = node(events.next()?, &mut events, &mut BTreeMap::new(), literal)?;
                 events.next().map(|_end| root)
             })),
         }
@@ -64,13 +78,14 @@ fn node<'a>(
     event: Event<'a>,
     events: &mut impl Iterator<Item = Event<'a>>,
     anchors: &mut BTreeMap<usize, Value>,
+    literal: Literal,
 ) -> Option<Value> {
     let mut children = || {
         let mut children = Vec::new();
         loop {
             match events.next()? {
                 Event::SequenceEnd { .. } | Event::MappingEnd { .. } => return Some(children),
-                event => children.push(node(event, events, anchors)?),
+                event => children.push(node(event, events, anchors, literal)?),
             }
         }
     };
@@ -120,7 +135,6 @@ pub(super) fn is_not_finite(text: &str) -> bool {
         || [".nan", ".NaN", ".NAN"].contains(&text)
 }
 
-/// What a plain scalar means, unless it is a string.
 pub(super) fn literal(text: &str) -> Option<Value> {
     match text {
         "" | "~" | "null" | "Null" | "NULL" => Some(Value::Null),

@@ -34,10 +34,11 @@ impl Scope {
     }
 
     fn stored(&self, path: &[Value]) -> &Value {
-        path.iter().fold(&self.data, |value, key| match (&value[key], key) {
-            // Keys in a data file are strings, and OPA finds `"1"` by `1`.
-            (Value::Undefined, Value::Number(_)) => &value[key.to_string()],
-            (found, _) => found,
+        // A data file's keys are all text to OPA, which finds `"1"` by `1` and a list's item by `"0"`.
+        path.iter().fold(&self.data, |value, key| match (value, key) {
+            (Value::Object(entries), Value::Number(_)) if !entries.contains_key(key) => &value[key.to_string()],
+            (Value::Array(_), Value::String(text)) if let Ok(position) = text.parse::<usize>() => &value[position],
+            _ => &value[key],
         })
     }
 

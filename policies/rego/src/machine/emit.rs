@@ -248,13 +248,17 @@ impl Emitter<'_> {
 
     /// Asks for the document at the first keys of a reference into `data`, and leaves the others in `keys`.
     /// `data.rules[name].kind` goes through the names without running the other rules of those packages.
+    /// A key that may be a number is asked for too, since a data file has it as text.
     fn document(&mut self, keys: &mut &[Term], place: Place) -> Result<Register> {
         let all = *keys;
         let path = |length: usize| [Term::collection(place, Kind::Array, all[..length].to_vec())];
         let mut length = 0;
         while length < all.len() {
             if self.has_unbound(&all[length]) {
-                if length + 1 == all.len() || !self.rules.may_hold_rules(&all[..length]) {
+                let rest = &all[length + 1..];
+                let may_be_number =
+                    |key: &Term| !self.has_unbound(key) && !matches!(key.as_constant(), Some(Value::String(_)));
+                if rest.is_empty() || !self.rules.may_hold_rules(&all[..length]) && !rest.iter().any(may_be_number) {
                     break;
                 }
                 let names = self.ask(Request::Keys { scope: self.scope }, place, &path(length))?;
@@ -286,6 +290,7 @@ impl Emitter<'_> {
             self.code.push(Instruction::AssertEq { left, right: value });
             return Ok(());
         }
+        let first = self.code.registers_in_use();
         match pattern.kind {
             Kind::Variable(variable) => self.assign(variable, value),
             Kind::Array => {
@@ -293,6 +298,7 @@ impl Emitter<'_> {
                 for (at, item) in pattern.parts.iter().enumerate() {
                     let part = self.constant_key(value, at.into());
                     self.bind(item, part)?;
+                    self.code.release_from(first);
                 }
             }
             _ => {
@@ -301,6 +307,7 @@ impl Emitter<'_> {
                     let key = self.value(&entry[0])?;
                     let part = self.code.compute(|dest| Instruction::Index { dest, container: value, key });
                     self.bind(&entry[1], part)?;
+                    self.code.release_from(first);
                 }
             }
         }

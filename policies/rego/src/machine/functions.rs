@@ -1,6 +1,5 @@
 //! Calls functions, and remembers the results of the costly ones, as OPA does.
 
-use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -10,7 +9,7 @@ use regorus::Value;
 use super::scope::Mock;
 use super::{Scope, values};
 use crate::builtins::{self, Callable};
-use crate::syntax::{Collection, Function, Place, Result};
+use crate::syntax::{Function, Place, Result};
 
 /// When a scope has remembered this many calls it forgets them all, which bounds its memory.
 const REMEMBERED_CALLS: usize = 200_000;
@@ -68,28 +67,6 @@ impl Scope {
         }
         calls.insert(key, (arguments.clone(), result.clone()));
         Ok(result)
-    }
-
-    /// The value of a grouped comprehension for some keys.
-    fn group(self: &Rc<Self>, number: usize, keys: &Value) -> Result<Value> {
-        let routine = &self.rules.grouped[number];
-        let collect = |items: Vec<Value>| match routine.groups {
-            Some(Collection::Object) => values::object(items.iter(), routine.place()),
-            Some(Collection::Set) => Ok(items.into_iter().collect::<regorus::value::Set>().into()),
-            _ => Ok(items.into()),
-        };
-        if !self.memory.borrow().groups.contains_key(&number) {
-            let mut groups = BTreeMap::<Value, Vec<Value>>::new();
-            for output in values::items(&routine.run(self, &Value::Undefined)?) {
-                groups.entry(output[0].clone()).or_default().push(output[1].clone());
-            }
-            let groups = groups.into_iter().map(|(keys, items)| Ok((keys, collect(items)?))).collect::<Result<_>>()?;
-            self.memory.borrow_mut().groups.insert(number, groups);
-        }
-        match self.memory.borrow().groups[&number].get(keys) {
-            Some(value) => Ok(value.clone()),
-            None => collect(Vec::new()),
-        }
     }
 }
 

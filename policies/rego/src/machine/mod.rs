@@ -7,11 +7,13 @@ mod assembler;
 mod documents;
 mod emit;
 mod functions;
+mod groups;
 mod request;
 mod routine;
 mod scope;
 mod values;
 
+pub use groups::Grouped;
 pub use request::take_prints;
 pub use routine::Routine;
 pub use scope::Scope;

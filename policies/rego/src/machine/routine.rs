@@ -14,8 +14,8 @@ use crate::syntax::{Collection, Function, Kind, Place, Query, Result};
 
 pub struct Routine {
     query: Query,
-    /// For a grouped comprehension, what each group is.
-    pub groups: Option<Collection>,
+    /// What its outputs are gathered in.
+    outputs: Collection,
     /// Whether it loops or calls the policy's functions, so that its result is worth remembering.
     pub is_costly: bool,
     /// Made on first use, since an input reaches few of a library's rules.
@@ -39,12 +39,12 @@ impl Routine {
                 is_costly |= has_variable_key || calls_own || part.query().is_some();
             });
         }
-        Self { query, groups: None, is_costly, code: OnceCell::new() }
+        Self { query, outputs: Collection::Set, is_costly, code: OnceCell::new() }
     }
 
-    /// The query's output is `[keys, item]`.
-    pub fn grouping(query: Query, collection: Collection) -> Self {
-        Self { groups: Some(collection), ..Self::new(query) }
+    /// One that gives an array of its outputs, with their order and their repeats.
+    pub fn in_order(query: Query) -> Self {
+        Self { outputs: Collection::Array, ..Self::new(query) }
     }
 
     pub fn place(&self) -> Place {
@@ -55,7 +55,7 @@ impl Routine {
         self.query.output.as_constant()
     }
 
-    /// The outputs of all solutions: a set, or an array for a grouping. It may be undefined if there is none.
+    /// The outputs of all solutions. It may be undefined if there is none.
     pub fn run(&self, scope: &Rc<Scope>, arguments: &Value) -> Result<Value> {
         let code = self.code(scope)?;
         let mut machine = code.idle.take().unwrap_or_else(|| new_machine(&code.program));
@@ -79,8 +79,7 @@ impl Routine {
         if let Some(code) = self.code.get() {
             return Ok(code);
         }
-        let collection = if self.groups.is_some() { Collection::Array } else { Collection::Set };
-        let (program, requests) = emit::program(&scope.rules, &self.query, collection)?.finish(self.place())?;
+        let (program, requests) = emit::program(&scope.rules, &self.query, self.outputs)?.finish(self.place())?;
         Ok(self.code.get_or_init(|| Code { program: program.into(), requests: requests.into(), idle: Cell::new(None) }))
     }
 }

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use regorus::Value;
 
+use super::groups::Groups;
 use super::request::Replaced;
 use crate::rules::Rules;
 use crate::syntax::{Function, Path};
@@ -34,8 +35,8 @@ pub struct Memory {
     pub values: BTreeMap<usize, Option<Value>>,
     /// The arguments and the result, by node and by the fingerprint of the arguments.
     pub calls: BTreeMap<(usize, u64), (Value, Value)>,
-    /// For each grouped comprehension, its value by its keys.
-    pub groups: BTreeMap<usize, BTreeMap<Value, Value>>,
+    /// By the number of the comprehension.
+    pub groups: BTreeMap<usize, Groups>,
 }
 
 impl Scope {

@@ -4,15 +4,15 @@
 //! every name. Without this, grouping the resources of a plan takes the square of their number. OPA does the same.
 
 use super::order::{Bound, binds, variables};
-use crate::machine::Routine;
+use crate::machine::{Grouped, Routine};
 use crate::syntax::{Function, Kind, Query, Result, Statement, Term};
 
-pub fn comprehensions(query: &mut Query, grouped: &mut Vec<Routine>) -> Result<()> {
+pub fn comprehensions(query: &mut Query, grouped: &mut Vec<Grouped>) -> Result<()> {
     let is_function = !query.parameters.is_empty();
     index(query, Bound::new(), is_function, grouped)
 }
 
-fn index(query: &mut Query, mut outer: Bound, mut repeats: bool, grouped: &mut Vec<Routine>) -> Result<()> {
+fn index(query: &mut Query, mut outer: Bound, mut repeats: bool, grouped: &mut Vec<Grouped>) -> Result<()> {
     outer.extend(variables(&query.parameters));
     for statement in &mut query.body {
         if repeats && statement.with.is_empty() {
@@ -29,7 +29,7 @@ fn index(query: &mut Query, mut outer: Bound, mut repeats: bool, grouped: &mut V
 }
 
 /// Turns a comprehension into a lookup, if it can be grouped.
-fn group(term: &mut Term, outer: &Bound, grouped: &mut Vec<Routine>) -> Result<()> {
+fn group(term: &mut Term, outer: &Bound, grouped: &mut Vec<Grouped>) -> Result<()> {
     let place = term.place;
     let Kind::Comprehension(collection, query) = &term.kind else { return Ok(()) };
     let keys: Bound = variables(query.terms()).intersection(outer).copied().collect();
@@ -37,10 +37,11 @@ fn group(term: &mut Term, outer: &Bound, grouped: &mut Vec<Routine>) -> Result<(
         return Ok(());
     }
     let keys: Vec<_> = keys.into_iter().map(|key| Term::leaf(place, Kind::Variable(key))).collect();
-    let (collection, mut query) = (*collection, Query::clone(query));
-    query.output = Term::new(place, Kind::Array, vec![Term::new(place, Kind::Array, keys.clone()), query.output]);
-    index(&mut query, Bound::new(), false, grouped)?;
-    grouped.push(Routine::grouping(query, collection));
+    let (mut one, mut all) = (Query { parameters: keys.clone(), ..Query::clone(query) }, Query::clone(query));
+    all.output = Term::new(place, Kind::Array, vec![Term::new(place, Kind::Array, keys.clone()), all.output]);
+    comprehensions(&mut one, grouped)?;
+    comprehensions(&mut all, grouped)?;
+    grouped.push(Grouped { collection: *collection, one: Routine::in_order(one), all: Routine::in_order(all) });
     *term = Term::new(place, Kind::Call(Function::Grouped(grouped.len() - 1)), keys);
     Ok(())
 }

@@ -23,8 +23,12 @@ pub fn fill_in(sources: &[Source], modules: &mut [Module]) -> Result<()> {
     let shared = shared_annotations(sources, modules)?;
     for (module, source) in modules.iter_mut().zip(sources).filter(|(_, source)| is_asked(source)) {
         for rule in &mut module.rules {
-            let chain = chain(source, &module.package, rule, &shared)?;
-            for query in &mut rule.branches {
+            let mut chain = chain(source, &module.package, rule, &shared)?;
+            for (at, query) in rule.branches.iter_mut().enumerate() {
+                // An `else` has no annotations of its own.
+                if at == 1 {
+                    chain[0] = json!({"path": chain[0]["path"]});
+                }
                 replace_in_query(query, &chain);
             }
         }
@@ -107,9 +111,9 @@ fn blocks(source: &Source, comments: &Range<usize>, place: Place, scope: &str) -
     let mut texts = Vec::new();
     let mut lines = source.text[comments.clone()].lines().map(|line| line.strip_prefix('#'));
     while lines.any(|comment| comment.is_some_and(|comment| comment.trim().starts_with("METADATA"))) {
-        texts.push(lines.by_ref().map_while(|comment| comment).collect::<Vec<_>>().join("\n"));
+        texts.push(lines.by_ref().map_while(|comment| comment).flat_map(|line| [line, "\n"]).collect::<String>());
     }
-    let read = |text: &String| match yaml::documents(text).next().flatten() {
+    let read = |text: &String| match yaml::metadata(text) {
         Some(Json::Object(block)) => Ok(as_opa_gives_it(block, scope)),
         _ => place.mistake("the METADATA above this is not a YAML object"),
     };

@@ -95,6 +95,9 @@ impl Binder<'_> {
         for part in &term.parts {
             self.iterate(part)?;
         }
+        if let Kind::Comprehension(..) = term.kind {
+            self.require(term)?;
+        }
         if let Kind::Reference = term.kind {
             self.require(&term.parts[0])?;
             term.parts[1..].iter().for_each(|key| self.bind(key));

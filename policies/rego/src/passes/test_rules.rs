@@ -1,42 +1,43 @@
-//! Keeps a test that fails from hiding behind one that passes.
+//! Keeps a test that fails from hiding behind one that passes. It changes what `test_` rules mean, so only a
+//! program that runs tests has this pass.
 
 use std::collections::BTreeMap;
 
-use regorus::Value;
+use crate::syntax::{Head, Kind, Module, Path, Rule, Term, dotted};
 
-use crate::syntax::{Head, Kind, Module, Rule, Term, dotted};
+pub struct Test {
+    pub path: Path,
+    /// For `test_x[name]`, the path of a rule that has every case.
+    pub cases: Option<Path>,
+}
 
-pub const PREFIX: &str = "test_";
-
-pub fn keep_apart(modules: &mut [Module]) {
-    let mut counts = BTreeMap::<_, usize>::new();
+pub fn keep_apart(modules: &mut [Module]) -> Vec<Test> {
+    let (mut tests, mut counts) = (Vec::new(), BTreeMap::<_, usize>::new());
     for module in modules {
         let mut lists_of_cases = Vec::new();
-        let is_test = |rule: &&mut Rule| matches!(rule.head, Head::Value | Head::Entry { is_member: false });
-        for test in module.rules.iter_mut().filter(is_test).filter(|rule| rule.name.starts_with(PREFIX)) {
+        let is_test = |rule: &&mut Rule| rule.name.starts_with("test_") && !matches!(rule.head, Head::Function { .. });
+        for test in module.rules.iter_mut().filter(is_test).filter(|rule| !matches!(rule.head, Head::Default { .. })) {
             // Rules of one name are true if any is. OPA numbers them, as in `test_x#01`.
-            let name = dotted(&test.path);
-            let earlier = counts.entry((module.package.clone(), name.clone())).or_default();
-            test.name = if *earlier == 0 { name } else { format!("{name}#{earlier:02}") };
-            test.path = vec![test.name.as_str().into()];
-            *earlier += 1;
-            if test.head != Head::Value {
-                lists_of_cases.push(cases(test));
+            let earlier = counts.entry((module.package.clone(), test.path.clone())).or_default();
+            if *earlier > 0 {
+                test.path = vec![format!("{}#{earlier:02}", dotted(&test.path)).into()];
             }
+            *earlier += 1;
+            let list = matches!(test.head, Head::Entry { is_member: false }).then(|| cases(test));
+            let in_package = |rule: &Rule| [&module.package[..], &rule.path].concat();
+            tests.push(Test { path: in_package(test), cases: list.as_ref().map(in_package) });
+            lists_of_cases.extend(list);
         }
         module.rules.append(&mut lists_of_cases);
     }
-}
-
-/// The name of the rule that has every case of a test.
-pub fn cases_of(test: &str) -> Value {
-    format!("cases of {test}").into()
+    tests.sort_by_key(|test| dotted(&test.path));
+    tests
 }
 
 /// A case of `test_x[name]` that fails is just missing from its value. So a copy that stops where `name` gets its
 /// value tells which cases there are.
 fn cases(test: &Rule) -> Rule {
-    let mut copy = Rule { name: String::new(), path: vec![cases_of(&test.name)], ..test.clone() };
+    let mut copy = Rule { path: vec![format!("cases of {}", dotted(&test.path)).into()], ..test.clone() };
     let query = &mut copy.branches[0];
     query.output.parts.pop();
     let keys = names(&query.output.parts);

@@ -21,3 +21,9 @@ twice(x) := data.lib.double(data.lib.double(x))
 deny contains sprintf("a stand-in calls the real function: %v", [size]) if {
 	size := data.lib.size with data.lib.double as twice
 }
+
+deny contains sprintf("a data file has numbers as text: %v", [[data.ports[_][443], data.ports["0"]]])
+
+deny_bad contains "an exception is a list"
+
+exception contains input.pools[0].zone

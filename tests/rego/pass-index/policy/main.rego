@@ -20,3 +20,10 @@ deny contains sprintf("a key that the body cannot bind: %v", [found]) if {
 	some name in input.names
 	found := [pool.size | some pool in input.pools; startswith(pool.name, name)]
 }
+
+deny contains sprintf("many keys: %v", [found]) if {
+	found := [names |
+		some size in numbers.range(30, 1)
+		names := {pool.name | some pool in input.pools; pool.size == size}
+	]
+}

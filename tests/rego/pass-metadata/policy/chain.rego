@@ -11,3 +11,10 @@ package main
 warn_chain contains json.marshal(rego.metadata.chain())
 
 warn_chain contains json.marshal(rego.metadata.chain()[0])
+
+# METADATA
+# custom: {enforce: no, on: true}
+# description: |
+#   Two
+#   lines
+warn_words contains json.marshal(rego.metadata.rule())

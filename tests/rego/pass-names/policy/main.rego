@@ -25,3 +25,11 @@ deny contains sprintf("walk: %v", [path]) if {
 	[path, 3] = walk(input)
 	not walk(input, [path, 4])
 }
+
+deny contains "equal by name is ==" if not equal(input.missing, 1)
+
+test_stage if input.text == "other"
+
+test_stage if input.text == "ab"
+
+deny contains "a helper may be named like a test" if test_stage

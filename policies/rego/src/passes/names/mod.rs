@@ -132,14 +132,15 @@ impl Names<'_> {
         let term = &mut statement.term;
         let place = term.place;
         let Kind::Call(function) = &term.kind else { return Ok(()) };
-        let arity = match function {
-            Function::Named(path) => self.file.function(path).and_then(|function| self.file.arity(&function)),
-            Function::Builtin("equal") => {
-                term.kind = Kind::Compare;
-                return self.term(term);
-            }
-            _ => None,
+        let function = match function {
+            Function::Named(path) => self.file.function(path),
+            operator => Some(operator.clone()),
         };
+        if function == Some(Function::Builtin("equal")) && term.parts.len() == 2 {
+            term.kind = Kind::Compare;
+            return self.term(term);
+        }
+        let arity = function.and_then(|function| self.file.arity(&function));
         if arity.is_none_or(|arity| arity + 1 != term.parts.len()) {
             return self.term(term);
         }

@@ -125,7 +125,7 @@ impl Checker<'_> {
             self.known(key)?;
             require(term, &known, "aos")?;
             known = match (known, key.as_constant()) {
-                (Known::Constant(Value::Object(entries)), Some(name)) => match entries.get(name) {
+                (Known::Constant(Value::Object(entries)), Some(name @ Value::String(_))) => match entries.get(name) {
                     Some(value) => Known::Constant(value.clone()),
                     None if entries.is_empty() => Known::Types(ANY),
                     None => return key.place.mistake(format!("this object has no key {name}")),
