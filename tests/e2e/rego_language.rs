@@ -110,3 +110,10 @@ fn a_group_that_nobody_asks_for_is_no_error() {
         deny contains \"fired\" if every group in numbers.range(1, 49) { sizes(group).size == 1 }",
     );
 }
+
+#[test]
+fn paths_on_which_versions_of_opa_disagree_are_refused() {
+    let graph = r#"{"a": ["b"], "b": ["c", "d"], "c": ["e"], "d": ["e"], "e": ["f"], "f": []}"#;
+    let dir = dir_with(&format!("deny contains \"a\" if graph.reachable_paths({graph}, [\"a\"])"));
+    dir.run("check input.json --no-builtin -p p.rego").refuses("paths that meet");
+}

@@ -90,8 +90,18 @@ fn reachable_paths(arguments: &[Value]) -> Answer {
     let graph = entries(&arguments[0])?;
     let roots = items(&arguments[1])?.into_iter().filter(|root| graph.contains_key(root));
     let (mut pending, mut paths): (Vec<_>, _) = (roots.map(|root| vec![root.clone()]).collect(), Set::new());
+    let mut passed = Set::new();
     while let Some(path) = pending.pop() {
         let next = neighbours(graph, &path[path.len() - 1]).unwrap_or_default();
+        // OPA 1.15 ends a path at a node that another with the same first edge has passed, and 1.17 goes on.
+        if let [root, second, .., last] = &path[..]
+            && !next.is_empty()
+            && !passed.insert(vec![root.clone(), second.clone(), last.clone()].into())
+        {
+            return Err(Fault::Unsupported(
+                "has paths that meet and go on, which versions of OPA answer differently".into(),
+            ));
+        }
         // OPA follows a root's edge to itself once.
         let goes_on = |node: &Value| graph.contains_key(node) && (path.len() == 1 || !path.contains(node));
         if next.is_empty() || !next.iter().all(|node| goes_on(node)) {
