@@ -101,7 +101,7 @@ fn peers() {
     }
 }
 
-/// `count` copies of the example policy, each with a rule id of its own, and their bundle.
+/// `count` copies of the example policy, each with rule ids of its own, and their bundle.
 fn components(folder: &Path, count: usize) {
     let mut build = Command::new(BINARY);
     build
@@ -113,7 +113,9 @@ fn components(folder: &Path, count: usize) {
     let example = fs::read(folder.join("example")).unwrap();
     for n in 0..count {
         let mut copy = example.clone();
-        for at in memchr::memmem::find_iter(&example, b"pool-too-large") {
+        for at in
+            ["pool-size-unknown", "pool-too-large"].into_iter().flat_map(|id| memchr::memmem::find_iter(&example, id))
+        {
             copy[at..at + 2].copy_from_slice(format!("{n:02}").as_bytes());
         }
         write(&folder.join(format!("rules/{n}.wasm")), copy);
