@@ -114,14 +114,13 @@ impl Policy {
         let input_bytes = asking.as_ref().map_or(0, given) + self.settings.len();
         let imports = asking.map(|asking| Arc::new(asking) as Arc<dyn Imports>);
         let task = Task { limits: &self.limits, input_bytes, imports };
-        let needs_profiles = is_whole && self.is_builtin;
         let ready = self.ready(is_whole).pop();
         if let Some(mut ready) = ready {
             ready.assign(task);
             return Ok(ready);
         }
         let mut instance = Instance::new(&self.program, task);
-        instance.init(&self.settings, if needs_profiles { &[] } else { &self.files })?;
+        instance.init(&self.settings, if self.needs_profiles(is_whole) { &[] } else { &self.files })?;
         Ok(instance)
     }
 
@@ -131,8 +130,12 @@ impl Policy {
         self.ready(is_whole).push(instance);
     }
 
+    fn needs_profiles(&self, is_whole: bool) -> bool {
+        is_whole && self.is_builtin
+    }
+
     fn ready(&self, is_whole: bool) -> MutexGuard<'_, Vec<Instance>> {
-        let ready = if is_whole && self.is_builtin { &self.ready_with_profiles } else { &self.ready };
+        let ready = if self.needs_profiles(is_whole) { &self.ready_with_profiles } else { &self.ready };
         ready.lock().unwrap_or_else(PoisonError::into_inner)
     }
 

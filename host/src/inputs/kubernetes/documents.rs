@@ -308,8 +308,11 @@ impl<'a> Reader<'a> {
             self.found.flaws.push((node.span.clone(), Flaw::Repeated { line: line(), key }));
         }
         // kubectl takes any object with `items` for a list, however its kind is spelt.
-        let is_plain_list = api == "v1" && node.get("items").is_some() && !kind.ends_with("List");
-        match (if is_plain_list { Some("") } else { kind.strip_suffix("List") }, node.get("items")) {
+        let item_kind = match kind.strip_suffix("List") {
+            None if api == "v1" => Some(""),
+            named => named,
+        };
+        match (item_kind, node.get("items")) {
             (Some(item_kind), Some(items)) if items.is_null() || matches!(items.kind, Kind::List(_)) => {
                 let typed = if item_kind.is_empty() { None } else { Some((api, item_kind)) };
                 if self.purpose == Purpose::Dump {

@@ -95,13 +95,21 @@ pub fn is_source_in_json(path: &Path) -> bool {
     [".tf.json", ".tofu.json", ".tfvars.json"].iter().any(|suffix| name.ends_with(suffix))
 }
 
+/// A `.tfstate` file, or what `terraform show -json` makes of one.
 fn is_state(json: &str) -> bool {
-    if !mentions(json, "\"lineage\"") && !mentions(json, "\"format_version\"") {
+    if is_state_file(json) {
+        return true;
+    }
+    if !mentions(json, "\"format_version\"") {
         return false;
     }
     let keys: Vec<_> = raw_json::entries(json).filter_map(|(key, _)| raw_json::string(key)).collect();
     let has = |wanted| keys.iter().any(|key| key == wanted);
-    has("lineage") && has("serial") || has("format_version") && (has("values") || keys.len() == 1)
+    has("format_version") && (has("values") || keys.len() == 1)
+}
+
+pub fn is_state_file(json: &str) -> bool {
+    mentions(json, "\"lineage\"") && ["lineage", "serial"].iter().all(|key| raw_json::field(json, key).is_some())
 }
 
 fn has_plan_keys(text: &str) -> bool {

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
 
-use super::marks::{Marks, is_state_file};
+use super::marks::Marks;
 use super::mask::PlanMask;
 use super::skim::{Change, ResourceChange, Skim};
-use crate::inputs::terraform::mistakes::Mistake;
+use crate::inputs::terraform::mistakes::{Mistake, is_state_file};
 use crate::inputs::text::secrets::{CHANGED_PLACEHOLDER, PLACEHOLDER, QUOTED_PLACEHOLDER, Secrets};
 use crate::inputs::text::{Span, Text, mentions, raw_json, span_of, splice};
 use crate::model::input::{Offer, Parsed, Place, Reach, Remarks, Spot, Subject, View};

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
+use crate::inputs::terraform::mistakes::is_state_file;
 use crate::inputs::text::attribute::Step;
 use crate::inputs::text::secrets::{CHANGED_PLACEHOLDER, PLACEHOLDER, Secrets};
 use crate::inputs::text::{mentions, raw_json};
@@ -34,10 +35,6 @@ const LAST_APPLIED: &str = r#"{"annotations": {"kubectl.kubernetes.io/last-appli
 /// Whether a mask may mark anything. Most do not, and need no parsing.
 pub fn may_mark(mask: &str) -> bool {
     mask.contains("true")
-}
-
-pub fn is_state_file(json: &str) -> bool {
-    mentions(json, "\"lineage\"") && ["lineage", "serial"].iter().all(|key| raw_json::field(json, key).is_some())
 }
 
 fn children(json: &str) -> impl Iterator<Item = (String, &str)> {
