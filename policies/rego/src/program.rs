@@ -19,7 +19,7 @@ pub struct NamedRule {
     pub package: String,
     pub name: String,
     pub path: Path,
-    /// From the METADATA of its first definition that has any.
+    /// From the METADATA of its first definition that has any, or else of that file's package.
     pub annotations: metadata::Annotations,
 }
 
@@ -89,7 +89,7 @@ fn parse(sources: &[Source]) -> Result<Vec<Module>> {
 fn named_rules(sources: &[Source], modules: &[Module]) -> BTreeMap<String, NamedRule> {
     let mut named = BTreeMap::new();
     for (module, source) in modules.iter().zip(sources) {
-        let package = dotted(&module.package);
+        let (package, of_package) = (dotted(&module.package), metadata::describing_package(source, module));
         for rule in &module.rules {
             if matches!(rule.head, Head::Function { .. } | Head::Default { arity: 1.. }) {
                 continue;
@@ -101,7 +101,8 @@ fn named_rules(sources: &[Source], modules: &[Module]) -> BTreeMap<String, Named
                 annotations: metadata::Annotations::new(),
             });
             if entry.annotations.is_empty() {
-                entry.annotations = metadata::describing(source, module, rule);
+                entry.annotations =
+                    metadata::describing_rule(source, rule).or_else(|| of_package.clone()).unwrap_or_default();
             }
         }
     }

@@ -24,6 +24,8 @@ pub struct Node {
     /// What its rules define. A package has none.
     pub shape: Option<Shape>,
     pub definitions: Vec<Definition>,
+    /// Whether a function's results are worth remembering.
+    pub is_costly: bool,
     has_default: bool,
 }
 

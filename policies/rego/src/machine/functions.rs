@@ -49,7 +49,7 @@ impl Scope {
 
     fn call_own(self: &Rc<Self>, at: usize, arguments: &Value) -> Result<Value> {
         let node = &self.rules.nodes[at];
-        if !node.definitions.iter().flat_map(|definition| &definition.branches).any(|branch| branch.is_costly) {
+        if !node.is_costly {
             return self.single_value(node, arguments);
         }
         let mut hasher = DefaultHasher::new();

@@ -16,8 +16,6 @@ pub struct Routine {
     query: Query,
     /// What its outputs are gathered in.
     outputs: Collection,
-    /// Whether it loops or calls the policy's functions, so that its result is worth remembering.
-    pub is_costly: bool,
     /// Made on first use, since an input reaches few of a library's rules.
     code: OnceCell<Code>,
 }
@@ -31,15 +29,20 @@ struct Code {
 
 impl Routine {
     pub fn new(query: Query) -> Self {
+        Self { query, outputs: Collection::Set, code: OnceCell::new() }
+    }
+
+    /// Whether it loops or calls the policy's functions.
+    pub fn is_costly(&self) -> bool {
         let mut is_costly = false;
-        for term in query.terms() {
+        for term in self.query.terms() {
             term.visit(&mut |part| {
                 let has_variable_key = part.start_and_keys().1.iter().any(|key| key.as_constant().is_none());
                 let calls_own = matches!(part.kind, Kind::Call(Function::Rule(_)));
                 is_costly |= has_variable_key || calls_own || part.query().is_some();
             });
         }
-        Self { query, outputs: Collection::Set, is_costly, code: OnceCell::new() }
+        is_costly
     }
 
     /// One that gives an array of its outputs, with their order and their repeats.

@@ -5,10 +5,10 @@
 //! bind a variable from inside a `not`.
 
 use super::Variables;
-use crate::syntax::{Kind, Query, Result, Statement, Term, With};
+use crate::syntax::{Kind, Query, Statement, Term, With};
 
 /// Also moves what the output and each `with` compute into the body.
-pub fn calls(query: &mut Query, variables: &mut Variables) -> Result<()> {
+pub fn calls(query: &mut Query, variables: &mut Variables) {
     let mut hoister = Hoister { variables, body: Vec::new(), wanted: is_call };
     let mut statements = std::mem::take(&mut query.body);
     if query.output.as_constant().is_none() {
@@ -26,10 +26,12 @@ pub fn calls(query: &mut Query, variables: &mut Variables) -> Result<()> {
         hoister.body.push(statement);
     }
     query.body = hoister.body;
-    query.body.iter_mut().try_for_each(|statement| statement.term.each_query(&mut |inner| calls(inner, variables)))
+    for inner in query.body.iter_mut().flat_map(|statement| statement.term.outermost_queries()) {
+        calls(inner, variables);
+    }
 }
 
-pub fn references(query: &mut Query, variables: &mut Variables) -> Result<()> {
+pub fn references(query: &mut Query, variables: &mut Variables) {
     let mut hoister = Hoister { variables, body: Vec::new(), wanted: is_reference_or_comprehension };
     for mut statement in std::mem::take(&mut query.body) {
         let Statement { term, with, .. } = &mut statement;
@@ -40,7 +42,9 @@ pub fn references(query: &mut Query, variables: &mut Variables) -> Result<()> {
         hoister.body.push(statement);
     }
     query.body = hoister.body;
-    query.body.iter_mut().try_for_each(|statement| statement.term.each_query(&mut |inner| references(inner, variables)))
+    for inner in query.body.iter_mut().flat_map(|statement| statement.term.outermost_queries()) {
+        references(inner, variables);
+    }
 }
 
 fn is_call(term: &Term) -> bool {

@@ -1,49 +1,49 @@
-//! Runs a comprehension once, and groups its results, where it would run again for each value of a variable.
+//! Lets the machine group the results of a comprehension that would run again for each value of a variable.
 //!
 //! In `[r | r := input.all[_]; r.name == name]`, the body can bind `name` itself. So one run gives the results for
 //! every name. Without this, grouping the resources of a plan takes the square of their number. OPA does the same.
 
 use super::order::{Bound, binds, variables};
 use crate::machine::{Grouped, Routine};
-use crate::syntax::{Function, Kind, Query, Result, Statement, Term};
+use crate::syntax::{Function, Kind, Query, Statement, Term};
 
-pub fn comprehensions(query: &mut Query, grouped: &mut Vec<Grouped>) -> Result<()> {
+pub fn comprehensions(query: &mut Query, grouped: &mut Vec<Grouped>) {
     let is_function = !query.parameters.is_empty();
-    index(query, Bound::new(), is_function, grouped)
+    index(query, Bound::new(), is_function, grouped);
 }
 
-fn index(query: &mut Query, mut outer: Bound, mut repeats: bool, grouped: &mut Vec<Grouped>) -> Result<()> {
+fn index(query: &mut Query, mut outer: Bound, mut repeats: bool, grouped: &mut Vec<Grouped>) {
     outer.extend(variables(&query.parameters));
     for statement in &mut query.body {
         if repeats && statement.with.is_empty() {
             for part in &mut statement.term.parts {
-                group(part, &outer, grouped)?;
+                group(part, &outer, grouped);
             }
         }
         repeats |= iterates(&statement.term, &outer);
         let inner_repeats = repeats || matches!(statement.term.kind, Kind::Every(_));
-        statement.term.each_query(&mut |inner| index(inner, outer.clone(), inner_repeats, grouped))?;
+        for inner in statement.term.outermost_queries() {
+            index(inner, outer.clone(), inner_repeats, grouped);
+        }
         outer.extend(variables([&statement.term]));
     }
-    Ok(())
 }
 
 /// Turns a comprehension into a lookup, if it can be grouped.
-fn group(term: &mut Term, outer: &Bound, grouped: &mut Vec<Grouped>) -> Result<()> {
+fn group(term: &mut Term, outer: &Bound, grouped: &mut Vec<Grouped>) {
     let place = term.place;
-    let Kind::Comprehension(collection, query) = &term.kind else { return Ok(()) };
+    let Kind::Comprehension(collection, query) = &term.kind else { return };
     let keys: Bound = variables(query.terms()).intersection(outer).copied().collect();
     if !binds_its_own_keys(query, &keys, outer) {
-        return Ok(());
+        return;
     }
     let keys: Vec<_> = keys.into_iter().map(|key| Term::leaf(place, Kind::Variable(key))).collect();
     let (mut one, mut all) = (Query { parameters: keys.clone(), ..Query::clone(query) }, Query::clone(query));
     all.output = Term::new(place, Kind::Array, vec![Term::new(place, Kind::Array, keys.clone()), all.output]);
-    comprehensions(&mut one, grouped)?;
-    comprehensions(&mut all, grouped)?;
+    comprehensions(&mut one, grouped);
+    comprehensions(&mut all, grouped);
     grouped.push(Grouped { collection: *collection, one: Routine::in_order(one), all: Routine::in_order(all) });
     *term = Term::new(place, Kind::Call(Function::Grouped(grouped.len() - 1)), keys);
-    Ok(())
 }
 
 fn binds_its_own_keys(query: &Query, keys: &Bound, outer: &Bound) -> bool {

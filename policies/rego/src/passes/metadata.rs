@@ -36,13 +36,21 @@ pub fn fill_in(sources: &[Source], modules: &mut [Module]) -> Result<()> {
     Ok(())
 }
 
-/// The annotations that say what a rule is about: its own, or else those of its file's package.
-pub fn describing(source: &Source, module: &Module, rule: &Rule) -> Annotations {
-    let is_telling = |block: &Annotations| block.contains_key("title") || block.contains_key("description");
-    let own = of_rule(source, rule).into_iter().flatten().find(is_telling);
-    let of_package =
-        || blocks(source, &module.comments, module.place, "package").into_iter().flatten().find(is_telling);
-    own.or_else(of_package).unwrap_or_default()
+/// The annotations that say what a rule is about.
+pub fn describing_rule(source: &Source, rule: &Rule) -> Option<Annotations> {
+    of_rule(source, rule).into_iter().flatten().find(describes)
+}
+
+pub fn describing_package(source: &Source, module: &Module) -> Option<Annotations> {
+    of_package(source, module).into_iter().flatten().find(describes)
+}
+
+fn describes(block: &Annotations) -> bool {
+    block.contains_key("title") || block.contains_key("description")
+}
+
+fn of_package(source: &Source, module: &Module) -> Result<Vec<Annotations>> {
+    blocks(source, &module.comments, module.place, "package")
 }
 
 /// The annotations above a rule, whatever their scope.
@@ -54,8 +62,7 @@ fn of_rule(source: &Source, rule: &Rule) -> Result<Vec<Annotations>> {
 fn shared_annotations(sources: &[Source], modules: &[Module]) -> Result<Vec<(Path, Annotations)>> {
     let mut shared = Vec::new();
     for (module, source) in modules.iter().zip(sources) {
-        let of_package = blocks(source, &module.comments, module.place, "package")?;
-        shared.extend(of_package.into_iter().map(|block| (module.package.clone(), block)));
+        shared.extend(of_package(source, module)?.into_iter().map(|block| (module.package.clone(), block)));
         for rule in &module.rules {
             let of_document = of_rule(source, rule)?.into_iter().filter(|block| block["scope"] == "document");
             shared.extend(of_document.map(|block| ([&module.package[..], &rule.path].concat(), block)));

@@ -43,14 +43,15 @@ pub fn compile(sources: &[Source], mut modules: Vec<Module>) -> Result<Rules> {
                 names::resolve(&mut query, &mut variables, &names::File::new(source, &module, &packages, &rules))?;
                 rules.reads.add(&query);
                 dependencies.add(&rules, node, &query);
-                hoist::calls(&mut query, &mut variables)?;
-                split::pairs(&mut query)?;
+                hoist::calls(&mut query, &mut variables);
+                split::pairs(&mut query);
                 order::by_need(&mut query, source)?;
                 types::check(&query, &declared, &rules)?;
-                hoist::references(&mut query, &mut variables)?;
-                index::comprehensions(&mut query, &mut rules.grouped)?;
+                hoist::references(&mut query, &mut variables);
+                index::comprehensions(&mut query, &mut rules.grouped);
                 branches.push(Routine::new(query));
             }
+            rules.nodes[node].is_costly |= branches.iter().any(Routine::is_costly);
             rules.nodes[node].definitions.push(Definition { place: rule.place, head: rule.head, branches });
         }
     }

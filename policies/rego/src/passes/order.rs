@@ -25,7 +25,9 @@ fn order(query: &mut Query, mut bound: Bound, source: &Source) -> Result<()> {
                 continue;
             };
             bound.extend(new);
-            statement.term.each_query(&mut |inner| order(inner, bound.clone(), source))?;
+            for inner in statement.term.outermost_queries() {
+                order(inner, bound.clone(), source)?;
+            }
             query.body.push(statement);
         }
         if query.body.len() == placed {

@@ -17,22 +17,14 @@ pub struct Reads {
 
 impl Reads {
     pub fn add(&mut self, query: &Query) {
-        for term in query.terms() {
-            self.add_term(term);
-        }
-    }
-
-    fn add_term(&mut self, term: &Term) {
-        let (start, keys) = term.start_and_keys();
-        if let Kind::Input = start.kind {
-            match keys.first().and_then(Term::as_constant) {
-                Some(key) => self.keys.extend([key.clone()]),
-                None => self.is_whole = true,
+        query.visit_references(&mut |start, keys| {
+            if let Kind::Input = start.kind {
+                match keys.first().and_then(Term::as_constant) {
+                    Some(key) => _ = self.keys.insert(key.clone()),
+                    None => self.is_whole = true,
+                }
             }
-        }
-        for part in start.parts.iter().chain(keys).chain(start.query().into_iter().flat_map(Query::terms)) {
-            self.add_term(part);
-        }
+        });
     }
 
     pub fn includes(&self, key: &Value) -> bool {

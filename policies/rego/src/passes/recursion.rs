@@ -21,24 +21,14 @@ impl Dependencies {
     }
 
     pub fn add(&mut self, rules: &Rules, node: usize, query: &Query) {
-        for term in query.terms() {
-            self.add_term(rules, node, term);
-        }
-    }
-
-    fn add_term(&mut self, rules: &Rules, node: usize, term: &Term) {
-        let (start, keys) = term.start_and_keys();
-        match start.kind {
-            Kind::Data => reach(rules, ROOT, keys, &mut |read| self.0[node].extend([(read, term.place)])),
-            Kind::Call(Function::Rule(read)) | Kind::Function(Function::Rule(read)) => {
-                self.0[node].insert(read, term.place);
+        query.visit_references(&mut |start, keys| {
+            let mut depend_on = |read| _ = self.0[node].insert(read, start.place);
+            match start.kind {
+                Kind::Data => reach(rules, ROOT, keys, &mut depend_on),
+                Kind::Call(Function::Rule(read)) | Kind::Function(Function::Rule(read)) => depend_on(read),
+                _ => {}
             }
-            _ => {}
-        }
-        let inner = start.query().into_iter().flat_map(Query::terms);
-        for part in start.parts.iter().chain(keys).chain(inner) {
-            self.add_term(rules, node, part);
-        }
+        });
     }
 
     pub fn refuse_recursion(&self, rules: &Rules) -> Result<()> {

@@ -1,17 +1,16 @@
 //! Splits `[x, 1] = [2, y]` into `x = 2; 1 = y`, and objects likewise, so that `=` binds on one side at a time.
 
-use crate::syntax::{Kind, Query, Result, Statement, Term, With};
+use crate::syntax::{Kind, Query, Statement, Term, With};
 
-pub fn pairs(query: &mut Query) -> Result<()> {
+pub fn pairs(query: &mut Query) {
     for mut statement in std::mem::take(&mut query.body) {
-        statement.term.each_query(&mut pairs)?;
+        statement.term.outermost_queries().into_iter().for_each(pairs);
         if statement.is_negated {
             query.body.push(statement);
         } else {
             split(statement.term, &statement.with, &mut query.body);
         }
     }
-    Ok(())
 }
 
 fn split(term: Term, with: &[With], body: &mut Vec<Statement>) {

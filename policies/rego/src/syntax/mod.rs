@@ -276,12 +276,21 @@ impl Term {
         });
     }
 
-    /// Each query in this term that is not inside another.
-    pub fn each_query(&mut self, visitor: &mut impl FnMut(&mut Query) -> Result<()>) -> Result<()> {
-        for part in &mut self.parts {
-            part.each_query(visitor)?;
+    /// The queries in this term that are not inside another.
+    pub fn outermost_queries(&mut self) -> Vec<&mut Query> {
+        let mut queries: Vec<_> = self.parts.iter_mut().flat_map(Term::outermost_queries).collect();
+        if let Kind::Comprehension(_, query) | Kind::Every(query) = &mut self.kind {
+            queries.push(query);
         }
-        self.query_mut().map_or(Ok(()), visitor)
+        queries
+    }
+
+    fn visit_references(&self, visitor: &mut impl FnMut(&Term, &[Term])) {
+        let (start, keys) = self.start_and_keys();
+        visitor(start, keys);
+        for part in start.parts.iter().chain(keys).chain(start.query().into_iter().flat_map(Query::terms)) {
+            part.visit_references(visitor);
+        }
     }
 }
 
@@ -299,6 +308,13 @@ impl Statement {
 impl Query {
     pub fn terms(&self) -> impl Iterator<Item = &Term> {
         self.parameters.iter().chain(self.body.iter().flat_map(Statement::terms)).chain([&self.output])
+    }
+
+    /// Every term at any depth, as its start and its keys. So `input.a` is seen whole, and never as `input` alone.
+    pub fn visit_references(&self, visitor: &mut impl FnMut(&Term, &[Term])) {
+        for term in self.terms() {
+            term.visit_references(visitor);
+        }
     }
 }
 
